@@ -1,0 +1,1 @@
+"""A rules language and card compiler for tabletop designers."""

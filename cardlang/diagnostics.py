@@ -1,0 +1,78 @@
+"""What cardlang has to say about a designer's files: one record, rendered in one place."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from attrs import frozen
+
+Severity = Literal["error", "warning", "note"]
+
+
+@frozen
+class Location:
+    """A stretch of a source file. In a spreadsheet, `line` is the row and `column` the cell."""
+
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    excerpt: str = ""
+    mark: tuple[int, int] = (0, 0)  # the start and length of the underline within the excerpt
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
+
+
+@frozen
+class Diagnostic:
+    severity: Severity
+    code: str
+    message: str
+    location: Location = Location()
+    hint: str | None = None
+    card: str | None = None
+
+    def as_json(self) -> dict[str, str | int | None]:
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "hint": self.hint,
+            "file": self.location.file,
+            "line": self.location.line,
+            "column": self.location.column,
+            "card": self.card,
+        }
+
+    def __str__(self) -> str:
+        at = self.location
+        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        if place := ", ".join(part for part in (str(at), self.card and f"in {self.card}") if part):
+            lines.append(f"  {place}")
+        if at.excerpt:
+            number = str(at.line or "")
+            start, length = at.mark
+            lines.append(f"  {number} | {at.excerpt}")
+            if length:
+                lines.append(f"  {' ' * len(number)} | {' ' * start}{'^' * length}")
+        if self.hint:
+            lines.extend(f"  {line}" for line in self.hint.splitlines())
+        return "\n".join(lines)
+
+
+class InputError(Exception):
+    """The designer's input cannot be used, for the reasons given."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+def error(code: str, message: str, location: Location | None = None, hint: str | None = None) -> InputError:
+    return InputError(Diagnostic("error", code, message, location or Location(), hint))
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)

@@ -1,0 +1,1 @@
+"""The game-independent engine behind cardlang. It is not public API."""
