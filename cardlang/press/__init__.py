@@ -1,0 +1,1 @@
+"""Card sheets and references, made from plain records."""
