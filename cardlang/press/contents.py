@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from cardlang.diagnostics import Location
 
@@ -36,7 +36,7 @@ class Face:
     ringed: tuple[str, ...] = ()  # labels of the stats that are drawn white on black
     source: str = ""
     has_erratum: bool = False
-    location: Location = Location()
+    location: Location = field(factory=Location)
     # The deck's place among all the game's decks, from 0, so that an expansion's cards match the
     # deck that they join. None numbers the decks in the order that they appear.
     deck_position: int | None = None

@@ -1,0 +1,83 @@
+"""A game's reference as a PDF."""
+
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+from typing import Any
+
+from attrs import asdict
+
+from cardlang.diagnostics import Diagnostic, Location
+from cardlang.press.contents import Deck, Reference
+from cardlang.press.faces import face_json
+from cardlang.press.glyphs import glyph_warnings, undrawable
+from cardlang.press.imposition import paper_size
+from cardlang.press.livery import deck_livery, liveries
+from cardlang.press.typesetting import Document, Json
+
+
+def reference_pdf(reference: Reference, paper: str = "a4") -> bytes:
+    settings = {"paper": paper_size(paper)}
+    return Document("reference.typ.j2", settings, _reference_json(reference)).pdf(tagged=True)
+
+
+def reference_warnings(reference: Reference) -> tuple[Diagnostic, ...]:
+    """What `reference_pdf` cannot draw."""
+    text = " ".join(_strings(_reference_json(reference)))
+    return tuple(glyph_warnings("The reference", text, undrawable([text]), Location()))
+
+
+def _reference_json(reference: Reference) -> Json:
+    data = asdict(reference, filter=lambda attribute, _: attribute.name != "decks")
+    data["decks"] = _decks_json(reference.decks)
+    for rule in (*data["phases"], *data["rules"], *data["options"]):
+        rule["text"] = _lines(rule["text"])
+    for term in data["glossary"]:
+        term["definition"] = _lines(term["definition"])
+    for ruling in data["rulings"]:
+        ruling["steps"] = [(heading, _lines(text)) for heading, text in ruling["steps"]]
+    for erratum in data["errata"]:
+        for change in erratum["changes"]:
+            change.update(old=_lines(change["old"]), new=_lines(change["new"]))
+    return data
+
+
+def _decks_json(decks: tuple[Deck, ...]) -> list[Json]:
+    # Liveries come from the whole list of faces, as they do on the sheets, so that the two agree.
+    remaining = iter(liveries([face for deck in decks for face in deck.faces]))
+    described = []
+    for position, deck in enumerate(decks):
+        own = [next(remaining) for _ in deck.faces] or [deck_livery(position)]
+        faces = [face_json(face) for face in deck.faces]
+        described.append(
+            {"name": deck.name, "size": deck.size, "source": deck.source, "faces": faces} | own[0].as_json()
+        )
+    return described
+
+
+def _lines(text: str) -> list[Json]:
+    """Each line with its depth and marker, since spaces do not line up in proportional type."""
+    lines = []
+    indents = [0]
+    for line in dedent(text.expandtabs(4)).strip("\n").splitlines():
+        words = line.strip()
+        if words:
+            indent = len(line) - len(line.lstrip())
+            indents = [outer for outer in indents if outer < indent] + [indent]
+        bullet = re.match(r"- +", words)
+        lines.append(
+            {
+                "depth": len(indents) - 1,
+                "bullet": bool(bullet),
+                "text": words[bullet.end() if bullet else 0 :],
+            }
+        )
+    return lines
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
