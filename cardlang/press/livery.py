@@ -39,9 +39,7 @@ def deck_livery(position: int, accent: str | None = None) -> Livery:
 def liveries(faces: Sequence[Face]) -> list[Livery]:
     """The livery of each face, in order."""
     if mistakes := [
-        _bad_colour(face)
-        for face in faces
-        if face.accent and not re.fullmatch("#[0-9a-fA-F]{6}", face.accent)
+        _bad_colour(face) for face in faces if face.accent and not re.fullmatch("#[0-9a-fA-F]{6}", face.accent)
     ]:
         raise InputError(*mistakes)
     order = {deck: position for position, deck in enumerate(dict.fromkeys(face.deck for face in faces))}
@@ -53,6 +51,4 @@ def liveries(faces: Sequence[Face]) -> list[Livery]:
 
 def _bad_colour(face: Face) -> Diagnostic:
     hint = 'Write a colour as "#" and six hexadecimal digits, such as #24558c.'
-    return Diagnostic(
-        "error", "bad-colour", f'"{face.accent}" is not a colour', face.location, hint, face.name
-    )
+    return Diagnostic("error", "bad-colour", f'"{face.accent}" is not a colour', face.location, hint, face.name)

@@ -50,6 +50,4 @@ class Document:
         import typst
 
         source = templates().get_template(self.template).render(self.settings)
-        return typst.Compiler(
-            source.encode(), ignore_system_fonts=True, sys_inputs={"data": json.dumps(self.data)}
-        )
+        return typst.Compiler(source.encode(), ignore_system_fonts=True, sys_inputs={"data": json.dumps(self.data)})

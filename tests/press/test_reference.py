@@ -228,9 +228,7 @@ def test_markdown_escapes_every_field():
 
 
 def test_a_rule_cannot_close_its_own_fence():
-    assert "````text\nOne\n```\n<b>\n````" in reference_markdown(
-        Reference("G", rules=(Rule("R", "One\n```\n<b>"),))
-    )
+    assert "````text\nOne\n```\n<b>\n````" in reference_markdown(Reference("G", rules=(Rule("R", "One\n```\n<b>"),)))
 
 
 def test_an_erratum_to_a_rule_keeps_its_lines():

@@ -1,0 +1,18 @@
+"""The command line. Each command reads its options, calls the library, and prints what comes back."""
+
+import click
+
+from cardlang.cli import build, check, explain, simulate, test
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cardlang")
+def main() -> None:
+    """Check, play and print tabletop games from the text on their cards.
+
+    GAME is a bundled game's name, a game's folder, or a card list.
+    """
+
+
+for command in (build.build, check.check, explain.explain, simulate.simulate, test.test):
+    main.add_command(command)

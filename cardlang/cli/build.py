@@ -1,0 +1,44 @@
+"""`cardlang build`."""
+
+from pathlib import Path
+
+import click
+
+from cardlang.cli.options import Edition, game_options
+from cardlang.cli.report import count, reported
+from cardlang.diagnostics import InputError
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--out", type=Path, default="generated", metavar="DIR", show_default=True, help="Where to write.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+@game_options
+def build(game: str | None, out: Path, paper: str, edition: Edition, as_json: bool) -> None:
+    """Check a game, run its rulings, and write its reference and card sheets.
+
+    With no GAME, builds every game under ./cards, or else the bundled games.
+
+    Example: cardlang build great-war --out print
+    """
+    from cardlang.press.building import build_game
+    from cardlang.sources.games import BUNDLED, games_in
+
+    with reported(as_json, games=[]) as report:
+        for one in [game] if game else games_in(Path("cards")) or games_in(BUNDLED):
+            try:
+                design = edition.load(one)
+                built = build_game(design, out, paper, edition.options, edition.as_printed)
+            except InputError as mistake:
+                report.diagnostics += mistake.diagnostics
+                report.lines.append(f"{Path(one).name}: nothing was written.")
+                continue
+            report.diagnostics += built.diagnostics
+            files = [str(file) for file in built.files]
+            summary = {"game": design.sources.name, "copies": built.copies, "pages": built.pages, "files": files}
+            report.data["games"].append(summary)
+            size = f"{count(built.copies, 'card')} on {count(built.pages, 'sheet')}"
+            report.lines += [
+                f"{design.title}: {size}, {count(built.rulings, 'ruling')} passed.",
+                *(f"  {f}" for f in files),
+            ]

@@ -1,0 +1,30 @@
+"""`cardlang check`."""
+
+import click
+
+from cardlang.cli.options import Edition, game_options
+from cardlang.cli.report import count, reported
+
+
+@click.command()
+@click.argument("game")
+@game_options
+def check(game: str, edition: Edition, as_json: bool) -> None:
+    """Compile a game, and report every mistake in it.
+
+    Example: cardlang check great-war --with new-cards.csv
+    """
+    from cardlang.review.checks import design_checks
+
+    with reported(as_json, cards=0, copies=0) as report:
+        design = edition.load(game)
+        cards = design.own_cards()
+        copies = sum(copies for _, copies in cards)
+        report.data.update(cards=len(cards), copies=copies)
+        report.diagnostics = [*design.diagnostics, *design_checks(design)]
+        severities = [diagnostic.severity for diagnostic in report.diagnostics]
+        found = [count(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
+        size = f"{count(len(cards), 'card')}, {count(copies, 'copy', 'copies')}"
+        report.lines.append(f"{design.title}: {size}, {', '.join(found) or 'no mistakes'}.")
+        if design.vocabulary is None:
+            report.lines.append("A card list alone has no rules, so its text was not compiled.")

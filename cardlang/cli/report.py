@@ -1,0 +1,51 @@
+"""How a command ends: words or one JSON document, then the exit status that its diagnostics call for."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from attrs import Factory, define
+
+from cardlang.diagnostics import Diagnostic, InputError, Location, has_errors
+
+
+@define
+class Report:
+    data: dict[str, Any]
+    lines: list[str] = Factory(list)
+    diagnostics: list[Diagnostic] = Factory(list)
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def reported(as_json: bool, **empty: Any) -> Iterator[Report]:
+    """`empty` is the document's shape, so that a script finds the same keys when the input is wrong."""
+    report = Report(empty)
+    try:
+        yield report
+    except InputError as mistake:
+        report.diagnostics += mistake.diagnostics
+    except OSError as failure:
+        at = Location(str(failure.filename) if failure.filename else None)
+        report.diagnostics.append(Diagnostic("error", "file-system", str(failure.strerror or failure), at))
+    except Exception as fault:
+        if os.environ.get("CARDLANG_TRACEBACK") or isinstance(fault, click.ClickException):
+            raise
+        hint = "The fault is cardlang's. To report it, run this again with CARDLANG_TRACEBACK=1 set."
+        report.diagnostics.append(Diagnostic("error", "internal", "cardlang could not finish", hint=hint))
+    diagnostics = list(dict.fromkeys(report.diagnostics))
+    if as_json:
+        click.echo(json.dumps(report.data | {"diagnostics": [one.as_json() for one in diagnostics]}, indent=2))
+    else:
+        for diagnostic in diagnostics:
+            click.echo(f"{diagnostic}\n", err=True)
+        for line in report.lines:
+            click.echo(line)
+    sys.exit(int(has_errors(diagnostics)))

@@ -1,0 +1,201 @@
+"""Compiles what qualifies a statement: "if", "when", "until", "for each", "this Turn" and their like.
+
+Each gives a function that wraps the statement, since it may stand before the statement or after it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, references, triggers
+from cardlang.compiler.clauses import Clause, clause_of
+from cardlang.compiler.joining import Follow, Part, instruction_of, names_made
+from cardlang.compiler.phrases import head_of, sort_of
+from cardlang.compiler.scope import Scope
+from cardlang.syntax.trees import Node, Span, span
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
+from cardlang_engine.effects.trees import find
+
+Wrap = Callable[[list[Part]], list[Part]]
+
+
+def unchanged(parts: list[Part]) -> list[Part]:
+    return parts
+
+
+def foresee(node: Node, scope: Scope) -> None:
+    """Notes what an adjunct means for the clause that it qualifies, before that clause is compiled."""
+    if periods.is_duration(node):
+        scope.timed = True
+    elif node.data == "period" and node.children[0].meaning in ("during", "in"):
+        scope.loose_ends["during"] = None
+    elif node.data == "period" or (node.data == "proviso" and triggers.opens_trigger(node, scope)):
+        scope.standing = False
+    elif node.data == "proviso" and node.children[0].meaning == "until":
+        scope.in_loop, scope.standing = True, False
+
+
+def adjunct(node: Node, scope: Scope) -> Wrap:
+    first = node.children[0]
+    match node.data:
+        case "proviso":
+            return _proviso(node, scope)
+        case "period":
+            return triggers.timing(periods.period(node, scope), node, scope)
+        case "for_each":
+            return _for_each(node, scope)
+        case "times":
+            times = {"once": 1, "twice": 2}.get(first.meaning, first.meaning)
+            return lambda parts: [i.Repeat(times, instruction_of(parts, node, scope))]
+        case "starting_with":
+            crowd = crowds.crowd(Node("described", [first]), scope)
+            if not crowd.players or crowd.plural or crowd.indefinite:
+                raise scope.misfit(first, "one particular player")
+            scope.loose_ends["first"] = (node, crowd.things)
+        case "naming":
+            _name(node, scope)
+        case "adverb" if first.meaning in ("instead", "in secret"):
+            scope.loose_ends[first.meaning] = (node, None)
+        case "adverb" if first.meaning == "by choice":
+            return lambda parts: [_by_choice(part, node, scope) for part in parts]
+        case _:
+            raise scope.stray(node)
+    return unchanged
+
+
+def _by_choice(part: Part, node: Node, scope: Scope) -> Part:
+    if not isinstance(part, Restriction) or part.force != "cannot":
+        raise scope.stray(node, 'It goes with "cannot".', weak=False)
+    return evolve(part, by_choice=True)
+
+
+def _name(node: Node, scope: Scope) -> None:
+    """ "As the target" names what the instruction before it has just chosen, revealed or rolled."""
+    head = head_of(node.children[0], scope)
+    head.only(scope, "the")
+    made = scope.loose_ends.get("made")
+    if head.last is None or head.last.kind not in ("local", "term", "word") or not made:
+        raise scope.stray(node)
+    scope.mention(evolve(made[-1], label=head.last.name))
+
+
+def conditioned(parts: list[Part], condition: e.Test, node: Node, scope: Scope) -> list[Part]:
+    """Standing text applies while the condition holds. Instructions are followed if it holds now."""
+    last = parts[-1]
+    if isinstance(last, i.Lasting) and not names_made(last.ability).isdisjoint(find(condition, e.Ref)):
+        return [*parts[:-1], _inside(last, condition)]  # it is about the event, which is still to come
+    found: list[Part] = [
+        evolve(part, condition=e.all_of([part.condition, condition])) for part in parts if isinstance(part, Ability)
+    ]
+    instructions = [part for part in parts if not isinstance(part, Ability)]
+    return found + ([i.If(condition, instruction_of(instructions, node, scope))] if instructions else [])
+
+
+def _proviso(node: Node, scope: Scope) -> Wrap:
+    word, test = node.children[0].meaning, node.children[1]
+    clause = clause_of(test.children[0], scope) if test.data == "test" else None
+    if triggers.opens_trigger(node, scope):
+        return triggers.trigger(node, scope)
+    if word == "if" and clause and len(test.children) == 1 and (how := _outcome(clause, scope)):
+        return lambda parts: [Follow(how, instruction_of(parts, node, scope), Span(*span(node)))]  # type: ignore[arg-type]
+    if word == "unless" and clause and len(test.children) == 1 and _is_payment(clause):
+        return _unless_paid(clause, node, scope)
+    with scope.having(at_least=word == "until"):
+        condition = conditions.condition(test, scope)
+    if word == "until":
+        return lambda parts: [_loop(condition, parts, node, scope)]
+    if word in ("while", "as long as"):
+        return lambda parts: _while(condition, parts, node, scope)
+    if word == "only if":
+        raise scope.stray(node)
+    return lambda parts: conditioned(parts, condition if word == "if" else e.negate(condition), node, scope)
+
+
+def _outcome(clause: Clause, scope: Scope) -> str | None:
+    """ "If you do", "if they don't", "if you can't"."""
+    if clause.verbs or clause.object or clause.arguments or clause.subject is None:
+        return None
+    if clause.helpers not in (("do",), ("do", "not"), ("can", "not")):
+        return None
+    if not crowds.crowd(clause.subject, scope).players:
+        raise scope.misfit(clause.subject, "a player")
+    return "did not" if clause.negated else "did"
+
+
+def _is_payment(clause: Clause) -> bool:
+    return clause.verb is not None and clause.subject is not None and not clause.helpers and not clause.looks_back
+
+
+def _unless_paid(clause: Clause, node: Node, scope: Scope) -> Wrap:
+    """ "Unless your opponent discards 2 cards" is a cost that they may pay to stop it."""
+    from cardlang.compiler.steps import command
+
+    with scope.having(prelude=(), subject=None, actor=None, mentions=scope.mentions):
+        payment = command(evolve(clause, modal="may", helpers=("may",)), [], scope)
+    return lambda parts: [i.Attempt(payment, i.NOTHING, instruction_of(parts, node, scope))]
+
+
+def _loop(until: e.Test, parts: list[Part], node: Node, scope: Scope) -> i.Instruction:
+    return i.Rounds(None, scope.actor or scope.you, until, passable(instruction_of(parts, node, scope)))
+
+
+def passable(body: i.Instruction) -> i.Instruction:
+    """In a loop, to decline a "may" is to pass."""
+    if isinstance(body, i.Offer) and body.optional:
+        return evolve(body, options=(*body.options, i.Pass()), optional=False)
+    return body
+
+
+def _while(condition: e.Test, parts: list[Part], node: Node, scope: Scope) -> list[Part]:
+    if all(isinstance(part, Ability) for part in parts):
+        return conditioned(parts, condition, node, scope)
+    if all(isinstance(part, i.Lasting) for part in parts):
+        return [_inside(part, condition) for part in parts if isinstance(part, i.Lasting)]
+    return [_loop(e.negate(condition), parts, node, scope)]
+
+
+def _inside(lasting: i.Lasting, condition: e.Test) -> i.Lasting:
+    ability = lasting.ability
+    return evolve(lasting, ability=evolve(ability, condition=e.all_of([ability.condition, condition])))
+
+
+def _for_each(node: Node, scope: Scope) -> Wrap:
+    """Repeats an instruction, or multiplies an amount: by a number of cards, or by a counter."""
+    from cardlang.compiler.primitives import portion
+
+    value = node.children[1]
+    each, things = scope.fresh("it"), None
+    times: e.Amount
+    if sort_of(value, scope) == "amount":
+        found = portion(value, scope)
+        whole = amounts.measure(found[0], None, None, scope) if found else amounts.amount(value, scope)
+        times = e.calculate("divided by", whole, found[1] if found else 1)
+    else:
+        crowd = defaults.placed(crowds.crowd(value, scope), scope)
+        if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
+            raise scope.stray(value)
+        times = e.calculate("divided by", e.Count(crowd.things), crowd.least)
+        if crowd.least == 1:
+            things = crowd.things
+            scope.mention(patterns.mention_of(crowd, each))
+
+    def wrap(parts: list[Part]) -> list[Part]:
+        if things is not None and each in find(tuple(parts), e.Ref):
+            return [i.ForEach(each, things, instruction_of(parts, node, scope))]
+        references.drop(each, scope)
+        return [_multiplied(part, times, node, scope) for part in parts]
+
+    return wrap
+
+
+def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:
+    match part:
+        case Modifier(how="add") | i.Change(how="add"):
+            return evolve(part, amount=e.calculate("times", part.amount, times))
+        case i.Lasting(Modifier(how="add") as modifier):
+            return evolve(part, ability=evolve(modifier, amount=e.calculate("times", modifier.amount, times)))
+    return i.Repeat(times, instruction_of([part], node, scope))

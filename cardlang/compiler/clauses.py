@@ -1,0 +1,132 @@
+"""The parts of a clause, and the fitting of its objects to its verb's signature."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from attrs import frozen
+
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.vocabulary import Signature
+from cardlang.syntax.trees import Node, Word
+
+_HELPERS = {
+    "cannot": "can not",
+    "never": "not",
+    **dict.fromkeys(("is", "are", "was", "were", "been", "'s", "'re"), "be"),
+    **dict.fromkeys(("has", "'ve"), "have"),
+    **dict.fromkeys(("does", "did"), "do"),
+}
+_ORDER = re.compile(
+    r"(only )?((?P<modal>may|can|must|would|do) )?(not )?(only |instead )?(secretly )?(have )?(not )?(be )?(not )?(only )?"
+)
+DESTINATIONS = ("to", "into", "onto", "on", "in", "on top of", "on the bottom of", "under")
+
+
+class Argument(NamedTuple):
+    """A phrase after a preposition, or a word that needs none: a place such as "aside", or a state."""
+
+    preposition: str
+    value: Node | Word
+    node: Node
+
+
+@frozen
+class Clause:
+    node: Node
+    subject: Node | None
+    helpers: tuple[str, ...]
+    modal: str | None
+    verbs: tuple[Word, ...]
+    object: Node | None
+    arguments: tuple[Argument, ...]
+    past_helper: bool = False
+
+    @property
+    def negated(self) -> bool:
+        return "not" in self.helpers
+
+    @property
+    def passive(self) -> bool:
+        return bool(self.verbs) and "be" in self.helpers
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it is about what has already happened."""
+        simple_past = not self.helpers and all(word.meaning.tenses == {"past"} for word in self.verbs)
+        return bool(self.verbs) and ("have" in self.helpers or self.past_helper or simple_past)
+
+    @property
+    def verb(self) -> str | None:
+        return self.verbs[0].meaning.verb if len(self.verbs) == 1 else None
+
+
+def argument_of(node: Node) -> Argument:
+    first = node.children[0]
+    if first.type == "PREPOSITION":
+        return Argument(first.meaning, node.children[1], node)
+    return Argument(first.type.lower(), first, node)
+
+
+def clause_of(node: Node, scope: Scope) -> Clause:
+    subject, predicate = node.children if node.data == "clause" else (None, node)
+    parts = {"auxiliaries": [], "verbs": [], "argument": []}  # type: dict[str, list[Node]]
+    direct = None
+    for child in filter(None, predicate.children):
+        if child.data in parts:
+            parts[child.data].append(child)
+        else:
+            direct = child
+    said = [word.meaning for group in parts["auxiliaries"] for word in group.children]
+    helpers = " ".join(_HELPERS.get(word, word) for word in said).split()
+    verbs = tuple(word for group in parts["verbs"] for word in group.children)
+    found = _ORDER.fullmatch("".join(f"{helper} " for helper in helpers))
+    tenses = {"past"} if {"be", "have"} & set(helpers) else {"base"} if found and found["modal"] else None
+    if not found or helpers.count("not") > 1 or (tenses and any(not tenses & word.meaning.tenses for word in verbs)):
+        raise scope.stray([*parts["auxiliaries"], *verbs])
+    arguments = tuple(map(argument_of, parts["argument"]))
+    past = bool({"was", "were", "did"} & set(said))
+    return Clause(node, subject, tuple(helpers), found["modal"], verbs, direct, arguments, past)
+
+
+def fit(
+    signature: Signature,
+    direct: Node | None,
+    arguments: tuple[Argument, ...],
+    scope: Scope,
+    spare: tuple[str, ...] = (),
+) -> tuple[list[Argument | None], dict[str, Argument]]:
+    """What was given for each parameter, and for each of the `spare` prepositions."""
+    parameters = signature.parameters
+    given: list[Argument | None] = [None] * len(parameters)
+    if direct is not None:
+        if not parameters or parameters[0].preposition:
+            raise Mistake("stray-words", f'"{signature.name}" takes no object', direct, usage(signature))
+        given[0] = Argument("", direct, direct)
+    extras: dict[str, Argument] = {}
+    for argument in arguments:
+        for index, parameter in enumerate(parameters):
+            to_place = parameter.kind == "place" and parameter.preposition in DESTINATIONS
+            fits = argument.preposition in ((*DESTINATIONS, "place") if to_place else (parameter.preposition,))
+            if fits and given[index] is None:
+                given[index] = argument
+                break
+        else:
+            if argument.preposition not in spare or argument.preposition in extras:
+                message = f'{scope.quote(argument.node)} does not go with "{signature.name}"'
+                raise Mistake("stray-words", message, argument.node, usage(signature), weak=True)
+            extras[argument.preposition] = argument
+    return given, extras
+
+
+def usage(signature: Signature) -> str:
+    words = [signature.name]
+    for parameter in signature.parameters:
+        words += [parameter.preposition or "", f"a {parameter.kind}"]
+    return f'It is used as in "{" ".join(filter(None, words))}".'
+
+
+def incomplete(clause: Clause, signature: Signature, scope: Scope) -> Mistake:
+    message = f"{scope.quote(clause.node)} leaves something out"
+    return Mistake("missing-words", message, clause.node, usage(signature), weak=bool(clause.object))

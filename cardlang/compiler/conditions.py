@@ -1,0 +1,227 @@
+"""Compiles claims about the game: what something is, has, can do or has done."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from cardlang.compiler import (
+    amounts,
+    crowds,
+    defaults,
+    patterns,
+    periods,
+    places,
+    possession,
+    qualifiers,
+    references,
+)
+from cardlang.compiler.clauses import Argument, Clause, clause_of, fit, incomplete
+from cardlang.compiler.phrases import plain, sort_of
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.trees import Node, Word
+from cardlang_engine.effects import values as e
+
+
+def condition(node: Node, scope: Scope) -> e.Test:
+    return e.all_of(claims(node, scope))
+
+
+def claims(node: Node, scope: Scope, carried: list[Node] | None = None) -> list[e.Test]:
+    """Everything that a condition asserts, in the order written. A clause with no subject shares the last."""
+    carried = [] if carried is None else carried
+    if node.data == "all_tests":
+        return [claim for child in node.children for claim in claims(child, scope, carried)]
+    if node.data == "any_test":
+        return [e.any_of(e.all_of(claims(child, scope, carried)) for child in node.children)]
+    clause, period = clause_of(node.children[0], scope), (node.children[1:] or [None])[0]
+    if clause.subject is not None:
+        carried.append(clause.subject)
+    elif not carried:
+        raise Mistake("missing-words", f"Who or what is {scope.quote(node)} about?", node, weak=True)
+    rolls = scope.prelude
+    found = _claims(evolve(clause, subject=None), carried[-1], period, scope)
+    if scope.prelude != rolls:
+        raise scope.stray(
+            node, "A condition cannot roll dice or make a choice. Do that in a sentence before it.", False
+        )
+    return found
+
+
+def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) -> list[e.Test]:
+    head = plain(subject, scope)
+    copula = clause.helpers[-1:] in (("be",), ("not",)) and "be" in clause.helpers and not clause.verbs
+    if clause.verb == "pass" and head and not head.alternatives and head.marks in (("both",), ("all",)):
+        return [_passed(e.Select(e.ALWAYS, True), clause, period, scope)]
+    if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
+        return [e.negate(e.all_of(found))] if clause.negated else found
+    joiner, subjects = crowds.crowds(subject, scope)
+    tests = [test for one in subjects for test in _about(one, clause, period, subject, scope)]
+    return tests if joiner == "and" or len(subjects) == 1 else [e.any_of(tests)]
+
+
+def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
+    """Claims with no card or player for a subject: about a number, a phase, a place, or what there is."""
+    head, complement, sort = plain(subject, scope), clause.object, sort_of(subject, scope)
+    if sort != "things" and (complement is None or clause.arguments):
+        raise scope.stray(clause.node)
+    if complement is None or clause.arguments:
+        return []
+    if sort == "amount":
+        return [amounts.compared(amounts.amount(subject, scope), complement, scope)]
+    told = plain(complement, scope)
+    if sort == "place" and told and told.is_word("empty"):
+        told.only(scope)
+        return [e.Compare(e.Count(e.Select(e.all_of(places.contents(places.place(subject, scope))))), "<=", 0)]
+    if head and head.pronoun == "it" and told and sort_of(complement, scope) == "phase":
+        return [periods.Period("during", periods.phase_of(told, scope)[0]).condition]
+    if head and head.pronoun == "there":
+        joiner, found = crowds.crowds(complement, scope)
+        counts = [possession.counted(defaults.placed(one, scope), scope) for one in found]
+        return counts if joiner == "and" else [e.any_of(counts)]
+    return []
+
+
+def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Node, scope: Scope) -> list[e.Test]:
+    """A predicate of a subject that is one particular thing, or some, all or none of a kind."""
+    if subject.random or subject.extent == "down to":
+        raise scope.stray(node)
+    definite = subject.players and subject.extent in ("the", "bare") and not subject.plural
+    if clause.verb == "pass" and (definite or subject.known is not None or subject.extent == "all"):
+        return [_passed(subject.things, clause, period, scope)]
+    if subject.known is not None or definite:
+        if isinstance(subject.known, e.Top) and scope.vocabulary.zones[subject.known.place.zone].seen_by == "nobody":
+            raise Mistake("hidden", f"Nobody can see {scope.quote(node)}", node, "Reveal it or look at it first.")
+        references.remember(subject, subject.things, scope)
+        return _predicates(evolve(subject, known=subject.things, tests=(), extreme=None), clause, period, scope)
+    each = scope.fresh("they" if subject.players else "it")
+    one = crowds.Crowd(subject.players, known=each, nouns=subject.nouns)
+    with scope.having(mentions=(*scope.mentions, patterns.mention_of(one, each))):
+        test = qualifiers.such(each, predicate(one, clause, period, scope))
+    named = subject.extent in ("the", "bare") and not subject.plural
+
+    def those(test: e.Test) -> crowds.Crowd:
+        if subject.extreme:
+            return evolve(subject, extreme=None, tests=(defaults.placed(subject, scope).test, test))
+        return subject.narrowed(test) if clause.looks_back else defaults.placed(subject.narrowed(test), scope)
+
+    if named and clause.negated:
+        return [e.Compare(e.Count(those(e.negate(test)).things), "<=", 0)]
+    if subject.extent == "all" or (subject.plural and subject.extent in ("the", "bare") and not subject.proper):
+        everyone = defaults.placed(subject, scope)
+        return [e.Compare(e.Count(e.Select(e.all_of([everyone.test, e.negate(test)]), subject.players)), "<=", 0)]
+    return [possession.counted(those(test), scope)]
+
+
+def predicate(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> e.Test:
+    return e.all_of(_predicates(subject, clause, period, scope))
+
+
+def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> list[e.Test]:
+    if {"only", "secretly", "instead"} & set(clause.helpers) or (period is not None and not clause.looks_back):
+        raise scope.stray(period or clause.node)
+    if clause.verbs and clause.modal in ("can", "may"):
+        found = [e.any_of(_can(subject, evolve(clause, verbs=(verb,)), scope) for verb in clause.verbs)]
+    elif clause.modal not in (None, "do"):
+        raise scope.stray(clause.node)
+    elif clause.verb == "attach" and clause.passive and not clause.looks_back and len(clause.arguments) == 1:
+        found = [attached(subject.things, clause.arguments[0], scope)]
+    elif clause.looks_back:
+        found = [_happened(subject, clause, period, scope)]
+    elif not clause.verbs and "have" in clause.helpers and clause.object is not None and not clause.arguments:
+        found = possession.claims(subject, clause.object, scope)
+    elif not clause.verbs and "be" in clause.helpers and "have" not in clause.helpers:
+        found = [e.Matches(subject.things, _complement(subject, clause, scope))]
+    else:
+        hint = 'A condition says what is so, as in "if you have ..." or "if you have played ... this Turn".'
+        raise Mistake("not-a-condition", f"{scope.quote(clause.node)} is not true or false", clause.node, hint, True)
+    return [e.negate(e.all_of(found))] if clause.negated else found
+
+
+def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:
+    """What follows "is": a description, a place or a state."""
+    tests = []
+    if clause.object is not None:
+        with scope.having(mentions=scope.mentions):
+            kind = crowds.crowd(clause.object, scope)
+        if kind.players != subject.players and not scope.vocabulary.cards_act:
+            raise scope.misfit(clause.object, f"something that a {'player' if subject.players else 'card'} can be")
+        if kind.extent in ("count", "no", "all", "down to") or kind.random:
+            raise scope.stray(clause.object)
+        tests.append((defaults.placed(kind, scope) if kind.extreme else kind).test)
+    for preposition, value, node in clause.arguments:
+        if subject.players or preposition == "state" or clause.object is not None:
+            raise scope.stray(node)
+        if isinstance(value, Word):
+            tests.append(e.Within(value.meaning))
+        elif preposition in ("in", "on", "on top of") and (head := plain(value, scope)):
+            tests.append(places.location(preposition, [head], scope))
+        else:
+            raise scope.stray(node)
+    if not tests:
+        raise Mistake("missing-words", f"{scope.quote(clause.node)} leaves something out", clause.node, weak=True)
+    return e.all_of(tests)
+
+
+def attached(card: e.Things, argument: Argument, scope: Scope) -> e.Test:
+    if argument.preposition != "to":
+        raise scope.stray(argument.node)
+    hosts = references.everyone_in(crowds.crowd(patterns.phrase(argument, scope), scope), scope)
+    return e.Matches(card, e.Among(e.Related("attachment", hosts)))
+
+
+def _passed(players: e.Things, clause: Clause, period: Node | None, scope: Scope) -> e.Test:
+    if not scope.in_loop or period or clause.object or clause.arguments or clause.modal or clause.negated:
+        raise scope.stray(clause.node, 'Passing counts only after "until", where players go on until they pass.', False)
+    return e.Passed(players)
+
+
+def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> e.Test:
+    if period is None:
+        message = f"Since when? {scope.quote(clause.node)} does not say"
+        raise Mistake("missing-words", message, clause.node, 'Add "this Turn", or "this game".', weak=True)
+    wanted = crowds.Crowd(extent="a")
+    with scope.having(mentions=scope.mentions):
+        if clause.object is not None:
+            wanted = crowds.crowd(clause.object, scope)
+        event = patterns.pattern(evolve(clause, object=None), scope, subject, past=True)
+    if clause.object is not None:
+        fit(patterns.signatures(clause, scope)[0], clause.object, (), scope)
+        event = evolve(event, objects=(e.Role(None if wanted.test == e.ALWAYS else wanted.test), *event.objects[1:]))
+    counted = possession.counted(wanted, scope)
+    assert isinstance(counted, e.Compare)
+    return evolve(counted, left=e.Times(patterns.unnamed(event), periods.so_far(period, scope)))
+
+
+def _can(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:
+    """That the rules allow something or, of a card, that its text could do it."""
+    from cardlang.compiler.acts import candidates
+
+    (signature,) = patterns.signatures(clause, scope)
+    given, _ = fit(signature, clause.object, clause.arguments, scope)
+    actor: e.Things = scope.you
+    filler: Callable[[], e.Value] | None = lambda: subject.things  # noqa: E731
+    if clause.passive:
+        if not given or given[0] is not None:
+            raise scope.stray(clause.node)
+    elif patterns.acts_itself(subject, signature, scope):
+        actor, filler = subject.things, None
+    elif not signature.needs_permission:
+        if not given or given[0] is None:
+            raise incomplete(clause, signature, scope)
+        if any(given[1:]):
+            raise scope.stray(clause.node)
+        target = crowds.crowd(patterns.phrase(given[0], scope), scope)
+        return e.Reaches(subject.things, signature.name, references.everyone_in(target, scope))
+    objects = []
+    with scope.having(actor=actor, mentions=scope.mentions):
+        for index, argument in enumerate(given):
+            if argument is None and filler is not None:
+                objects.append(filler())
+                filler = None
+            elif argument is None:
+                raise incomplete(clause, signature, scope)
+            else:
+                objects.append(candidates(signature, index, argument, scope))
+    return e.Able(signature.name, actor, tuple(objects))

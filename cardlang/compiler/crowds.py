@@ -1,0 +1,189 @@
+"""Compiles phrases that name cards or players: "1 enemy Tank", "each other player", "the rest"."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from cardlang.compiler import amounts, nouns, places, qualifiers, references
+from cardlang.compiler.phrases import ARTICLES, POSSESSIVES, Head, head_of, listed, sort_of, unbounded
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects import values as e
+
+Extent = Literal["bare", "a", "count", "all", "the", "no", "down to"]
+
+
+@frozen
+class Crowd:
+    """A description, and how many of those who fit it are meant. A `known` one needs no finding."""
+
+    players: bool = False
+    tests: tuple[e.Test, ...] = ()
+    known: e.Things | None = None
+    extent: Extent = "the"
+    least: e.Amount = 1
+    most: e.Amount | None = 1
+    plural: bool = False
+    random: bool = False
+    extreme: tuple[e.Ref, e.Amount, bool] | None = None
+    nouns: frozenset[str] = frozenset()
+    proper: bool = False  # it is a name, and so needs no "a" or "the"
+
+    @property
+    def test(self) -> e.Test:
+        """What one card or player must pass to be among them."""
+        if self.extreme or self.known is not None:
+            return e.Among(self.things)
+        return e.all_of(self.tests)
+
+    @property
+    def things(self) -> e.Things:
+        """All who fit, however many are meant."""
+        test = e.all_of(self.tests)
+        if self.known is not None:
+            return self.known
+        found = test.things if isinstance(test, e.Among) else e.Select(test, self.players)
+        return e.Extreme(found, *self.extreme) if self.extreme else found
+
+    @property
+    def indefinite(self) -> bool:
+        return self.known is None and self.extent in ("a", "count", "down to")
+
+    def narrowed(self, *tests: e.Test) -> Crowd:
+        if not tests:
+            return self
+        known = () if self.known is None else (e.Among(self.known),)
+        added = (part for test in tests for part in e.conjuncts(test))
+        return evolve(self, tests=(*known, *self.tests, *added), known=None)
+
+
+def crowd(node: Node, scope: Scope) -> Crowd:
+    """A phrase as one description. A list stands for whoever fits any item of it."""
+    _, found = crowds(node, scope)
+    first = found[0]
+    if len(found) == 1:
+        return first
+    if any(other.players != first.players or other.extent == "count" for other in found):
+        raise scope.stray(node, "Give each of these a sentence of its own.")
+    return Crowd(first.players, (e.any_of(other.test for other in found),), None, first.extent, plural=first.plural)
+
+
+def crowds(node: Node, scope: Scope) -> tuple[str, list[Crowd]]:
+    """Each item of a list, and whether "and" or "or" joins them. A place at the end applies to them all."""
+    joiner, items = listed(node, scope)
+    ending = items[-1].children[1:] if items[-1].data == "described" else []
+    shared = [post for post in ending if post.data in ("located", "placed")]
+    found: list[Crowd] = []
+    for item in items:
+        bare = item.data == "described" and len(item.children) == 1
+        inner, parts = _item(item, scope, shared if bare else [])
+        if len(parts) > 1 and len(items) > 1 and inner != joiner:
+            raise scope.stray(node, 'One list cannot mix "and" with "or".')
+        joiner = inner if len(items) == 1 else joiner
+        found += parts
+    return joiner, found
+
+
+def _item(node: Node, scope: Scope, shared: list[Node]) -> tuple[str, list[Crowd]]:
+    bounds, inner = unbounded(node)
+    if sort_of(inner, scope) != "things":
+        raise scope.misfit(node, "a card or a player")
+    head = head_of(inner.children[0], scope)
+    if inner.data == "part_of":
+        found = [_part_of(head, inner.children[1], scope)]
+    else:
+        found = _described(head, [*inner.children[1:], *shared], scope)
+    for bound in reversed(bounds):
+        found = [_bounded(one, bound, node, scope) for one in found]
+    return head.joiner, found
+
+
+def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
+    if "top" in head.marks:
+        if [post.data for post in posts] != ["located"] or len(posts[0].children) != 2:
+            raise Mistake("no-place", f"{scope.quote(head.node)} needs a pile to be the top of", head.node, weak=True)
+        return [_top(head, places.place_of(head_of(posts[0].children[1], scope), scope), scope)]
+    known = references.resolve(head, scope, bool(posts))
+    found = [known] if known else describe(head, scope)
+    for post in posts:
+        found = [qualifiers.qualify(one, post, scope) for one in found]
+    for one in found:
+        vague = not (known or posts or one.plural or one.players or one.proper)
+        if vague and "the" in head.marks:
+            raise scope.dangling(head.node)
+    return found
+
+
+def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Crowd]:
+    """A head that stands on its own words, and points back to nothing."""
+    if not head.alternatives:
+        raise Mistake("no-noun", f"{scope.quote(head.node)} of what? Say which cards you mean", head.node, weak=True)
+    owner = owner or references.owner(head, scope)
+    found = [quantified(one, head, scope) for one in nouns.described(head, owner, scope)]
+    if len(found) > 1 and head.number is not None:
+        raise scope.stray(head.node, 'Write "or", or give each its own number.', weak=False)
+    return found
+
+
+def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
+    marks = [mark for mark in head.marks if mark not in POSSESSIVES]
+    if head.number is not None and marks in ([], ["any"], ["another"]):
+        count = amounts.numeral(head.number, scope)
+        if isinstance(count, int) and count < 0:
+            raise scope.misfit(head.number, "a number of cards")
+        least, most = (0 if head.or_more == "<=" else count), (None if head.or_more == ">=" else count)
+        return evolve(crowd, extent="count", least=least, most=most, plural=most != 1)
+    if head.number is None and len(marks) <= 1:
+        mark = marks[0] if marks else None
+        if mark is None:
+            owned = head.owner or head.marks
+            return evolve(crowd, extent="the" if owned and not crowd.plural else "bare")
+        if mark in ARTICLES:
+            return evolve(crowd, extent="a", plural=False)
+        if mark in ("all", "each", "every", "both"):
+            return evolve(crowd, extent="all", plural=True)
+        if mark == "any number of":
+            return evolve(crowd, extent="count", least=0, most=None, plural=True)
+        if mark in ("the", "no"):
+            return evolve(crowd, extent="the" if mark == "the" else "no")
+    if head.number is None and marks == ["all", "the"]:
+        return evolve(crowd, extent="all", plural=True)
+    raise scope.stray(head.node)
+
+
+def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
+    """ "The top card of your deck", "1 of your Tanks", "the controller of it", "all Tanks of both players"."""
+    if "top" in head.marks:
+        return _top(head, places.place(rest, scope), scope)
+    if head.alternatives:
+        owner = references.everyone_in(crowd(rest, scope), scope)
+        found = describe(head, scope, owner)
+        if len(found) > 1 or references.owner(head, scope) is not None:
+            raise scope.stray(head.node)
+        return found[0]
+    whole = crowd(rest, scope)
+    if head.pronoun or whole.indefinite:
+        raise scope.stray([head.node, rest])
+    return quantified(whole.narrowed(e.ALWAYS), head, scope)
+
+
+def _top(head: Head, place: e.Place, scope: Scope) -> Crowd:
+    head.only(scope, "the", "top", number=True)
+    if head.alternatives and not head.is_word("card"):
+        raise scope.misfit(head.node, 'the top of a pile, as in "the top 2 cards"')
+    count = 1 if head.number is None else amounts.numeral(head.number, scope)
+    return Crowd(known=e.Top(count, place), plural=count != 1, nouns=frozenset(["card"]))
+
+
+def _bounded(crowd: Crowd, bound: str, node: Node, scope: Scope) -> Crowd:
+    if crowd.extent not in ("a", "count") or crowd.most != crowd.least:
+        raise scope.stray(node, f'"{bound}" needs a number after it.')
+    count = crowd.least
+    if bound == "down to":
+        return evolve(crowd, extent="down to", plural=True)
+    comparison, count = amounts.bound_applied(bound, count)
+    least = 0 if comparison == "<=" else count
+    most = None if comparison == ">=" else count
+    return evolve(crowd, extent="count", least=least, most=most, plural=most != 1)

@@ -1,0 +1,85 @@
+"""Compiles a deck: which cards it holds, how many of each, and where it starts."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from cardlang.compiler import crowds, places
+from cardlang.compiler.cards import Card
+from cardlang.compiler.reading import read_whole
+from cardlang.compiler.scope import Scope
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.sources.blocks import Block
+from cardlang.sources.passages import Passage
+from cardlang.spelling import did_you_mean
+from cardlang.syntax.inflection import with_s
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
+
+
+@frozen
+class Deck:
+    """`cards` includes those that are only used with an option."""
+
+    block: Block
+    place: e.Place
+    cards: tuple[tuple[Card, int], ...]
+    size: int | None
+
+
+def compile_deck(block: Block, cards: Sequence[Card], vocabulary: Vocabulary) -> Deck:
+    holds = block.need("Holds")
+    held = _listed(holds, cards) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
+    starts = block.get("Starts in")
+    place = read_whole(Scope.of(vocabulary, starts), _start, "phrase") if starts else e.Place(block.name)
+    return Deck(block, place, tuple(held), block.number("Size"))
+
+
+def _start(node: Node, scope: Scope) -> e.Place:
+    """One holder's zone, or with "each", every zone of that name."""
+    test = places.location_of(node, scope)
+    zones, named = find(test, e.Within), find(test, e.Named)
+    if len(zones) != 1:
+        raise scope.misfit(node, "one zone")
+    return e.Place(zones[0].zone, e.Select(e.any_of(named)) if named else None)
+
+
+def _described(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) -> list[tuple[Card, int]]:
+    crowd = read_whole(Scope.of(vocabulary, holds), crowds.crowd, "phrase")
+    fits = [card.face.fits(crowd.test) for card in cards]
+    if crowd.players or crowd.indefinite or None in fits:
+        hint = 'Describe its cards by type, as in "all Spell cards", or list them, as in "7 Copper, 3 Estate".'
+        raise holds.error("bad-value", f'A deck cannot hold "{holds.flat}"', hint)
+    return [(card, card.copies) for card, fit in zip(cards, fits, strict=True) if fit]
+
+
+def _listed(holds: Passage, cards: Sequence[Card]) -> list[tuple[Card, int]]:
+    found: list[tuple[Card, int]] = []
+    mistakes: list[Diagnostic] = []
+    for item in re.split(r"[,;\n]\s*(?:and )?(?=[0-9])", holds.text):
+        count, _, name = " ".join(item.split()).rstrip(",;").partition(" ")
+        try:
+            if not re.fullmatch("[0-9]{1,9}", count):
+                raise holds.error("not-a-number", f'"{count}" is not a number of cards', part=count)
+            found.append((card_called(name.removeprefix("x "), holds, cards), int(count)))
+        except InputError as mistake:
+            mistakes += mistake.diagnostics
+    if mistakes:
+        raise InputError(*mistakes)
+    return found
+
+
+def card_called(name: str, passage: Passage, cards: Sequence[Card]) -> Card:
+    wanted = name.casefold()
+    found = [card for card in cards if card.face.id.casefold() == wanted]
+    found = found or [card for card in cards if wanted in (card.name.casefold(), with_s(card.name).casefold())]
+    if len(found) > 1:
+        hint = f"Name the one you mean by its id: {', '.join(card.face.id for card in found)}."
+        raise passage.error("ambiguous", f'Several cards are called "{name}"', hint, name)
+    if not found:
+        hint = did_you_mean(name, [card.name for card in cards])
+        raise passage.error("unknown-card", f'There is no card called "{name}"', hint, name)
+    return found[0]

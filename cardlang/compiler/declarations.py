@@ -1,0 +1,226 @@
+"""Builds a game's vocabulary from its blocks. No text is compiled until every word is known."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from attrs import evolve
+
+from cardlang.compiler import primitives
+from cardlang.compiler.signatures import declare_verb
+from cardlang.compiler.terms import term_name
+from cardlang.compiler.vocabulary import Noun, Vocabulary
+from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.sources.blocks import Block
+from cardlang.sources.games import Sources
+from cardlang.sources.passages import Passage
+from cardlang.spelling import did_you_mean
+from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Reading
+from cardlang_engine.rulebook import EACH_PLAYER, TURN_NUMBER, Counter, Fact, Zone
+
+LANGUAGE = 1
+_MOST_PLAYERS = 12
+_HOLDERS = {"the game": "game", "each player": "player", "each card": "card"}
+
+
+@contextmanager
+def reporting(problems: list[Diagnostic], card: str | None = None) -> Iterator[None]:
+    """Notes a mistake and goes on, so that one run reports them all."""
+    try:
+        yield
+    except InputError as mistake:
+        problems.extend(evolve(diagnostic, card=card) for diagnostic in mistake.diagnostics)
+
+
+def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> str:
+    """The name as it was declared, whatever its letter case."""
+    known = list(known)
+    bare = re.sub(r"(?i)^(the|each|an?) ", "", name).casefold()
+    for candidate in known:
+        if candidate.casefold() in (name.casefold(), bare):
+            return candidate
+    hint = did_you_mean(name, known, f'To add it, write "{what.capitalize()}: {name}" in a .rules file.')
+    raise passage.error(
+        "unknown-word",
+        f'"{name}" is not {"an" if what[0] in "aeiou" else "a"} {what} in this game',
+        hint,
+        name,
+    )
+
+
+def declare(sources: Sources) -> Vocabulary:
+    assert sources.header is not None
+    headers = [*sources.bases, sources.header]
+    for header in headers:
+        _check_language(header)
+    vocabulary = Vocabulary(sources.header.name, _players(headers), sources.problems)
+    for name in vocabulary.players:
+        vocabulary.add_noun(name, "seat")
+    vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)
+    vocabulary.add_noun(TURN_NUMBER, "measure", origin=BUILT_IN)
+    phases = [block.name for block in sources.of_kind("Phase")]
+    for block in sources.of_kind("Phase"):
+        for phrase in (block.name, *block.items("Also")):
+            vocabulary.add_noun(phrase, "phase", block.name)
+    for kind, add in _DECLARERS.items():
+        for block in sources.of_kind(kind):
+            with reporting(sources.problems, block.name if kind == "Card" else None):
+                add(block, vocabulary, phases)
+    primitives.declare(vocabulary)
+    return vocabulary
+
+
+def _check_language(header: Block) -> None:
+    version = header.need("Language")
+    if not 1 <= version.whole_number("Language") <= LANGUAGE:
+        message = f"This game is written in version {version.flat} of the language, and this cardlang reads {LANGUAGE}"
+        raise version.error("newer-version", message, "Install a newer cardlang.")
+
+
+def _players(headers: list[Block]) -> tuple[str, ...]:
+    passage = next((found for header in reversed(headers) if (found := header.get("Players"))), None)
+    names = passage.items() if passage else ["2"]
+    if len(names) == 1 and names[0].isascii() and names[0].isdigit():
+        names = [f"Player {n}" for n in range(1, min(int(names[0][:9]), _MOST_PLAYERS + 1) + 1)]
+    if passage and not 1 <= len({name.casefold() for name in names}) == len(names) <= _MOST_PLAYERS:
+        message = f"Players must be a number from 1 to {_MOST_PLAYERS}, or that many different names"
+        raise passage.error("bad-value", message)
+    return tuple(names)
+
+
+def _type(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    vocabulary.types[block.name] = block
+    if block.name != "card":  # that one stands for what holds of every card
+        vocabulary.add_noun(block.name, "type", plural=block.text("Plural"))
+
+
+def _measure(block: Block, vocabulary: Vocabulary) -> None:
+    if block.name in vocabulary.stats | vocabulary.counters | vocabulary.facts:
+        raise block.title.error("repeated-block", f'"{block.name}" is already a stat, a counter or a fact')
+    for phrase in (block.name, *block.items("Also")):
+        vocabulary.add_noun(phrase, "measure", block.name)
+
+
+def _stat(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    _measure(block, vocabulary)
+    vocabulary.stats[block.name] = block
+
+
+def _holder(block: Block) -> str:
+    passage = block.get("Of")
+    return _HOLDERS[passage.one_of("Of", tuple(_HOLDERS))] if passage else "game"
+
+
+def _resets(block: Block, phases: list[str]) -> str | None:
+    passage = block.get("Resets")
+    return passage and known_name(passage, passage.flat, phases, "phase")
+
+
+def _levels(names: list[str], passage: Passage, vocabulary: Vocabulary) -> tuple[str, ...]:
+    for rank, name in enumerate(names):
+        if vocabulary.levels.setdefault(name, rank) != rank:
+            raise passage.error("repeated-block", f'"{name}" already has another place in another list', part=name)
+        vocabulary.add_noun(name, "level")
+    return tuple(names)
+
+
+def _counter(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    _measure(block, vocabulary)
+    counter = vocabulary.counters[block.name] = Counter(block.name)
+    start = block.get("Starts at")
+    if passage := block.get("Levels"):
+        levels = _levels(passage.items(), passage, vocabulary)
+        first = levels.index(start.one_of("Starts at", levels)) if start else 0
+        counter = evolve(counter, start=first, least=0, most=len(levels) - 1, levels=levels)
+    else:
+        first = block.number("Starts at") or 0
+        counter = evolve(counter, start=first, least=block.number("At least"), most=block.number("At most"))
+    vocabulary.counters[block.name] = evolve(counter, of=_holder(block), resets=_resets(block, phases))  # type: ignore[arg-type]
+
+
+def _fact(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    _measure(block, vocabulary)
+    fact = vocabulary.facts[block.name] = Fact(block.name, block.text("Question") or f"{block.name}?", (0,))
+    passage = block.need("Answers")
+    if found := re.fullmatch(r"(-?[0-9]{1,3}) to (-?[0-9]{1,3})", passage.flat):
+        fact = evolve(fact, answers=tuple(range(int(found[1]), int(found[2]) + 1)))
+    else:
+        levels = _levels(passage.items(), passage, vocabulary)
+        fact = evolve(fact, answers=tuple(range(len(levels))), levels=levels)
+    if len(fact.answers) < 2:
+        raise passage.error("bad-value", "A fact needs at least two answers", 'Write "0 to 4", or "near, far".')
+    vocabulary.facts[block.name] = evolve(fact, of=_holder(block), resets=_resets(block, phases))  # type: ignore[arg-type]
+
+
+def _state(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    vocabulary.states[block.name] = block
+    names = [Noun("state", block.name)] * (1 + len(block.items("Also")))
+    opposites = [Noun("opposite", block.name)] * len(block.items("Opposite"))
+    for phrase, noun in zip(
+        (block.name, *block.items("Also"), *block.items("Opposite")), names + opposites, strict=True
+    ):
+        for terminal in ("NOUN", "STATE"):
+            vocabulary.lexicon.add(phrase, Reading(terminal, noun))
+    if passage := block.get("Of"):
+        passage.one_of("Of", ("players", "cards"))
+
+
+def _zone(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    phrases = (block.name, *block.items("Also"))
+    for phrase in phrases:
+        if not re.match(r"(in|on|out of) |aside$", phrase):
+            vocabulary.add_noun(phrase, "zone", block.name)
+            vocabulary.zone_nouns.setdefault(block.name, phrase)
+        elif phrase.partition(" ")[2] not in phrases:  # it carries its own preposition
+            for terminal in ("PLACE", "PLACE_AFTER"):
+                vocabulary.lexicon.add(phrase, Reading(terminal, block.name))
+    zone = vocabulary.zones[block.name] = Zone(block.name, seen_by="nobody" if block.kind == "Deck" else "everyone")
+    if seen := block.get("Seen by"):
+        who = seen.one_of("Seen by", ("everyone", "its owner", "nobody")).removeprefix("its ")
+        zone = evolve(zone, seen_by=who)  # type: ignore[arg-type]
+    if (holder := block.get("Belongs to")) and holder.flat.casefold() != "nobody":
+        zone = evolve(zone, holder=known_name(holder, holder.flat, [EACH_PLAYER, *vocabulary.types], "type"))
+    vocabulary.zones[block.name] = evolve(zone, table=block.flag("On the table"))
+
+
+def _deck(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    """A deck that starts nowhere else is a face-down pile of its own."""
+    if not block.get("Starts in") and block.name not in vocabulary.zones:
+        _zone(block, vocabulary, phases)
+
+
+def _term(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    whose, name = term_name(block)
+    vocabulary.terms[name] = block
+    vocabulary.add_noun(name, "term", plural=block.text("Plural"))
+    if whose:
+        vocabulary.lexicon.add(name, Reading("STAT", Noun("term", name)))
+
+
+def _keyword(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    vocabulary.keywords[block.name] = block
+    vocabulary.lexicon.add(block.name, Reading("KEYWORD", block.name))
+
+
+def _card(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+    """A renamed card still answers to its old name, which is its id."""
+    declared = {name.casefold(): name for name in vocabulary.types}
+    types = frozenset(declared.get(name.casefold(), name) for name in block.items("Types"))
+    vocabulary.card_types[block.name] = vocabulary.card_types.get(block.name, types) & types
+    for phrase in {block.name, block.id}:
+        vocabulary.add_noun(phrase, "card", block.name, CARD_NAME)
+
+
+_DECLARERS: dict[str, Callable[[Block, Vocabulary, list[str]], None]] = {
+    "Type": _type,
+    "Stat": _stat,
+    "Counter": _counter,
+    "Fact": _fact,
+    "State": _state,
+    "Zone": _zone,
+    "Deck": _deck,
+    "Term": _term,
+    "Keyword": _keyword,
+    "Verb": lambda block, vocabulary, phases: declare_verb(block, vocabulary),
+    "Card": _card,
+}

@@ -1,0 +1,88 @@
+"""Fills in what terse text leaves unsaid: where the cards are, whose they are, and which way up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from cardlang.compiler import terms
+from cardlang.compiler.scope import Scope
+from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import IN_PLAY
+
+if TYPE_CHECKING:
+    from cardlang.compiler.crowds import Crowd
+
+
+def leaves(test: e.Test) -> Iterator[e.Test]:
+    if isinstance(test, e.AllOf | e.AnyOf):
+        for part in test.tests:
+            yield from leaves(part)
+    elif isinstance(test, e.Not):
+        yield from leaves(test.test) if not isinstance(test.test, e.Among) else ()
+    else:
+        yield test
+
+
+def _aspects(*tests: e.Test) -> set[str]:
+    """Which questions some tests already answer."""
+    names = {e.Within: "where", e.Among: "where", e.HeldBy: "whose", e.OfType: "what", e.Named: "what"}
+    found = (leaf for test in tests for leaf in leaves(test))
+    return {f"state {leaf.name}" if isinstance(leaf, e.InState) else names.get(type(leaf), "") for leaf in found} - {""}
+
+
+def zones_in(tests: tuple[e.Test, ...]) -> set[str]:
+    return {leaf.zone for test in tests for leaf in leaves(test) if isinstance(leaf, e.Within)}
+
+
+def _home(test: e.Test, scope: Scope) -> tuple[e.Test, ...] | None:
+    """What the type of the cards says about where they usually are."""
+    vocabulary = scope.vocabulary
+    for part in e.conjuncts(test):
+        types = [part.name] if isinstance(part, e.OfType) else []
+        for name in sorted(vocabulary.card_types[part.name]) if isinstance(part, e.Named) else types:
+            if name in vocabulary.types and (usual := terms.usually(vocabulary.types[name], vocabulary)):
+                return scope.borrow(usual.tests)
+    return None
+
+
+def _filled(tests: tuple[e.Test, ...], usual: tuple[e.Test, ...], where_only: bool, scope: Scope) -> tuple[e.Test, ...]:
+    said = _aspects(*tests)
+    for index, test in enumerate(tests):
+        if "where" not in said and isinstance(test, e.AnyOf) and any(_home(one, scope) for one in test.tests):
+            others = (*tests[:index], *tests[index + 1 :])
+            each = (_filled((*others, *e.conjuncts(one)), usual, where_only, scope) for one in test.tests)
+            return (e.any_of(map(e.all_of, each)),)
+    home = _home(e.all_of(tests), scope)
+    if "where" in said:  # naming another place drops what is usual
+        usual = next((found for found in (home, usual) if found and zones_in(found) == zones_in(tests)), ())
+    elif home:
+        usual = home
+    elif not zones_in(usual):
+        usual = (*usual, e.Within(IN_PLAY))
+    wanted = (test for test in usual if not where_only or isinstance(test, e.Within))
+    return (*tests, *(test for test in wanted if not _aspects(test) & said))
+
+
+def placed(crowd: Crowd, scope: Scope) -> Crowd:
+    """Cards that are not said to be anywhere are in play, or wherever their type usually is."""
+    if crowd.players or crowd.known is not None:
+        return crowd
+    return evolve(crowd, tests=_filled(crowd.tests, (), True, scope))
+
+
+def as_usual(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:
+    """An instruction's object, with each part of its verb's `Usually` that its own words leave open."""
+    if crowd.players or crowd.known is not None:
+        return crowd
+    return evolve(crowd, tests=_filled(crowd.tests, usual.tests if usual else (), False, scope))
+
+
+def standing(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:
+    """In standing text, cards that are said to be someone's are the ones in play; others are anywhere."""
+    elsewhere = usual is not None and (usual.known is not None or zones_in(usual.tests) - {IN_PLAY})
+    if crowd.extreme or ("whose" in _aspects(*crowd.tests) and not elsewhere):
+        return placed(crowd, scope)
+    return crowd

@@ -1,0 +1,234 @@
+"""A compiled game, with everything that it says under any option, and its rulebook for some of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from attrs import Factory, define, evolve
+
+from cardlang.compiler import procedures, references, terms, texts
+from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
+from cardlang.compiler.decks import Deck, card_called, compile_deck
+from cardlang.compiler.declarations import declare, known_name, reporting
+from cardlang.compiler.patterns import not_events
+from cardlang.compiler.reading import read_whole
+from cardlang.compiler.schema import unknown_keys
+from cardlang.compiler.scope import Scope
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
+from cardlang.sources.blocks import Block
+from cardlang.sources.games import Sources
+from cardlang.spelling import did_you_mean
+from cardlang_engine.effects.values import Place
+from cardlang_engine.rulebook import OUT_OF_GAME, Face, Phase, Rule, Rulebook, State, Stock, Verb, Zone
+
+T = TypeVar("T")
+MOST_CARDS = 50_000
+MOST_COPIES = 100_000
+
+
+@define
+class Design:
+    """A card list alone has cards, and no vocabulary in which to compile their text."""
+
+    sources: Sources
+    vocabulary: Vocabulary | None = None
+    cards: list[Card] = Factory(list)
+    decks: list[Deck] = Factory(list)
+    zones: list[Zone] = Factory(list)
+    verbs: list[Verb] = Factory(list)
+    rules: list[tuple[Block, Rule]] = Factory(list)
+    phases: list[tuple[Block, Phase]] = Factory(list)
+
+    @property
+    def title(self) -> str:
+        return self.sources.header.name if self.sources.header else self.sources.name
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        found = dict.fromkeys(self.sources.problems)
+        return sorted(found, key=lambda one: (one.location.file or "", one.location.line or 0))
+
+    def own_cards(self) -> list[tuple[Card, int]]:
+        """The cards of this game and not of one that it expands, with the copies that its decks need."""
+        dealt: Counter[str] = Counter()
+        for deck in self.decks:
+            for card, copies in deck.cards:
+                dealt[card.face.id] += copies * self._decks_made_from(deck)
+        return [(card, dealt.get(card.face.id, card.copies)) for card in self.cards if self.sources.owns(card.block)]
+
+    def _decks_made_from(self, deck: Deck) -> int:
+        assert self.vocabulary is not None
+        holder = self.vocabulary.zones[deck.place.zone].holder
+        if holder is None or deck.place.owner is not None:
+            return 1
+        holders = sum(card.copies for card in self.cards if holder in card.face.types)
+        return holders or len(self.vocabulary.players)
+
+    def words(self) -> Vocabulary:
+        if self.vocabulary is None:
+            hint = "Give a game's folder, and lay this list over it with --with."
+            raise error("no-rules", f'"{self.title}" is only a card list, with no rules to read it by', None, hint)
+        return self.vocabulary
+
+    def require_sound(self) -> None:
+        if has_errors(self.diagnostics):
+            raise InputError(*self.diagnostics)
+
+    def options(self, wanted: Iterable[str], at: Location | None = None) -> frozenset[str]:
+        """Checks a choice of options, and gives their names as they are compared."""
+        blocks = {option_key(block.name): block for block in self.sources.of_kind("Option")}
+        chosen = {option_key(name): name for name in wanted}
+        for key, name in chosen.items():
+            if key not in blocks:
+                listing = f"Its options are: {', '.join(blocks)}." if blocks else "It has none."
+                raise error(
+                    "unknown-option",
+                    f'{self.title} has no option "{name}"',
+                    at,
+                    did_you_mean(name, blocks, listing),
+                )
+            for other in blocks[key].items("Excludes"):
+                if option_key(other) in chosen:
+                    raise error("bad-options", f'The options "{name}" and "{other}" cannot be used together', at)
+        return frozenset(chosen)
+
+    def rulebook(self, options: Iterable[str] = ()) -> Rulebook:
+        vocabulary = self.words()
+        self.require_sound()
+        on = self.options(options)
+        return Rulebook(
+            vocabulary.players,
+            tuple(self.zones),
+            tuple(State(name, block.flag("Hides the card")) for name, block in vocabulary.states.items()),
+            tuple(vocabulary.counters.values()),
+            tuple(vocabulary.facts.values()),
+            tuple(self.verbs),
+            tuple(card.face for card in self.cards),
+            self._stock(on),
+            tuple(rule for _, rule in _in_force(self.rules, on)),
+            tuple(self.sequence(on).values()),
+        )
+
+    def sequence(self, on: frozenset[str] = frozenset()) -> dict[str, Phase]:
+        """Every phase. One that belongs to an option that is off is left with nothing to do."""
+        idle = {phase.name: Phase(phase.name) for _, phase in self.phases}
+        return idle | procedures.in_sequence(_in_force(self.phases, on))
+
+    def contents(self, deck: Deck, on: frozenset[str] = frozenset()) -> Counter[str]:
+        """A deck's cards by id. One that comes with an option may take the place of another."""
+        held: Counter[str] = Counter()
+        for card, copies in deck.cards:
+            if _is_on(card.block, on):
+                held[card.face.id] += copies
+                if replaces := card.block.get("Replaces"):
+                    held[card_called(replaces.flat, replaces, self.cards).face.id] -= copies
+        return +held
+
+    def _stock(self, on: frozenset[str]) -> tuple[Stock, ...]:
+        decks = [deck for _, deck in _in_force([(deck.block, deck) for deck in self.decks], on)]
+        stock = [Stock(deck.place, tuple(self.contents(deck, on).items())) for deck in decks]
+        dealt = {card.face.id for deck in self.decks for card, _ in deck.cards}
+        spare = [(c.face.id, c.copies) for c in self.cards if c.face.id not in dealt and _is_on(c.block, on)]
+        return (Stock(Place(OUT_OF_GAME), tuple(spare)), *stock)
+
+
+def option_key(name: str) -> str:
+    return "-".join(name.casefold().split())
+
+
+def _is_on(block: Block, on: frozenset[str]) -> bool:
+    return not block.get("Option") or option_key(block.text("Option")) in on
+
+
+def _in_force(pairs: Sequence[tuple[Block, T]], on: frozenset[str]) -> list[tuple[Block, T]]:
+    """While its option is on, a block takes the place of the plain one of the same name."""
+    found: dict[str, tuple[Block, T]] = {}
+    for block, compiled in pairs:
+        if _is_on(block, on) and (block.get("Option") or block.name not in found):
+            found[block.name] = (block, compiled)
+    return list(found.values())
+
+
+def compile_design(sources: Sources) -> Design:
+    """Compiles all that it can. The mistakes are in the design's diagnostics."""
+    design, problems = Design(sources), sources.problems
+    blocks = sources.of_kind("Card")
+    if len(blocks) > MOST_CARDS:
+        raise blocks[MOST_CARDS].title.error("limit", f"This is over the limit of {MOST_CARDS:,} different cards")
+    if sources.header is None:
+        design.cards = [Card(block, Face(block.id, block.name), copies_of(block, problems)) for block in blocks]
+    else:
+        design.vocabulary = vocabulary = declare(sources)
+        for block in (*sources.bases, sources.header, *sources.blocks):
+            problems.extend(unknown_keys(block, vocabulary.stats))
+        _compile_words(design, vocabulary)
+        design.cards = [compile_card(block, vocabulary) for block in blocks]
+        _compile_play(design, vocabulary)
+        _check_options(design)
+    total = 0
+    for card, copies in design.own_cards():
+        if (total := total + copies) > MOST_COPIES:
+            message = f"This takes the game over the limit of {MOST_COPIES:,} copies"
+            problems.append(Diagnostic("error", "limit", message, card.block.title.locate(), card=card.name))
+            break
+    return design
+
+
+def _compile_words(design: Design, vocabulary: Vocabulary) -> None:
+    """Every definition is compiled, used or not, so that its mistakes are reported."""
+    problems = vocabulary.problems
+    for name in vocabulary.terms:
+        with reporting(problems):
+            terms.term(name, vocabulary)
+    for name in vocabulary.keywords:
+        with reporting(problems):
+            texts.keyword(name, vocabulary)
+    for block in vocabulary.types.values():
+        for key, work_out in (("Usually", terms.usually), ("Runs", runs_on), ("Applies", applies_in)):
+            with reporting(problems):
+                if block.get(key):
+                    work_out(block, vocabulary)
+    for block in vocabulary.states.values():
+        with reporting(problems):
+            block.flag("Hides the card")
+    outright = not_events(vocabulary)
+    design.verbs = [procedures.compile_verb(v, vocabulary) for v in vocabulary.verbs.values() if v.name not in outright]
+    with reporting(problems):
+        procedures.check_verbs(design.verbs, vocabulary)
+
+
+def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
+    sources, problems = design.sources, vocabulary.problems
+    zones = dict(vocabulary.zones)
+    for block in (*sources.of_kind("Zone"), *sources.of_kind("Deck")):
+        with reporting(problems):
+            if passage := block.get("Refills from"):
+                if block.name not in zones:
+                    raise passage.error("bad-value", "It is the zone that this deck starts in that refills")
+                scope = Scope.of(vocabulary, passage)
+                zones[block.name] = evolve(zones[block.name], refill=read_whole(scope, references.supply, "phrase"))
+    design.zones = list(zones.values())
+    for block in sources.of_kind("Deck"):
+        with reporting(problems):
+            design.decks.append(compile_deck(block, design.cards, vocabulary))
+    for block in sources.of_kind("Rule"):
+        with reporting(problems):
+            design.rules.append((block, Rule(block.name, texts.meaning(block.need("Text"), vocabulary, "rule"))))
+    names = [block.name for block in sources.of_kind("Phase")]
+    design.phases = [(b, procedures.compile_phase(b, names, vocabulary)) for b in sources.of_kind("Phase")]
+
+
+def _check_options(design: Design) -> None:
+    sources = design.sources
+    names = [block.name for block in sources.of_kind("Option")]
+    for block in sources.blocks:
+        with reporting(sources.problems, block.name if block.kind == "Card" else None):
+            for key in ("Option", "Excludes"):
+                for name in block.items(key):
+                    known_name(block.need(key), option_key(name), map(option_key, names), "option")
+            if block.kind == "Card" and (replaces := block.get("Replaces")):
+                card_called(replaces.flat, replaces, design.cards)
+    for on in [(), *([option_key(name)] for name in names)]:
+        with reporting(sources.problems):
+            design.sequence(frozenset(on))

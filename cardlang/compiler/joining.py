@@ -1,0 +1,97 @@
+"""Joins each instruction to the ones before it, and threads "if you do" and "otherwise" into them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from attrs import evolve, field, frozen
+
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.trees import Span
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
+from cardlang_engine.effects.trees import find, walk
+
+
+@frozen
+class Follow:
+    """An instruction that hangs on how the one before it went. "within" is the rest of a "you may"."""
+
+    how: Literal["did", "did not", "otherwise", "within"]
+    body: i.Instruction
+    words: Span = field(eq=False)
+
+
+Part: TypeAlias = i.Instruction | Ability | Follow
+
+
+def names_made(effect: object) -> set[e.Ref]:
+    """The names that an effect gives to things as it runs."""
+    names = (getattr(node, "result", None) or getattr(node, "each", None) for node in walk(effect))
+    roles = (role.name for role in find(effect, e.Role))
+    return {name for name in (*names, *roles) if name is not None}
+
+
+def refers_into(part: Part, effect: object) -> bool:
+    return isinstance(part, Follow) or not names_made(effect).isdisjoint(find(part, e.Ref))
+
+
+def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
+    """An instruction that speaks of "they" or "the roll" from a loop over players is part of that loop."""
+    *earlier, last = i.steps_of(before) or (i.NOTHING,)
+    if isinstance(last, i.ForEach) and refers_into(part, last):
+        return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
+    if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
+        ability = evolve(last.ability, body=join(last.ability.body, part, scope))
+        return i.sequence([*earlier, evolve(last, ability=ability)])
+    if isinstance(part, Follow):
+        return i.sequence([*earlier, _follow(last, part, scope)])
+    if isinstance(last, i.ForEach | i.Rounds | i.Lasting):
+        forget(last, scope)
+    return i.sequence([before, part])
+
+
+def forget(effect: object, scope: Scope) -> None:
+    """What a loop or a trigger names means nothing once the text has moved on from it."""
+    gone = names_made(effect)
+    scope.mentions = tuple(mention for mention in scope.mentions if gone.isdisjoint(find(mention.things, e.Ref)))
+
+
+def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
+    how, body = part.how, part.body
+    if how == "within" and isinstance(last, i.Offer):
+        return evolve(last, options=tuple(join(option, body, scope) for option in last.options))
+    if isinstance(last, i.If | i.Attempt) and how != "within":
+        opposite = how == "otherwise" or (how == "did not" and isinstance(last, i.Attempt))
+        if opposite and last.otherwise == i.NOTHING:
+            return evolve(last, otherwise=body)
+        if opposite and isinstance(last.otherwise, i.If):
+            return evolve(last, otherwise=_follow(last.otherwise, part, scope))
+        if how == "did" and isinstance(last, i.Attempt) and last.then == i.NOTHING:
+            return evolve(last, then=body)
+    if isinstance(last, i.If | i.Attempt):
+        if how != "otherwise" and last.then != i.NOTHING:
+            return evolve(last, then=join(last.then, part, scope))
+    elif isinstance(last, i.Offer) or (isinstance(last, i.Act | i.Change | i.Repeat) and how != "otherwise"):
+        return i.Attempt(last, body) if how == "did" else i.Attempt(last, i.NOTHING, body)
+    wanted = 'an "if" or a "may"' if how == "otherwise" else "an instruction that can fail or be declined"
+    raise Mistake("no-referent", f"{scope.quote(part.words)} must come straight after {wanted}", part.words)
+
+
+def timely(part: Part, node: object, scope: Scope) -> i.Instruction | Follow:
+    """A part as something to do now. Standing text can be that only if it says how long it lasts."""
+    if isinstance(part, Trigger) and isinstance(part.event, i.Moment):
+        return i.Lasting(part, None, once=True)
+    if isinstance(part, Ability):
+        hint = 'Add "this Turn" or "until the end of ...". Text that always applies stands in a sentence of its own.'
+        raise Mistake("no-duration", f"For how long? {scope.quote(node)} does not say", node, hint)
+    return part
+
+
+def instruction_of(parts: Sequence[Part], node: object, scope: Scope) -> i.Instruction:
+    whole: i.Instruction = i.NOTHING
+    for part in parts:
+        whole = join(whole, timely(part, node, scope), scope)
+    return whole

@@ -1,0 +1,164 @@
+"""Turns the nouns and adjectives of a phrase into tests: "enemy non-Joker Land or Naval cards"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from cardlang.compiler import crowds, terms
+from cardlang.compiler.phrases import Head
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.vocabulary import Noun
+from cardlang.syntax.trees import Word
+from cardlang_engine.effects import values as e
+
+_RELATIONS: dict[str, e.Relation] = {
+    "opponent": "opponent",
+    "controller": "controller",
+    "owner": "controller",
+    "holder": "holder",
+    "host": "host",
+    "attachment": "attachment",
+}
+_GENERAL = ("card", "player")
+
+
+def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.Crowd]:
+    """One crowd for nouns joined by "or", and one each for nouns joined by "and"."""
+    if head.is_word(*_RELATIONS):
+        return [_related(head, owner, scope)]
+    shared, alternatives = _split(head, scope)
+    base = _adjectives(shared, crowds.Crowd(nouns=frozenset(word.meaning.name for word in shared)), scope)
+    found = [_adjectives(words, base, scope) for words in alternatives] or [base]
+    if len({one.players for one in found}) > 1:
+        raise scope.stray(head.node, "One list cannot hold both cards and players.")
+    if head.joiner == "or" and len(found) > 1:
+        either = e.any_of(e.all_of(one.tests[len(base.tests) :]) for one in found)
+        found = [evolve(base, players=found[0].players, proper=all(one.proper for one in found)).narrowed(either)]
+    if "another" in head.marks:
+        found = [one.narrowed(_other(one, head.node, scope)) for one in found]
+    if owner is not None and found[0].players:
+        raise scope.stray(head.node, "A player belongs to nobody.")
+    held = () if owner is None else (e.HeldBy(owner),)
+    assert head.last is not None
+    return [_named(evolve(one, plural=head.last.plural)).narrowed(*held) for one in found]
+
+
+def _named(crowd: crowds.Crowd) -> crowds.Crowd:
+    return evolve(crowd, nouns=crowd.nouns | {"player" if crowd.players else "card"})
+
+
+def _is_kind(noun: Noun) -> bool:
+    return noun.kind in ("type", "card", "seat", "term")
+
+
+def _split(head: Head, scope: Scope) -> tuple[list[Word], list[Sequence[Word]]]:
+    """The words that apply to every alternative, and the words of each."""
+    first, *others = (list(words) for words in head.alternatives)
+    if not others:
+        return first, []
+    shared: list[Word] = []
+    repeated = any(not _is_kind(words[0].meaning) for words in others)
+    while not repeated and len(first) > 1 and not _is_kind(first[0].meaning) and first[0].meaning.name != "non":
+        shared.append(first.pop(0))
+    if head.is_word(*_GENERAL) and len(others[-1]) > 1:
+        shared.append(others[-1].pop())
+    sizes = {sum(_is_kind(word.meaning) for word in words) for words in (first, *others)}
+    if len(sizes) > 1:
+        longest = max((first, *others), key=len)
+        hint = f'Does part of {scope.quote(longest)} apply to the others too? Write each out in full, with its own "a".'
+        raise Mistake("ambiguous", f"{scope.quote(head.words)} can be read in two ways", head.words, hint)
+    return shared, [first, *others]
+
+
+def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> crowds.Crowd:
+    sorts = {"player"} if crowd.players else set()
+    negated = False
+    for word in words:
+        noun: Noun = word.meaning
+        if noun == Noun("word", "non") and not negated:
+            negated = True
+            continue
+        sort, test = _test(word, scope)
+        sorts |= {sort} - {""}
+        if len(sorts) > 1 or (negated and test is None):
+            raise scope.stray(words)
+        if test is not None:
+            crowd = crowd.narrowed(e.negate(test) if negated else test)
+        if noun.kind == "word" and noun.name in _GENERAL and word is not words[-1]:
+            raise scope.stray(words)
+        proper = crowd.proper or noun.kind in ("card", "seat", "term")
+        crowd = evolve(crowd, random=crowd.random or noun == Noun("word", "random"), proper=proper)
+        negated = False
+    if negated:
+        raise scope.stray(words)
+    crowd = evolve(crowd, players="player" in sorts)
+    if any(word.meaning == Noun("word", "other") for word in words):
+        crowd = crowd.narrowed(_other(crowd, words, scope))
+    return crowd
+
+
+def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
+    """Whether a word is about a card or a player, if either, and what it asks of one."""
+    kind, name, _ = word.meaning
+    vocabulary = scope.vocabulary
+    match kind, name:
+        case "type", _:
+            return "card", e.OfType(name)
+        case "card" | "seat", _:
+            return "card" if kind == "card" else "player", e.Named(name)
+        case "state" | "opposite", _:
+            sort = "player" if vocabulary.states[name].text("Of").startswith(("player", "a player")) else "card"
+            return sort, e.InState(name) if kind == "state" else e.Not(e.InState(name))
+        case "term", _ if isinstance(meaning := terms.term(name, vocabulary), crowds.Crowd):
+            return "player" if meaning.players else "card", scope.borrow(meaning.test)
+        case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name):
+            return "", e.Among(earlier.things)
+        case "word", "card" | "player":
+            return name, None
+        case "word", "other" | "random" | "own":
+            return "", None
+        case "word", "active":
+            return "player", e.Active()
+        case "word", "enemy" | "friendly":
+            return "card", e.HeldBy(_side(word, scope))
+    raise scope.misfit(word, "a word for a card or a player", weak=True)
+
+
+def _side(word: Word, scope: Scope) -> e.Things:
+    """Enemies and friends are those of whoever acts."""
+    actor = scope.actor or scope.you
+    if scope.home == "card" and actor == e.Related("opponent", scope.you):
+        hint = 'Write "your" or "their".'
+        raise Mistake("ambiguous", f"{scope.quote(word)} to you, or to your opponent?", word, hint)
+    if word.meaning.name == "enemy":
+        return e.Related("opponent", actor)
+    return e.Related("controller", actor) if scope.vocabulary.cards_act else actor
+
+
+def _other(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Test:
+    if crowd.players:
+        return e.Among(e.Related("opponent", scope.you))
+    if scope.home == "card":
+        return e.Not(e.Among(e.THIS))
+    if earlier := scope.recall(lambda mention: mention.kind == "card" and mention.pronoun):
+        return e.Not(e.Among(earlier.things))
+    raise scope.dangling(node)
+
+
+def _related(head: Head, owner: e.Things | None, scope: Scope) -> crowds.Crowd:
+    assert head.last is not None
+    relation, (*adjectives, _) = _RELATIONS[head.last.name], head.words
+    if len(head.alternatives) > 1 or any(word.meaning != Noun("word", "random") for word in adjectives):
+        raise scope.stray(head.node)
+    if owner is None and relation != "opponent":
+        raise scope.dangling(head.node)
+    lone = not head.last.plural and not {"a", "an", "any", "each", "every"} & set(head.marks)
+    if relation == "opponent" and lone and len(scope.vocabulary.players) > 2:
+        message = f"{scope.quote(head.node)} could be any of several players"
+        raise Mistake("ambiguous", message, head.node, 'Write "an opponent" or "each opponent".')
+    players = relation in ("opponent", "controller")
+    related = e.Among(e.Related(relation, owner or scope.you))
+    found = crowds.Crowd(players, (related,), plural=head.last.plural, random=bool(adjectives), proper=True)
+    return _named(found)

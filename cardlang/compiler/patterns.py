@@ -1,0 +1,116 @@
+"""Compiles a clause into a kind of event: the thing that a trigger, a rule or a question is about."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from cardlang.compiler import crowds, defaults, terms
+from cardlang.compiler.clauses import Argument, Clause, fit
+from cardlang.compiler.scope import Mention, Mistake, Scope
+from cardlang.compiler.vocabulary import Signature, Vocabulary
+from cardlang.syntax.trees import Node, Word
+from cardlang_engine.effects import values as e
+from cardlang_engine.runtime.events import RESOLVE
+from cardlang_engine.runtime.movement import PRIMITIVES
+
+
+def not_events(vocabulary: Vocabulary) -> set[str]:
+    """The built-in verbs that change things outright, and that nothing can respond to."""
+    return {name for name, verb in vocabulary.verbs.items() if not verb.block} - {*PRIMITIVES, RESOLVE}
+
+
+def mention_of(crowd: crowds.Crowd, things: e.Things) -> Mention:
+    kind = "player" if crowd.players else "card"
+    return Mention(things, kind, nouns=crowd.nouns | {kind})  # type: ignore[arg-type]
+
+
+def role(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Role:
+    """One part in an event, which later words can point back to."""
+    if crowd.random or crowd.extent in ("no", "down to") or (crowd.extent == "count" and crowd.most != 1):
+        raise scope.stray(node, 'This is about one card or player at a time: write "a" or "any".', weak=False)
+    test = None if crowd.test == e.ALWAYS else crowd.test
+    if isinstance(crowd.known, e.Ref):
+        return e.Role(test)
+    name = scope.fresh("that player" if crowd.players else "that card")
+    scope.mention(mention_of(crowd, name))
+    if crowd.plural and not crowd.players:  # "your Tanks cannot ... unless they ..."
+        scope.mention(evolve(mention_of(crowd, name), plural=True))
+    return e.Role(test, name)
+
+
+def acts_itself(crowd: crowds.Crowd, signature: Signature, scope: Scope) -> bool:
+    """Whether a subject is the one who acts, and not a card whose text makes something happen."""
+    vocabulary = scope.vocabulary
+    if crowd.players or signature.doer:
+        return True
+    leaves = list(defaults.leaves(e.all_of(crowd.tests)))
+    types = {leaf.name for leaf in leaves if isinstance(leaf, e.OfType)} | crowd.nouns
+    types.update(*(vocabulary.card_types[leaf.name] for leaf in leaves if isinstance(leaf, e.Named)))
+    return bool(types & vocabulary.actor_types)
+
+
+def signatures(clause: Clause, scope: Scope) -> list[Signature]:
+    found = [scope.vocabulary.verbs[word.meaning.verb] for word in clause.verbs]
+    for word, signature in zip(clause.verbs, found, strict=True):
+        if not signature.block and signature.name in not_events(scope.vocabulary):
+            message = f"{scope.quote(word)} is not something that can be watched for, allowed or forbidden"
+            raise Mistake("not-an-event", message, word, "Define a verb that does it, and name that verb here.")
+        if [p.kind for p in signature.parameters[:1]] != [p.kind for p in found[0].parameters[:1]]:
+            raise scope.stray(clause.verbs, "These verbs do not take the same kind of object.", weak=False)
+    return found
+
+
+def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, past: bool = False) -> e.Pattern:
+    """`subject` stands in for one that the clause does not give itself."""
+    verbs = signatures(clause, scope)
+    signature = verbs[0] if len(verbs) == 1 else evolve(verbs[0], parameters=verbs[0].parameters[:1])
+    if clause.passive and clause.object is not None:
+        raise scope.stray(clause.object)
+    given, extras = fit(signature, clause.object, clause.arguments, scope, ("by",) if clause.passive else ())
+    if clause.subject is not None:
+        subject = crowds.crowd(clause.subject, scope)
+    doer, first = (None, subject) if clause.passive else (subject, None)
+    if first is not None and not signature.parameters:
+        raise scope.stray(clause.node)
+    usual = terms.usually(signature.block, scope.vocabulary)
+
+    def part(crowd: crowds.Crowd, node: object) -> e.Role:
+        return role(crowd if past else defaults.standing(crowd, usual, scope), node, scope)
+
+    actor = source = e.Role()
+    if "by" in extras:
+        doer = crowds.crowd(phrase(extras["by"], scope), scope)
+    if doer is not None and acts_itself(doer, signature, scope):
+        actor = role(doer, clause.subject, scope)
+    elif doer is not None:
+        source = role(doer, clause.subject, scope)
+    source = _agent(source, signature, scope)
+    objects = []
+    with scope.having(actor=actor.name or (doer.known if doer and doer.players else None)):
+        for index, (parameter, argument) in enumerate(zip(signature.parameters, given, strict=True)):
+            node = clause.subject if argument is None else argument.value
+            crowd = first if index == 0 and first else argument and crowds.crowd(phrase(argument, scope), scope)
+            if crowd and parameter.kind != ("player" if crowd.players else "card"):
+                raise scope.misfit(node, f'a {parameter.kind}, which "{signature.name}" needs')
+            objects.append(part(crowd, node) if crowd else e.Role())
+    return e.Pattern(tuple(sorted(verb.name for verb in verbs)), actor, source, tuple(objects))
+
+
+def _agent(source: e.Role, signature: Signature, scope: Scope) -> e.Role:
+    """Lets the rest of the sentence name the card behind the event by the verb's own word for it."""
+    if not signature.agent:
+        return source
+    name = source.name or scope.fresh(f"the {signature.agent}")
+    scope.mention(Mention(name, "card", label=signature.agent, pronoun=False))
+    return e.Role(source.test, name)
+
+
+def phrase(argument: Argument, scope: Scope) -> Node:
+    if isinstance(argument.value, Word):
+        raise scope.stray(argument.node)
+    return argument.value
+
+
+def unnamed(found: e.Pattern) -> e.Pattern:
+    actor, source, *objects = (e.Role(part.test) for part in (found.actor, found.source, *found.objects))
+    return e.Pattern(found.verbs, actor, source, tuple(objects))

@@ -1,0 +1,93 @@
+"""Compiles phrases of time: "during your turn", "this Turn", "at the end of the next round"."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import frozen
+
+from cardlang.compiler import references
+from cardlang.compiler.phrases import POSSESSIVES, Head, head_of
+from cardlang.compiler.scope import Scope
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Moment
+
+Use = Literal["during", "until", "at", "each"]
+_THE_GAME, _THIS_PHASE = "game", "phase"
+_USES: dict[str, tuple[Use, bool]] = {
+    **dict.fromkeys(("during", "in"), ("during", False)),
+    **dict.fromkeys(("this", "until the end of", "for the rest of"), ("until", True)),
+    **dict.fromkeys(("until", "until the start of"), ("until", False)),
+    **dict.fromkeys(("at the start of", "at the beginning of"), ("at", False)),
+    "at the end of": ("at", True),
+    "each": ("each", False),
+}
+
+
+@frozen
+class Period:
+    """`moment` is None for the whole game. `once` is for "the next" of something."""
+
+    use: Use
+    moment: Moment | None
+    once: bool = False
+
+    @property
+    def condition(self) -> e.Test:
+        """That it is now this period."""
+        moment = self.moment
+        if moment is None or moment.phase is None:
+            return e.ALWAYS
+        whose = [] if moment.whose is None else [e.Matches(e.ACTIVE_PLAYER, e.Among(moment.whose))]
+        return e.all_of([e.During(moment.phase), *whose])
+
+
+def phase_of(head: Head, scope: Scope, end: bool = False) -> tuple[Moment | None, bool]:
+    """The phase that a head names, and whether it is one particular occasion of it."""
+    head.only(scope, "the", "this", "a", "any", "each", "every", *POSSESSIVES, nouns=2)
+    *adjectives, _ = head.words or [None]
+    noun = head.last
+    is_phase = noun is not None and (noun.kind == "phase" or head.is_word(_THE_GAME, _THIS_PHASE))
+    if noun is None or not is_phase or len(head.alternatives) > 1 or any(a.meaning.name != "next" for a in adjectives):
+        raise scope.misfit(head.node, "a phase of the game", weak=True)
+    once = bool(adjectives) or "this" in head.marks
+    if head.is_word(_THE_GAME):
+        return None, once
+    return Moment(noun.name if noun.kind == "phase" else None, end, references.owner(head, scope)), once
+
+
+def period(node: Node, scope: Scope) -> Period:
+    word, *heads = node.children
+    head, *outer = (head_of(one, scope) for one in heads)
+    use, end = _USES[word.meaning]
+    if word.meaning in ("this", "each") and (head.marks or head.owner):
+        raise scope.stray(node)
+    if use == "during" and "this" in head.marks:
+        use, end = "until", True
+    moment, once = phase_of(head, scope, end)
+    for enclosing in outer:  # "of any Turn" adds nothing, and "of your Turn" says whose
+        around, particular = phase_of(enclosing, scope)
+        if around is None or moment is None or particular or moment.whose:
+            raise scope.stray(node)
+        moment = Moment(moment.phase, end, around.whose)
+    unnamed = moment is None or moment.phase is None
+    if (unnamed and use == "at") or (unnamed and use == "until" and not end):
+        raise scope.misfit(head.node, "the name of a phase")
+    if use == "during" and once:
+        raise scope.stray(node, 'Write "At the start of the next ...", and then "this phase".', weak=False)
+    return Period(use, moment, once)
+
+
+def is_duration(node: object) -> bool:
+    return getattr(node, "data", None) == "period" and _USES[node.children[0].meaning][0] == "until"  # type: ignore[attr-defined]
+
+
+def so_far(node: Node, scope: Scope) -> str | None:
+    """The phase that a question about the past looks back over, or None for the whole game."""
+    found = period(node, scope)
+    moment = found.moment
+    looks_back = node.children[0].meaning in ("this", "each", "during", "in")
+    if not looks_back or (moment is not None and (moment.phase is None or moment.whose is not None)):
+        raise scope.stray(node, 'To look back, name a phase or the game, as in "this Turn".')
+    return moment and moment.phase

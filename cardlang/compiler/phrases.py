@@ -1,0 +1,123 @@
+"""The parts of a noun phrase, and what sort of thing it names."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from cardlang.compiler import terms
+from cardlang.compiler.scope import Scope
+from cardlang.compiler.vocabulary import Noun
+from cardlang.syntax.trees import Node, Word
+
+Sort = Literal["things", "amount", "place", "phase"]
+ARTICLES = ("a", "an", "any", "another")
+POSSESSIVES = ("your", "their", "its")
+
+
+@frozen
+class Head:
+    """A phrase up to its last noun: "2 of", "your opponent's hand", "an Artillery or a Tank"."""
+
+    node: Node
+    owner: Head | None = None
+    pronoun: str | None = None
+    marks: tuple[str, ...] = ()
+    number: Word | None = None
+    or_more: str | None = None  # ">=" or "<="
+    alternatives: tuple[tuple[Word, ...], ...] = ()
+    joiner: str = "or"
+
+    @property
+    def last(self) -> Noun | None:
+        return self.alternatives[-1][-1].meaning if self.alternatives else None
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for words in self.alternatives for word in words]
+
+    def is_word(self, *names: str) -> bool:
+        return self.last is not None and self.last.kind == "word" and self.last.name in names
+
+    def only(self, scope: Scope, *marks: str, number: bool = False, nouns: int | None = 1) -> None:
+        """Refuses whatever the phrase says beyond this, so that no word is ever skipped."""
+        extra = any(mark not in marks for mark in self.marks) or (self.number is not None and not number)
+        if extra or (nouns is not None and len(self.words) > nouns):
+            raise scope.stray(self.node)
+
+
+def head_of(node: Node, scope: Scope) -> Head:
+    head = Head(node)
+    for child in node.children:
+        if isinstance(child, Node) and child.data == "head":
+            head = evolve(head, owner=head_of(child, scope))
+        elif isinstance(child, Node):
+            alternatives = tuple(tuple(words.children) for words in child.children[::2])
+            head = evolve(head, alternatives=alternatives, joiner=joiner_of(child.children[1::2], scope))
+        elif child.type in ("NOUN", "ZONE", "PHASE"):
+            head = evolve(head, alternatives=((*head.words, child),))
+        elif child.type == "PRONOUN":
+            head = evolve(head, pronoun=child.meaning)
+        elif child.type == "DETERMINER" and child.meaning not in head.marks:
+            head = evolve(head, marks=(*head.marks, child.meaning))
+        elif child.type == "OR_MORE" and head.number is not None and head.or_more is None:
+            head = evolve(head, or_more=">=" if child.meaning.split()[1] in ("more", "higher", "greater") else "<=")
+        elif child.type in ("NUMBER", "DICE") and head.number is None:
+            head = evolve(head, number=child)
+        else:
+            raise scope.stray(child)
+    return head
+
+
+def joiner_of(joiners: list[Word], scope: Scope) -> str:
+    """Whether a list is joined by "and" or by "or". Commas alone mean "and"."""
+    said = {word.meaning.removeprefix(",").strip() for word in joiners} - {""}
+    if len(said) > 1:
+        raise scope.stray(joiners, 'One list cannot mix "and" with "or".', weak=False)
+    return said.pop() if said else "and" if joiners else "or"
+
+
+def listed(node: Node, scope: Scope) -> tuple[str, list[Node]]:
+    """The items of a list of phrases, and what joins them."""
+    items, joiners = [], []
+    while node.data == "joined":
+        node, joiner, item = node.children
+        items.append(item)
+        joiners.append(joiner)
+    return joiner_of(joiners, scope), [node, *reversed(items)]
+
+
+def unbounded(node: Node) -> tuple[list[str], Node]:
+    """Takes "up to", "twice" and their like off the front of a phrase."""
+    bounds = []
+    while node.data == "bounded":
+        bound, node = node.children
+        bounds.append(bound.meaning)
+    return bounds, node
+
+
+def plain(node: Node, scope: Scope) -> Head | None:
+    """The head of a phrase that has nothing after it."""
+    return head_of(node.children[0], scope) if node.data == "described" and len(node.children) == 1 else None
+
+
+def sort_of(node: Node, scope: Scope) -> Sort:
+    if node.data in ("arithmetic", "measured"):
+        return "amount"
+    if node.data in ("joined", "bounded"):
+        return sort_of(node.children[0 if node.data == "joined" else 1], scope)
+    head = head_of(node.children[0], scope)
+    noun = head.last
+    if noun is None:
+        numeric = head.number is not None and node.data == "described" and "top" not in head.marks
+        return "amount" if numeric or head.pronoun in ("that many", "that much") else "things"
+    if named := scope.recall(lambda mention: mention.label == noun.name):
+        return "place" if named.kind == "place" else "things" if named.kind in ("card", "player") else "amount"
+    if noun.kind == "zone":
+        return "place"
+    if noun.kind == "phase" or head.is_word("phase", "game"):
+        return "phase"
+    if noun.kind == "term":
+        return "amount" if isinstance(terms.term(noun.name, scope.vocabulary), terms.NumberTerm) else "things"
+    return "amount" if noun.kind in ("measure", "level") or head.is_word("roll", "result", "number") else "things"

@@ -1,0 +1,105 @@
+"""Compiles phrases that name zones: "your hand", "any discard pile", "the bottom of the deck"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from cardlang.compiler import references
+from cardlang.compiler.phrases import POSSESSIVES, Head, plain
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.trees import Node, Word
+from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import Zone
+
+_EVERY = ("a", "an", "any", "all", "each", "every", "both")
+
+
+def _zones(head: Head, scope: Scope) -> list[Zone]:
+    head.only(scope, "the", *_EVERY, *POSSESSIVES, nouns=None)
+    zones = []
+    for *adjectives, word in head.alternatives:
+        if word.meaning.kind != "zone" or any(other.meaning.name != "own" for other in adjectives):
+            raise scope.misfit(head.node, "a place where cards can be", weak=True)
+        zones.append(scope.vocabulary.zones[word.meaning.name])
+    if not zones:
+        raise scope.misfit(head.node, "a place where cards can be", weak=True)
+    return zones
+
+
+def _owner(head: Head, zone: Zone, scope: Scope) -> e.Things | None:
+    owner = references.owner(head, scope)
+    if owner is not None and zone.holder is None:
+        hint = f'Write "the {zone.name}".'
+        raise Mistake("wrong-kind", f"The {zone.name} is shared, and belongs to nobody", head.node, hint)
+    return owner
+
+
+def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:
+    """That a card is in one of these places. A bare hand or deck is the actor's; other zones, anyone's."""
+    if preposition == "on top of" and len(heads) == 1:
+        return e.Among(e.Top(1, place_of(heads[0], scope)))
+    found: list[tuple[str, e.Things | None]] = []
+    for head in heads:
+        if not head.marks and head.owner is None and _zones(head, scope)[0].holder:
+            head = evolve(head, marks=heads[0].marks, owner=heads[0].owner)  # "your hand or play area"
+        for zone in _zones(head, scope):
+            if preposition.endswith("top of") and zone.seen_by != "nobody":
+                raise scope.stray(head.node, f'Write "the top card of the {zone.name}".')
+            owner = _owner(head, zone, scope)
+            every = set(head.marks) & set(_EVERY) or (head.last and head.last.plural)
+            if owner is None and zone.holder and zone.seen_by != "everyone" and not every:
+                owner = scope.actor
+            found.append((zone.name, owner))
+    owners = {owner for _, owner in found}
+    if len(owners) == 1:
+        held = [e.HeldBy(owner) for owner in owners if owner is not None]
+        return e.all_of([e.any_of(e.Within(zone) for zone, _ in found), *held])
+    return e.any_of(e.all_of([e.Within(zone), *([e.HeldBy(owner)] if owner else [])]) for zone, owner in found)
+
+
+def place(node: Node, scope: Scope) -> e.Place:
+    head = plain(node, scope)
+    if head is None:
+        raise scope.misfit(node, "one place where cards can be", weak=True)
+    return place_of(head, scope)
+
+
+def place_of(head: Head, scope: Scope) -> e.Place:
+    """One zone. With nothing said of whose it is, it is the actor's."""
+    zone, *others = _zones(head, scope)
+    if others or set(head.marks) & set(_EVERY) or (head.last and head.last.plural):
+        raise scope.misfit(head.node, "one particular place")
+    owner = _owner(head, zone, scope)
+    if isinstance(owner, e.Select) and owner.test == e.ALWAYS:
+        raise Mistake("ambiguous", f"{scope.quote(head.node)} is several places", head.node, "Say whose you mean.")
+    return own_place(zone, scope) if owner is None else e.Place(zone.name, owner)
+
+
+def own_place(zone: Zone, scope: Scope) -> e.Place:
+    return e.Place(zone.name, (scope.actor or scope.you) if zone.holder else None)
+
+
+def destination(node: Node | Word, scope: Scope) -> e.Place | e.Ref:
+    """A place that a verb takes: a zone, or the place that this verb was itself given."""
+    if isinstance(node, Word):
+        return own_place(scope.vocabulary.zones[node.meaning], scope)
+    head = plain(node, scope)
+    if head and (noun := head.last) and (given := scope.recall(lambda m: m.kind == "place" and m.label == noun.name)):
+        head.only(scope, "the", "that")
+        assert isinstance(given.things, e.Ref)
+        return given.things
+    return place(node, scope)
+
+
+def contents(place: e.Place) -> tuple[e.Test, ...]:
+    return (e.Within(place.zone), *([e.HeldBy(place.owner)] if place.owner else []))
+
+
+def location_of(node: Node, scope: Scope) -> e.Test:
+    """That a card is in the place that a whole phrase names."""
+    head = plain(node, scope)
+    if head is None:
+        raise scope.misfit(node, "a place where cards can be")
+    return location("in", [head], scope)

@@ -1,0 +1,45 @@
+"""The kinds of block that a game can have, and the keys that each takes."""
+
+from collections.abc import Iterable, Iterator
+
+from cardlang.diagnostics import Diagnostic
+from cardlang.sources.blocks import Block
+from cardlang.spelling import did_you_mean
+
+KEYS = {
+    "Game": ("Language", "Players", "Expands", "Credit"),
+    "Type": ("Plural", "Runs", "Applies", "Usually", "Controller", "Mark", "Rings"),
+    "Stat": ("Also",),
+    "Counter": ("Also", "Of", "Starts at", "At least", "At most", "Levels", "Resets"),
+    "Fact": ("Also", "Of", "Question", "Answers", "Resets"),
+    "State": ("Also", "Opposite", "Of", "Hides the card"),
+    "Zone": ("Also", "Belongs to", "Seen by", "On the table", "Refills from"),
+    "Deck": ("Holds", "Size", "Starts in", "Refills from", "Colour", "Option"),
+    "Term": ("Plural", "Means"),
+    "Keyword": ("Means", "Reminder"),
+    "Verb": ("Forms", "Also", "By", "Usually", "Needs permission", "Only if", "Does"),
+    "Rule": ("Text", "Option"),
+    "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option"),
+    "Option": ("Excludes",),
+    "Card": ("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Replaces"),
+    "Ruling": ("Given", "When", "Then", "Option", "Unscripted draws"),
+}
+EVERYWHERE = ("About", "Source")
+
+
+def unknown_keys(block: Block, stats: Iterable[str]) -> Iterator[Diagnostic]:
+    card = block.name if block.kind == "Card" else None
+    if block.kind not in KEYS:
+        hint = did_you_mean(block.kind, KEYS, f"The kinds are: {', '.join(KEYS)}.")
+        at = block.title.locate(-len(block.kind))
+        yield Diagnostic("error", "unknown-block", f'"{block.kind}" is not a kind of block', at, hint)
+        return
+    known = (*KEYS[block.kind], *(stats if card else ()), *EVERYWHERE)
+    folded = {key.casefold() for key in known}
+    for field in block.fields:
+        if field.key.casefold() not in folded:
+            listing = f"A {block.kind.lower()} takes: {', '.join(known)}."
+            declare = f' To add a stat, write "Stat: {field.key}" in a .rules file.' if card else ""
+            message = f'"{field.key}" is not a key of a {block.kind.lower()} in this game'
+            hint = did_you_mean(field.key, known, listing + declare)
+            yield Diagnostic("error", "unknown-key", message, field.at, hint, card)

@@ -1,0 +1,116 @@
+"""What the compiler knows partway through a text: who "you" is, and what "it" could mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, Literal, TypeVar
+
+from attrs import Factory, define, frozen
+
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.sources.passages import Passage
+from cardlang.syntax.lexicon import Lexicon
+from cardlang.syntax.trees import span
+from cardlang_engine.effects.instructions import Instruction
+from cardlang_engine.effects.trees import find, rename
+from cardlang_engine.effects.values import THIS, YOU, Ref, Things
+
+T = TypeVar("T")
+MentionKind = Literal["card", "player", "place", "number", "roll"]
+
+
+class Mistake(Exception):
+    """One reading of a sentence makes no sense. A weak one suggests that the reading itself is wrong."""
+
+    def __init__(self, code: str, message: str, node: object, hint: str | None = None, weak: bool = False) -> None:
+        self.code, self.message, self.hint, self.weak = code, message, hint, weak
+        self.span = span(node)
+
+
+@frozen
+class Mention:
+    """Something that later words can point back to. `verb` is set where it is the outcome of an act."""
+
+    things: Things
+    kind: MentionKind
+    plural: bool = False
+    nouns: frozenset[str] = frozenset()
+    label: str | None = None
+    verb: str | None = None
+    pronoun: bool = True  # whether "it" or "they" can mean it
+
+
+@define
+class Scope:
+    vocabulary: Vocabulary
+    passage: Passage
+    lexicon: Lexicon
+    home: Literal["card", "rule", "verb", "phase", "ruling"] = "rule"
+    you: Things = YOU
+    mentions: tuple[Mention, ...] = ()
+    refs: int = THIS.number
+    standing: bool = False  # whether text may stay in force here without saying for how long
+    in_loop: bool = False
+    # The rest lasts for one sentence.
+    subject: tuple[Things, frozenset[str]] | None = None  # who a verb with no subject goes on being about
+    actor: Things | None = None  # whose hand a bare "hand" is
+    possessor: Things | None = None  # whose stat a bare stat is
+    at_least: bool = False  # whether a plain number is reached, and not matched exactly
+    timed: bool = False
+    prelude: tuple[Instruction, ...] = ()  # rolls and choices to make before the instruction in hand
+    loose_ends: dict[str, Any] = Factory(dict)  # words such as "instead" that wait for what they belong to
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, passage: Passage, **settings: Any) -> Scope:
+        return cls(vocabulary, passage, vocabulary.lexicon, **settings)
+
+    def branch(self) -> Scope:
+        twin = copy(self)
+        twin.loose_ends = dict(self.loose_ends)
+        return twin
+
+    def adopt(self, branch: Scope) -> None:
+        self.mentions, self.refs = branch.mentions, branch.refs
+
+    @contextmanager
+    def having(self, **settings: Any) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in settings}
+        for name, value in settings.items():
+            setattr(self, name, value)
+        yield
+        for name, value in before.items():
+            setattr(self, name, value)
+
+    def fresh(self, label: str = "it") -> Ref:
+        self.refs += 1
+        return Ref(self.refs, label)
+
+    def borrow(self, template: T, given: dict[Ref, Things] | None = None) -> T:
+        """A definition's meaning for use here: with names of its own, and this text's "you"."""
+        names: dict[Ref, Things] = {YOU: self.you, THIS: THIS} | (given or {})
+        for ref in find(template, Ref):
+            if ref not in names:
+                names[ref] = self.fresh(ref.label)
+        return rename(template, names.__getitem__)
+
+    def mention(self, mention: Mention) -> None:
+        self.mentions += (mention,)
+
+    def recall(self, fits: Callable[[Mention], object]) -> Mention | None:
+        return next((mention for mention in reversed(self.mentions) if fits(mention)), None)
+
+    def quote(self, node: object) -> str:
+        start, end = span(node)
+        return '"' + " ".join(self.passage.text[start:end].split()).strip('"') + '"'
+
+    def misfit(self, node: object, wanted: str, weak: bool = False) -> Mistake:
+        return Mistake("wrong-kind", f"{self.quote(node)} is not {wanted}", node, weak=weak)
+
+    def stray(self, node: object, hint: str | None = None, weak: bool = True) -> Mistake:
+        return Mistake("stray-words", f"{self.quote(node)} makes no sense here", node, hint, weak)
+
+    def dangling(self, node: object) -> Mistake:
+        message = f"Nothing earlier in this text says what {self.quote(node)} is"
+        return Mistake("no-referent", message, node, "Name what you mean, or mention it in a sentence before.")

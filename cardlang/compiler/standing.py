@@ -1,0 +1,212 @@
+"""Compiles clauses that stay in force: prohibitions, permissions, duties and changes to stats."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, primitives, references
+from cardlang.compiler.clauses import Clause
+from cardlang.compiler.phrases import head_of, listed, plain, sort_of, unbounded
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Restriction
+
+_THIS = crowds.Crowd(known=e.THIS)
+PLAY = "play"
+
+
+def abilities(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list[Ability], list[Node]] | None:
+    """The clause as standing text, with the adjuncts that are left over. None if it is an instruction."""
+    if _says_only(clause, adjuncts):
+        return [_only(clause, adjuncts, scope)], [node for node in adjuncts if periods.is_duration(node)]
+    builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
+    found: list[Ability] | None = None
+    if builtin and clause.verb == "count as" and not clause.helpers:
+        purposes = [node.children[0].meaning for node in adjuncts if node.data == "purpose"]
+        found = [_counts_as(clause, purpose, scope) for purpose in purposes or [None]]
+        adjuncts = [node for node in adjuncts if node.data != "purpose"]
+    elif (builtin and clause.verb in ("get", "gain", "lose") and not clause.helpers) or clause.helpers == ("have",):
+        found = _modifiers(clause, scope)
+    elif clause.verbs and (force := _force(clause, scope)):
+        if {"have", "secretly", "instead"} & set(clause.helpers):
+            raise scope.stray(clause.node)
+        found = [_restriction(force, clause, scope)]
+    return None if found is None else (found, adjuncts)
+
+
+def _force(clause: Clause, scope: Scope) -> str | None:
+    if clause.negated and clause.modal in ("can", "may", "must", "do"):
+        return "cannot"
+    needs_permission = all(scope.vocabulary.verbs[word.meaning.verb].needs_permission for word in clause.verbs)
+    if clause.modal == "can" or (clause.modal == "may" and clause.passive):
+        if needs_permission:
+            return "can"
+        hint = 'To offer it, write "you may". To allow it only where a text says so, give the verb "Needs permission: yes".'
+        raise Mistake("needless", f"Nothing needs permission to {clause.verbs[0]}", clause.node, hint)
+    if clause.modal == "must" and (
+        scope.timed or (scope.standing and scope.home == "rule") or "during" in scope.loose_ends
+    ):
+        return "must"
+    on_this = clause.subject is None or _is_this(clause.subject, scope)
+    return "can" if needs_permission and on_this and _leaves_room(clause, scope) and not clause.helpers else None
+
+
+def _is_this(node: Node, scope: Scope) -> bool:
+    head = plain(node, scope)
+    return head is not None and head.marks == ("this",)
+
+
+def _leaves_room(clause: Clause, scope: Scope) -> bool:
+    """ "Links to a Tank" names every object but one, which is the card that says so."""
+    parameters = scope.vocabulary.verbs[clause.verbs[0].meaning.verb].parameters
+    return scope.home == "card" and len(clause.arguments) + (clause.object is not None) < len(parameters)
+
+
+def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
+    signature = scope.vocabulary.verbs[clause.verbs[0].meaning.verb]
+    subject = _THIS if clause.subject is None and scope.home == "card" and not clause.passive else None
+    if clause.subject is not None:
+        subject = crowds.crowd(clause.subject, scope)
+    if subject is None or (clause.subject is None and not signature.needs_permission):
+        raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
+    if not signature.needs_permission or clause.passive or patterns.acts_itself(subject, signature, scope):
+        return Restriction(force, patterns.pattern(evolve(clause, subject=None), scope, subject))  # type: ignore[arg-type]
+    # The card that a permission is about takes the place of the object that is left out.
+    part = patterns.role(subject, clause.subject, scope)
+    event = patterns.pattern(evolve(clause, subject=None), scope)
+    gaps = [index for index, role in enumerate(event.objects) if role == e.Role()]
+    if not gaps:
+        raise scope.stray(clause.node)
+    objects = (*event.objects[: gaps[0]], part, *event.objects[gaps[0] + 1 :])
+    return Restriction(force, evolve(event, objects=objects))  # type: ignore[arg-type]
+
+
+def _says_only(clause: Clause, adjuncts: list[Node]) -> bool:
+    return "only" in clause.helpers or _only_before(clause.subject) or any(map(_is_only, adjuncts))
+
+
+def _is_only(adjunct: Node) -> bool:
+    return adjunct.data in ("adverb", "proviso") and adjunct.children[0].meaning in ("only", "only if")
+
+
+def _only_before(subject: Node | None) -> bool:
+    if subject is None or subject.data != "described":
+        return False
+    return getattr(subject.children[0].children[0], "meaning", None) == "only"
+
+
+def only_by(subject: Node, scope: Scope) -> Restriction:
+    """ "Defender only." """
+    if scope.home != "card" or PLAY not in scope.vocabulary.verbs:
+        raise scope.stray(subject)
+    actor = scope.fresh("that player")
+    event = e.Pattern((PLAY,), e.Role(None, actor), objects=(e.Role(_THIS.test),))
+    return Restriction("cannot", event, e.negate(e.Matches(actor, _players(subject, scope))))
+
+
+def _players(subject: Node, scope: Scope) -> e.Test:
+    if _only_before(subject):
+        subject = Node("described", [Node("head", subject.children[0].children[1:]), *subject.children[1:]])
+    crowd = crowds.crowd(subject, scope)
+    if not crowd.players or crowd.random or crowd.extent in ("no", "count"):
+        raise scope.misfit(subject, "a player")
+    return crowd.test
+
+
+def _only(clause: Clause, adjuncts: list[Node], scope: Scope) -> Restriction:
+    """Forbids the verb except for this subject, at these times and on these conditions."""
+    if not clause.verbs or clause.negated or clause.modal not in (None, "can", "may"):
+        raise scope.stray(clause.node)
+    limits_subject = clause.subject is not None and (clause.helpers[:1] == ("only",) or _only_before(clause.subject))
+    who = _players(clause.subject, scope) if limits_subject and clause.subject else None
+    if limits_subject or (clause.subject is None and not clause.passive):
+        event = patterns.pattern(evolve(clause, subject=None), scope, crowds.Crowd(True, extent="a"))
+    else:
+        event = patterns.pattern(clause, scope)
+    if clause.object is None and not (clause.passive and clause.subject) and scope.home == "card" and event.objects:
+        event = evolve(event, objects=(e.Role(_THIS.test), *event.objects[1:]))
+    elif clause.subject is None:  # "Draw a card only if ..." is an instruction, and not a ban on drawing
+        if clause.object is None or not _is_this(clause.object, scope):
+            raise scope.stray(clause.node, 'Write "if" for an instruction, or "You can only ..." for a rule.', False)
+    allowed = [e.Matches(event.actor.name, who)] if who is not None and event.actor.name else []
+    tests: list[e.Test] = [*allowed]
+    for node in adjuncts:
+        if node.data == "proviso" and node.children[0].meaning in (
+            "if",
+            "only if",
+            "while",
+            "when",
+            "as long as",
+        ):
+            tests.append(conditions.condition(node.children[1], scope))
+        elif node.data == "period" and (period := periods.period(node, scope)).use == "during":
+            tests.append(period.condition)
+        elif not (_is_only(node) or periods.is_duration(node)):
+            raise scope.stray(node)
+    if not tests:
+        raise Mistake("missing-words", "Only when, or by whom?", clause.node, 'Add "during ..." or "if ...".')
+    return Restriction("cannot", event, e.negate(e.all_of(tests)))
+
+
+def _subject(clause: Clause, scope: Scope) -> tuple[e.Role, crowds.Crowd]:
+    """Who a modifier is about: all who fit, or for a limited time, some who are chosen now."""
+    if clause.subject is not None:
+        crowd = crowds.crowd(clause.subject, scope)
+    elif scope.subject is not None:
+        crowd = crowds.Crowd(True, known=scope.subject[0])
+    elif scope.home == "card":
+        crowd = _THIS
+    else:
+        raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
+    if scope.timed and crowd.indefinite:
+        crowd = evolve(crowd, known=references.chosen(crowd, scope, clause.subject), tests=(), extreme=None)
+        crowd = evolve(crowd, random=False, extent="the")
+        references.remember(crowd, crowd.things, scope)
+    return patterns.role(defaults.standing(crowd, None, scope), clause.subject, scope), crowd
+
+
+def _counts_as(clause: Clause, verb: str | None, scope: Scope) -> CountsAs:
+    kind = crowds.crowd(clause.object, scope).test if clause.object is not None else None
+    if not isinstance(kind, e.OfType) or clause.arguments:
+        raise scope.misfit(clause.object or clause.node, "one type of card")
+    return CountsAs(_subject(clause, scope)[0], kind.name, verb)
+
+
+def _modifiers(clause: Clause, scope: Scope) -> list[Ability] | None:
+    """ "Gets +2 Attack", "has 0 Cost", "has double Attack". None if it changes a counter, once."""
+    if clause.object is None or clause.arguments or sort_of(clause.object, scope) != "amount":
+        return None
+    joiner, items = listed(clause.object, scope)
+    inner = unbounded(items[0])[1]
+    noun = inner.children[0].meaning if inner.data == "measured" else None
+    if inner.data == "described":
+        noun = head_of(inner.children[0], scope).last
+    if noun is None or (clause.verbs and noun.name not in scope.vocabulary.stats and not scope.timed):
+        return None
+    if joiner == "or" and len(items) > 1:
+        raise scope.stray(clause.object, 'Write "Choose one:", and give each its own sentence.', weak=False)
+    subject, crowd = _subject(clause, scope)
+    return [_modifier(item, clause, subject, crowd, scope) for item in items]
+
+
+def _modifier(node: Node, clause: Clause, subject: e.Role, crowd: crowds.Crowd, scope: Scope) -> Modifier:
+    bounds, inner = unbounded(node)
+    head = plain(inner, scope)
+    amount: e.Amount
+    if bounds in (["double"], ["twice"]) and head and head.last and not clause.verbs:
+        head.only(scope, "its", "their")
+        word, how, amount = head.words[0], "multiply", 2
+    elif node.data == "measured" and not clause.verbs:
+        word, how, amount = node.children[0], "set", amounts.amount(node.children[1], scope)
+    elif found := primitives.portion(node, scope):
+        word, amount = found
+        signed = head is not None and head.number is not None and head.number[0] in "+-−–"
+        how = "add" if clause.verbs or signed else "set"
+        amount = e.calculate("times", amount, -1 if clause.verb == "lose" else 1)
+    else:
+        raise scope.misfit(node, 'a change to a stat, such as "+2" and the stat\'s name')
+    if word.meaning.kind != "measure":
+        raise scope.misfit(word, "a stat or a counter")
+    amounts.measure(word, e.THIS, crowd.players, scope)  # refuses a measure that the subject does not have
+    return Modifier(word.meaning.name, subject, how, amount)  # type: ignore[arg-type]

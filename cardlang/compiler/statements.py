@@ -1,0 +1,209 @@
+"""Compiles a sentence's syntax tree: chains, choices, costs, keywords, and blocks of further lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from cardlang.compiler import adjuncts, conditions, standing, steps, texts
+from cardlang.compiler.clauses import Clause, clause_of
+from cardlang.compiler.joining import Follow, Part, instruction_of
+from cardlang.compiler.phrases import plain
+from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.layout import Sentence
+from cardlang.syntax.trees import Node, Span, Word, span
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability
+
+_HINTS = {
+    "instead": 'It goes with "would", as in "If it would be discarded, return it to your hand instead".',
+    "first": 'It goes with "each player", or with "players take turns".',
+    "in secret": 'It goes with "each player".',
+}
+
+
+def sentences(tree: Node, scope: Scope) -> tuple[tuple[Part, ...], ...]:
+    """The parts of each sentence in a stretch of text that has no full stop inside it."""
+    found = []
+    for node in tree.children:
+        with scope.having(subject=None, actor=None, possessor=None, timed=False, prelude=(), loose_ends={}):
+            found.append(tuple(statement(node, scope)))
+            for word, hint in _HINTS.items():
+                if word in scope.loose_ends:
+                    raise scope.stray(scope.loose_ends[word][0], hint, weak=False)
+    return tuple(found)
+
+
+def statement(node: Node, scope: Scope) -> list[Part]:
+    return _SHAPES[node.data](node, scope)
+
+
+def _instruction(node: Node, scope: Scope) -> i.Instruction:
+    with scope.having(standing=False):
+        return instruction_of(statement(node, scope), node, scope)
+
+
+def _chain(node: Node, scope: Scope) -> list[Part]:
+    """Steps joined by "and" or "then". A "may" covers the later steps that have no subject of their own."""
+    first, *later = node.children
+    parts = statement(first, scope)
+    offered = first.data == "step" and len(first.children) == 1 and clause_of(first.children[0], scope).modal == "may"
+    for following in later:
+        rest = statement(following, scope)
+        if offered and not _has_subject(following, scope) and not isinstance(parts[-1], Ability):
+            rest = [Follow("within", instruction_of(rest, following, scope), Span(*span(following)))]
+        parts += rest
+    if any(isinstance(part, Ability) for part in parts):
+        return parts
+    return [instruction_of(parts, node, scope)]
+
+
+def _has_subject(node: Node, scope: Scope) -> bool:
+    while node.data in ("chain", "either", "option"):
+        node = node.children[0]
+    return node.data != "step" or bool((clause := clause_of(node.children[0], scope)).subject or clause.modal)
+
+
+def _either(node: Node, scope: Scope) -> list[Part]:
+    """A bare "A or B". Whoever does the first chooses, and its "may" or "each player" covers them all."""
+    first, *others = node.children
+    before = scope.mentions
+    opening = _instruction(first, scope)
+    chooser = scope.subject[0] if scope.subject else scope.you
+    options = []
+    for other in others:
+        if _has_subject(other, scope):
+            raise scope.stray(other, 'Write "Choose one:", so that it is plain who chooses.')
+        scope.mentions = (*before, *(m for m in scope.mentions[len(before) :] if not m.verb))
+        options.append(_instruction(other, scope))
+    scope.mentions = tuple(m for m in scope.mentions if m in before or not m.verb)
+
+    def offer(head: i.Instruction) -> i.Instruction:
+        if isinstance(head, i.ForEach) and head.each == chooser:
+            return evolve(head, body=offer(head.body))
+        if isinstance(head, i.Offer) and head.chooser == chooser and head.count == 1:
+            return evolve(head, options=(*head.options, *options))
+        return i.Offer(chooser, (head, *options))
+
+    return [offer(opening)]
+
+
+def _opened(node: Node, scope: Scope) -> list[Part]:
+    """An adjunct or a linking word, and then a statement or a block of lines."""
+    opener, body = node.children
+
+    def inner() -> list[Part]:
+        return [_block(body, scope)] if isinstance(body, Word) else statement(body, scope)
+
+    if isinstance(opener, Word):
+        if opener.meaning == "instead":
+            scope.loose_ends["instead"] = (opener, None)
+        if opener.meaning != "otherwise":
+            return inner()
+        with scope.having(standing=False):
+            return [Follow("otherwise", instruction_of(inner(), body, scope), Span(*span(opener)))]
+    with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop):
+        adjuncts.foresee(opener, scope)
+        wrap = adjuncts.adjunct(opener, scope)
+        return [*scope.prelude, *wrap(inner())]
+
+
+def _block(word: Word, scope: Scope) -> i.Instruction:
+    sentence: Sentence = word.meaning
+    return i.sequence(texts.instructions(lines, scope) for lines in sentence.block)
+
+
+def _cost(node: Node, scope: Scope) -> list[Part]:
+    price, effect = node.children
+    action = _instruction(price, scope)
+    scope.subject = None
+    return [i.Attempt(action, _instruction(effect, scope), cost=True)]
+
+
+def _keywords(node: Node, scope: Scope) -> list[Part]:
+    parts: list[Part] = []
+    for word in node.children:
+        meaning = scope.borrow(texts.keyword(word.meaning, scope.vocabulary))
+        parts += [*meaning.abilities, *i.steps_of(meaning.instructions)]
+    return parts
+
+
+def _only(node: Node, scope: Scope) -> list[Part]:
+    return [standing.only_by(node.children[0], scope)]
+
+
+def _with_body(node: Node, scope: Scope) -> list[Part]:
+    """A step that a colon opens up: "choose one", "repeat" or "take turns"."""
+    step, *bodies = node.children
+    clause, qualifiers = clause_of(step.children[0], scope), step.children[1:]
+    builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
+    with scope.having(prelude=(), standing=False):
+        if builtin and clause.verb == "choose":
+            return [steps.command(clause, qualifiers, scope, lambda *parts: _menu(bodies, *parts))]
+        if builtin and clause.verb in ("repeat", "take turns") and isinstance(bodies[0], Word):
+            return [_rounds(clause, qualifiers, bodies[0], scope)]
+    hint = 'Lines can follow "Choose one:", "If ...:", "For each ...:", "Repeat until ...:" or "Players take turns:".'
+    raise Mistake("stray-words", f"A colon cannot follow {scope.quote(step)}", step, hint, weak=node.data == "menu")
+
+
+def _menu(bodies: list[Node | Word], clause: Clause, chooser: e.Things, scope: Scope) -> i.Instruction:
+    head = clause.object and plain(clause.object, scope)
+    if not head or head.number is None or head.number.type != "NUMBER" or head.or_more or clause.arguments:
+        raise scope.stray(clause.node, 'Write "Choose one:" or "Choose two:".')
+    head.only(scope, number=True, nouns=0)
+    count, options = head.number.meaning, []
+    for body in bodies:
+        if isinstance(body, Word):
+            for lines in body.meaning.block if body.meaning.bulleted else [(s,) for s in body.meaning.block[0]]:
+                with scope.having(mentions=scope.mentions, you=chooser):
+                    options.append(texts.instructions(lines, scope))
+        else:
+            with scope.having(mentions=scope.mentions, subject=(chooser, frozenset(["base", "third"]))):
+                options.append(_instruction(body, scope))
+    if len(options) == 1 and isinstance(options[0], i.Offer) and not options[0].optional:
+        options = list(options[0].options)
+    if not 0 < count < len(options):
+        message = f"{scope.quote(clause.node)} needs more than {count} to choose from"
+        raise Mistake("missing-words", message, clause.node, 'Part them with ";", or start each line with "-".')
+    return i.Offer(chooser, tuple(options), count=count)
+
+
+def _rounds(clause: Clause, qualifiers: list[Node], block: Word, scope: Scope) -> i.Instruction:
+    """The lines are addressed to whoever's go it is."""
+    until = next((q for q in qualifiers if q.data == "proviso" and q.children[0].meaning == "until"), None)
+    counted = any(qualifier.data in ("times", "for_each") for qualifier in qualifiers)
+    if clause.verb == "repeat" and until is None and not counted:
+        raise Mistake("missing-words", "Repeat until when?", clause.node, 'Add "until ..." or "3 times".')
+
+    def perform(clause: Clause, players: e.Things, scope: Scope) -> i.Instruction:
+        if clause.object is not None or clause.arguments:
+            raise scope.stray(clause.node)
+        if clause.verb == "repeat" and until is None:
+            with scope.having(you=players):
+                return _block(block, scope)
+        each = scope.fresh("you") if clause.verb == "take turns" else None
+        with scope.having(you=each or players, actor=None, mentions=scope.mentions, in_loop=True, at_least=True):
+            finished = None if until is None else conditions.condition(until.children[1], scope)
+            scope.at_least = False
+            body = adjuncts.passable(_block(block, scope))
+        return i.Rounds(each, players, finished, body, scope.loose_ends.pop("first", (None, None))[1])
+
+    return steps.command(clause, [q for q in qualifiers if q is not until], scope, perform)
+
+
+_SHAPES: dict[str, Callable[[Node, Scope], list[Part]]] = {
+    "step": lambda node, scope: steps.step(node, scope),
+    "chain": _chain,
+    "option": _chain,
+    "either": _either,
+    "opened": _opened,
+    "linked": _opened,
+    "opened_block": _opened,
+    "cost": _cost,
+    "keywords": _keywords,
+    "only": _only,
+    "menu": _with_body,
+    "step_block": _with_body,
+}

@@ -1,0 +1,66 @@
+"""Words that a game defines by other words: terms, and what a verb or a type usually means."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from cardlang.compiler.reading import read_whole
+from cardlang.compiler.scope import Mention, Scope
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.sources.blocks import Block
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects.values import Amount, Ref
+
+if TYPE_CHECKING:
+    from cardlang.compiler.crowds import Crowd
+
+
+@frozen
+class NumberTerm:
+    """`owner` stands for whoever it is asked of, as in "a player's score"."""
+
+    amount: Amount
+    owner: Ref | None
+    of: str
+
+
+def term_name(block: Block) -> tuple[str | None, str]:
+    """Splits "a player's score" into whose it is and what it is called."""
+    found = re.fullmatch(r"an? (.+?)['’]s (.+)", block.name, re.IGNORECASE)
+    return (found[1], found[2]) if found else (None, re.sub(r"(?i)^(the|an?) ", "", block.name))
+
+
+def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm:
+    from cardlang.compiler import amounts, crowds, phrases
+
+    def work_out() -> Crowd | NumberTerm:
+        block = vocabulary.terms[name]
+        scope, whose = Scope.of(vocabulary, block.need("Means")), term_name(block)[0]
+        owner = scope.fresh() if whose else None
+        if owner and whose:
+            scope.mention(Mention(owner, "player" if whose == "player" else "card", label=whose))
+
+        def compile_tree(node: Node, scope: Scope) -> Crowd | NumberTerm:
+            if not owner and phrases.sort_of(node, scope) == "things":
+                return crowds.crowd(node, scope)
+            amount = amounts.amount(node, scope)
+            if scope.prelude:
+                raise scope.stray(node, "A term cannot roll dice or make a choice.", weak=False)
+            return NumberTerm(amount, owner, "game" if not owner else "player" if whose == "player" else "card")
+
+        return read_whole(scope, compile_tree, "phrase")
+
+    return vocabulary.meaning("term", name, work_out)
+
+
+def usually(block: Block | None, vocabulary: Vocabulary) -> Crowd | None:
+    from cardlang.compiler import crowds
+
+    passage = block and block.get("Usually")
+    if not block or not passage:
+        return None
+    scope = Scope.of(vocabulary, passage)
+    return vocabulary.meaning(block.kind, block.name, lambda: read_whole(scope, crowds.crowd, "phrase"))

@@ -1,0 +1,163 @@
+"""The words of one game: what each noun and verb is, and the lexicon that finds them in a text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from attrs import Factory, define, frozen
+
+from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.sources.blocks import Block
+from cardlang.syntax.inflection import singular, with_ed, with_ing, with_s
+from cardlang.syntax.lexicon import BUILT_IN, GAME, Lexicon, Reading
+from cardlang_engine.rulebook import EACH_PLAYER, Counter, Fact, Parameter, Zone
+
+T = TypeVar("T")
+
+NounKind = Literal[
+    "type",
+    "card",
+    "seat",
+    "state",
+    "opposite",
+    "done",
+    "term",
+    "zone",
+    "phase",
+    "measure",
+    "level",
+    "local",
+    "word",
+]
+
+
+class Noun(NamedTuple):
+    """A "seat" is a player's name, "done" a participle used as an adjective, and "word" one of the language's own."""
+
+    kind: NounKind
+    name: str
+    plural: bool = False
+
+
+class Form(NamedTuple):
+    verb: str
+    tenses: frozenset[str]  # of "base", "third" and "past"
+
+
+@frozen
+class Signature:
+    """How a verb is used. The first parameter is its object; `agent` is its word for the card that does it."""
+
+    name: str
+    parameters: tuple[Parameter, ...] = ()
+    block: Block | None = None
+    third: str = ""
+    past: str = ""
+    agent: str | None = None
+    needs_permission: bool = False
+    doer: str | None = None  # the type of card that does it, where that is not a player
+
+
+class Circular(Exception):
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+
+
+_TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
+_OWN_NOUNS = "card player opponent controller owner holder host attachment roll result die phase game"
+_OWN_WORDS = "other random enemy friendly own non active next number rest even odd empty"
+
+
+@define
+class Vocabulary:
+    title: str
+    players: tuple[str, ...]
+    problems: list[Diagnostic]
+    lexicon: Lexicon = Factory(Lexicon)
+    types: dict[str, Block] = Factory(dict)
+    stats: dict[str, Block] = Factory(dict)
+    counters: dict[str, Counter] = Factory(dict)
+    facts: dict[str, Fact] = Factory(dict)
+    levels: dict[str, int] = Factory(dict)
+    states: dict[str, Block] = Factory(dict)
+    zones: dict[str, Zone] = Factory(dict)
+    zone_nouns: dict[str, str] = Factory(dict)  # as after "your": "play area" for "in play"
+    terms: dict[str, Block] = Factory(dict)
+    keywords: dict[str, Block] = Factory(dict)
+    verbs: dict[str, Signature] = Factory(dict)
+    card_types: dict[str, frozenset[str]] = Factory(dict)
+    _meanings: dict[tuple[str, str], Any] = Factory(dict)
+    _pending: list[tuple[str, str]] = Factory(list)
+
+    def __attrs_post_init__(self) -> None:
+        for name in _OWN_NOUNS.split():
+            self.add_noun(name, "word", origin=BUILT_IN, plural="dice" if name == "die" else None)
+        for name in _OWN_WORDS.split():
+            self.lexicon.add(name, Reading("NOUN", Noun("word", name), BUILT_IN))
+
+    def add_noun(
+        self,
+        phrase: str,
+        kind: NounKind,
+        name: str | None = None,
+        origin: int = GAME,
+        plural: str | None = None,
+    ) -> None:
+        name = name or phrase
+        forms = {phrase: False}
+        if kind in ("type", "card", "term", "zone", "phase", "measure", "word"):
+            forms.setdefault(plural or with_s(phrase), True)
+        if kind == "measure" and (one := singular(phrase)):
+            forms[one] = False
+        for form, is_plural in forms.items():
+            self.lexicon.add(form, Reading("NOUN", Noun(kind, name, is_plural), origin))
+            if terminal := _TERMINALS.get("phase" if kind == "word" and name in ("phase", "game") else kind):
+                self.lexicon.add(form, Reading(terminal, Noun(kind, name, is_plural), origin))
+
+    def add_verb(self, phrase: str, name: str, origin: int, third: str = "", pasts: tuple[str, ...] = ()) -> None:
+        first, space, rest = phrase.partition(" ")
+        pasts = pasts or (with_ed(first) + space + rest,)
+        spelt = {"base": (phrase,), "third": (third or with_s(first) + space + rest,), "past": pasts}
+        for form in {form for forms in spelt.values() for form in forms}:
+            tenses = frozenset(tense for tense, forms in spelt.items() if form in forms)
+            self.lexicon.add(form, Reading("VERB", Form(name, tenses), origin))
+        for form in pasts:
+            self.lexicon.add(form, Reading("PARTICIPLE", name, origin))
+            self.lexicon.add(form, Reading("NOUN", Noun("done", name), BUILT_IN))
+        stem = pasts[0].partition(" ")[0]
+        gerund = stem[:-2] + "ing" if stem.endswith("ed") and not stem.endswith("ied") else with_ing(first)
+        self.lexicon.add(gerund + space + rest, Reading("GERUND", name, origin))
+
+    @property
+    def cards_act(self) -> bool:
+        """Whether "you" can be a card: one that has a hand of its own, or that does a verb."""
+        return bool(self.actor_types)
+
+    @property
+    def actor_types(self) -> set[str]:
+        holders = {zone.holder for zone in self.zones.values()} | {verb.doer for verb in self.verbs.values()}
+        return {name for name in holders if name and name != EACH_PLAYER}
+
+    def measured_on(self, measure: str) -> str:
+        """Whether a measure belongs to the "game", a "player" or a "card"."""
+        declared = self.counters.get(measure) or self.facts.get(measure)
+        return declared.of if declared else "card"
+
+    def meaning(self, kind: str, name: str, work_out: Callable[[], T]) -> T:
+        """A definition, compiled when first needed. One that fails is reported once, and not at each use."""
+        key = (kind, name)
+        if key in self._pending:
+            raise Circular([name for _, name in self._pending[self._pending.index(key) :]])
+        if key not in self._meanings:
+            self._pending.append(key)
+            try:
+                self._meanings[key] = work_out()
+            except InputError as mistake:
+                self.problems.extend(mistake.diagnostics)
+                self._meanings[key] = InputError
+            finally:
+                self._pending.pop()
+        if self._meanings[key] is InputError:
+            raise InputError()
+        return self._meanings[key]  # type: ignore[no-any-return]

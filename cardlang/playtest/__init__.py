@@ -1,0 +1,1 @@
+"""Plays games: bots, simulation, and the words in which play is told."""

@@ -1,0 +1,29 @@
+"""Players that need no person. A bot is given the game and answers the decision that it waits on."""
+
+from collections.abc import Callable
+from random import Random
+
+from cardlang.diagnostics import error
+from cardlang.spelling import did_you_mean
+from cardlang_engine.game import Game
+from cardlang_engine.waiting import Decision
+
+Bot = Callable[[Game, Decision, Random], int]
+
+
+def random_bot(game: Game, decision: Decision, random: Random) -> int:
+    return int(random.random() * len(decision.options))
+
+
+BOTS: dict[str, Bot] = {"random": random_bot}
+
+
+def bot_called(name: str) -> Bot:
+    if name not in BOTS:
+        raise error(
+            "unknown-bot",
+            f'There is no bot called "{name}"',
+            None,
+            did_you_mean(name, BOTS, f"The bots are: {', '.join(BOTS)}."),
+        )
+    return BOTS[name]

@@ -1,0 +1,49 @@
+"""Builds a game: checks it, runs its rulings, and only then replaces its reference and sheets."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from cardlang.compiler.design import Design
+from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.press.compendium import reference_of
+from cardlang.press.markdown import reference_markdown
+from cardlang.press.reference import reference_pdf, reference_warnings
+from cardlang.press.sheets import sheets_pdf
+from cardlang.review.checks import design_checks
+from cardlang.review.rulings import run_rulings
+from cardlang.sources.files import write_together
+
+
+@frozen
+class Built:
+    files: tuple[Path, ...]
+    copies: int
+    pages: int
+    rulings: int
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def build_game(design: Design, out: Path, paper: str, options: Iterable[str], as_printed: bool) -> Built:
+    """Rulings describe the corrected game, so `as_printed` makes one that fails a warning."""
+    design.require_sound()
+    verdicts = run_rulings(design, options)
+    failures = [failure for verdict in verdicts for failure in verdict.failures]
+    if failures and not as_printed:
+        raise InputError(*failures)
+    reference = reference_of(design, [(verdict.block, verdict.passed) for verdict in verdicts])
+    first_faces = {face.location: face for deck in reversed(reference.decks) for face in deck.faces}
+    copies = {card.block.title.locate(): copies for card, copies in design.own_cards()}
+    in_order = dict.fromkeys(face.location for deck in reference.decks for face in deck.faces)
+    sheets = sheets_pdf([evolve(first_faces[at], copies=copies[at]) for at in in_order], design.title, paper)
+    folder = out / design.sources.name
+    files = {
+        folder / "reference.md": reference_markdown(reference).encode(),
+        folder / "reference.pdf": reference_pdf(reference, paper),
+        folder / "sheets.pdf": sheets.pdf,
+    }
+    write_together(files)
+    warnings = (*design.diagnostics, *design_checks(design), *sheets.diagnostics, *reference_warnings(reference))
+    diagnostics = (*warnings, *(evolve(failure, severity="warning") for failure in failures))
+    return Built(tuple(files), sheets.copies, sheets.pages, sum(verdict.passed for verdict in verdicts), diagnostics)

@@ -1,0 +1,119 @@
+"""Gathers everything that a game's reference holds, from the same compiled text that plays."""
+
+from collections.abc import Iterator, Sequence
+
+from cardlang.compiler.design import Design
+from cardlang.compiler.english import English
+from cardlang.press import contents
+from cardlang.press.card_text import unwrapped
+from cardlang.press.deck_list import decks_of
+from cardlang.review.reach import attaching_verbs, reach
+from cardlang.sources.blocks import Block
+from cardlang.sources.errata import Correction
+from cardlang.sources.games import STANDARD
+from cardlang_engine.rulebook import SET_UP, TURN, Phase
+
+_GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
+_FOR_THE_PRINTER = ("source", "mark", "rings", "forms", "plural", "colour")
+
+
+def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> contents.Reference:
+    sources, header = design.sources, design.sources.header
+
+    def own(kind: str) -> list[Block]:
+        return [block for block in sources.of_kind(kind) if sources.owns(block)]
+
+    words = sorted((block for kind in _GLOSSARY for block in own(kind)), key=lambda block: block.name.casefold())
+    return contents.Reference(
+        design.title,
+        header.text("About") if header else "",
+        header.text("Credit") if header else "",
+        sources.bases[-1].name if sources.bases else "",
+        tuple(decks_of(design)),
+        tuple(_erratum(one) for one in sources.corrections if sources.owns(one.erratum)),
+        tuple(_relations(design)) if header else (),
+        tuple(_phases(design)) if header else (),
+        tuple(contents.Rule(_titled(b), _told(b, "Text"), b.text("Source")) for b in own("Rule")),
+        tuple(contents.Rule(b.name, _told(b), b.text("Source")) for b in own("Option")),
+        tuple(contents.Term(b.name, b.kind.lower(), _told(b, "Means"), b.text("Source")) for b in words if _told(b)),
+        tuple(_ruling(block, passed) for block, passed in rulings),
+    )
+
+
+def _titled(block: Block) -> str:
+    return f"{block.name} (with the option {block.text('Option')})" if block.get("Option") else block.name
+
+
+def _told(block: Block, *plain: str) -> str:
+    """A block's lines for a reader: what it is about, then each key that bears on play."""
+    lines = [block.text("About")] if block.get("About") else []
+    for field in block.fields:
+        key, text = field.key, unwrapped(field.value)
+        if key.casefold() in ("about", "option", *_FOR_THE_PRINTER) or not text:
+            continue
+        if key.casefold() in map(str.casefold, plain):
+            lines.append(text[0].upper() + text[1:] + "." * (not text.endswith((".", ")"))))
+        else:
+            lines.append(f"{key}:\n  " + text.replace("\n", "\n  ") if "\n" in text else f"{key}: {text}")
+    return "\n".join(lines)
+
+
+def _phases(design: Design) -> Iterator[contents.Rule]:
+    """The phases in order of play. An expansion shows its own, and the sequences that they join."""
+    sequence, sources = design.sequence(), design.sources
+    blocks = {block.name: block for block, _ in design.phases if not block.get("Option")}
+
+    def visit(phase: Phase) -> Iterator[contents.Rule]:
+        block = blocks.get(phase.name)
+        steps = [blocks[name] for name in phase.steps if name in blocks]
+        if block and any(map(sources.owns, [block, *steps])) and (steps or block.layer != STANDARD):
+            lines = [block.text("About"), unwrapped(block.need("Does")) if block.get("Does") else ""]
+            lines += [f"- {step.name}" for step in steps]
+            yield contents.Rule(phase.name, "\n".join(filter(None, lines)), block.text("Source"))
+        for name in phase.steps:
+            yield from visit(sequence[name])
+
+    inner = {name for phase in sequence.values() for name in phase.steps}
+    for name in dict.fromkeys((SET_UP, TURN, *(name for name in sequence if name not in inner))):
+        yield from visit(sequence[name])
+    for block, _ in design.phases:
+        if block.get("Option") and sources.owns(block):
+            yield contents.Rule(_titled(block), _told(block, "Does"), block.text("Source"))
+
+
+def _erratum(correction: Correction) -> contents.Erratum:
+    erratum, before, after = correction.erratum, correction.before, correction.after
+    changes = [contents.Change(before.kind, before.name, "")]
+    if after is not None:
+        keys = [field.key for field in after.fields if field.key != "Id"]
+        pairs = [("Name", before.name, after.name), *((key, before.text(key), after.text(key)) for key in keys)]
+        changes = [contents.Change(*pair) for pair in pairs if pair[1] != pair[2]]
+    target = before.name if before.kind == "Card" else f"{before.kind}: {before.name}"
+    return contents.Erratum(target, tuple(changes), *map(erratum.text, ("Reason", "Date", "Source")))
+
+
+def _relations(design: Design) -> Iterator[contents.Relation]:
+    """For each verb that joins cards together, which cards each card's text reaches."""
+    vocabulary = design.words()
+    english = English(vocabulary)
+    for verb in attaching_verbs(design):
+        rows = []
+        for card, _ in design.own_cards():
+            for wanted, reached in reach(card, verb, design):
+                names = tuple(dict.fromkeys(other.name for other in reached))
+                everything = len(reached) == len(design.cards)
+                rows.append(
+                    contents.Reach(card.name, english.one(wanted, False), ("any card",) if everything else names)
+                )
+        if rows:
+            signature = vocabulary.verbs[verb]
+            joins = signature.parameters[-1].preposition if signature.needs_permission else None
+            yield contents.Relation(
+                f"{signature.third.capitalize()} {'to' if joins == 'to' else ''}".strip(), tuple(rows)
+            )
+
+
+def _ruling(block: Block, passed: bool) -> contents.Ruling:
+    shown = [field for field in block.fields if field.key.casefold() in ("option", "given", "when", "then")]
+    steps = tuple((field.key.capitalize(), unwrapped(field.value)) for field in shown)
+    return contents.Ruling(block.name, steps, block.text("Source"), passed)

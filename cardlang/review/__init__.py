@@ -1,0 +1,1 @@
+"""Reviews a compiled game: its rulings, and the checks on its design."""

@@ -1,0 +1,180 @@
+"""Plays a ruling's scripted moves, strictly: nothing is chosen or rolled that the ruling does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from cardlang.compiler.rulings import Cue
+from cardlang.diagnostics import InputError, Location, error
+from cardlang.playtest.narration import Narrator
+from cardlang_engine import probes
+from cardlang_engine.effects import values as e
+from cardlang_engine.game import Game
+from cardlang_engine.waiting import PASS, Chance, Decision, Milestone, Option, Over, Question
+
+ANY_VERB = "choose"
+
+
+class Script:
+    """`stop` is the phase at whose end play halts once the moves run out."""
+
+    def __init__(self, game: Game, narrator: Narrator, any_draws: bool, at: Location, stop: str | None) -> None:
+        self.game, self.narrator, self.any_draws, self.at, self.stop = game, narrator, any_draws, at, stop
+        self.cues: list[Cue] = []
+        self.refusals: list[Cue] = []
+        self.spare_passes: list[int] = []  # players whose scripted pass fell where they had no other choice
+        self.drawing: Cue | None = None  # a move that chose a pile, and also says what comes off it
+
+    def play(self, cues: Sequence[Cue]) -> None:
+        self.cues, self.refusals = list(cues), []
+        fresh = True
+        while True:
+            while self.cues and self.cues[0].kind == "refusal":
+                self.refusals.append(self.cues.pop(0))
+            waiting = self.game.waiting
+            if isinstance(waiting, Over):
+                if waiting.stall:
+                    raise self._failure(f"The game stalls: {waiting.stall}")
+                if self.cues:
+                    raise self._failure("The game is over before this move")
+                return
+            if isinstance(waiting, Milestone) and not (fresh and waiting.end) and self._halts(waiting):
+                self.stop = None
+                return
+            self.game.answer(self._answer(waiting))
+            fresh = False
+
+    def _failure(self, message: str, hint: str | None = None, cue: Cue | None = None) -> InputError:
+        cue = cue or (self.cues[0] if self.cues else None)
+        return error("ruling-failed", message, cue.at if cue else self.at, hint)
+
+    def _use(self, index: int = 0) -> Cue:
+        self.refusals, self.spare_passes = [], []
+        self.stop = self.game.position.phases[-1]
+        return self.cues.pop(index)
+
+    def _halts(self, milestone: Milestone) -> bool:
+        moment = self.cues[0].moment if self.cues else None
+        if moment and (moment.phase, moment.end) == (milestone.phase, milestone.end):
+            self._use()
+            return not self.cues
+        return not self.cues and milestone.end and self.stop in (None, milestone.phase)
+
+    def _answer(self, waiting: Decision | Chance | Question | Milestone) -> int:
+        if isinstance(waiting, Decision):
+            self.drawing = None
+            return self._decide(waiting)
+        if isinstance(waiting, Chance):
+            return self._roll(waiting) if waiting.kind == "die" else self._pick(waiting)
+        return self._observe(waiting) if isinstance(waiting, Question) else 0
+
+    # Decisions
+
+    def _is(self, cue: Cue, actor: int) -> bool:
+        return cue.pattern is not None and probes.fits(self.game, e.Pattern((), cue.pattern.actor), (actor, 0))
+
+    def _matches(self, cue: Cue, option: Option) -> bool:
+        choice, actor, objects = option
+        if cue.pattern is None or not self._is(cue, actor):
+            return False
+        if cue.kind == "option":
+            return choice.branch == cue.number - 1 and choice is not PASS
+        if not cue.pattern.verbs:
+            return cue.kind == "refusal" and choice is PASS
+        if choice.verb is None or not {choice.verb, ANY_VERB} & set(cue.pattern.verbs):
+            return False
+        ways = [(card,) for card in probes.could_take(self.game, option)] or [objects]
+        return any(probes.fits(self.game, cue.pattern, (actor, 0, *way)) for way in ways)
+
+    def _decide(self, decision: Decision) -> int:
+        options = decision.options
+        for refusal in self.refusals:
+            if allowed := next((option for option in options if self._matches(refusal, option)), None):
+                raise self._failure(f"This is allowed: {self.narrator.option(allowed)}", cue=refusal)
+        cue = self.cues[0] if self.cues else None
+        if cue and cue.kind in ("move", "option"):
+            found = [index for index, option in enumerate(options) if self._matches(cue, option)]
+            labels = list(dict.fromkeys(self.narrator.option(options[index]) for index in found))
+            if len(labels) > 1:
+                raise self._failure("This fits more than one move", f"It could be: {'; '.join(labels)}.")
+            if found:
+                self._use()
+                self.drawing = evolve(cue) if probes.could_take(self.game, options[found[0]]) else None
+                return found[0]
+        passing = next((index for index, option in enumerate(options) if option[0] is PASS), None)
+        if passing is not None and self._passes(decision, options[passing][1]):
+            return passing
+        if len(options) == 1:
+            return 0
+        listed = "; ".join(dict.fromkeys(map(self.narrator.option, options)))
+        player = self.game.program.layout.name(decision.player)
+        asked = f"{player} must choose, for {decision.cause}"
+        raise self._failure(
+            f"This move is not on offer when {asked}" if cue else f"The ruling does not say what happens when {asked}",
+            f"The choices are: {listed}.",
+        )
+
+    def _passes(self, decision: Decision, actor: int) -> bool:
+        """A response is passed unless the script takes it. Any other pass must be scripted, or forced."""
+        forced = len(decision.options) == 1
+        if decision.response:
+            if self.cues and self.cues[0].kind == "decline" and not forced and self._is(self.cues[0], actor):
+                self._use()
+            return True
+        for index, cue in enumerate(self.cues):
+            if cue.kind != "pass":
+                break
+            if self._is(cue, actor):
+                spare, refusals = self.spare_passes, self.refusals
+                self._use(index)
+                if forced:
+                    self.spare_passes, self.refusals = [*spare, actor], refusals
+                return True
+        if not forced and actor in self.spare_passes:
+            self.spare_passes.remove(actor)
+            return True
+        return False
+
+    # Chance and the table
+
+    def _roll(self, chance: Chance) -> int:
+        cue = self.cues[0] if self.cues else None
+        if cue is None or cue.kind != "die" or not self._is(cue, chance.actor or self.game.position.active):
+            roller = self.game.program.layout.name(chance.actor or self.game.position.active)
+            raise self._failure(f"The ruling does not say what {roller} must first roll", 'Write "... rolls 4".')
+        if cue.number not in chance.options:
+            raise self._failure(f"A die with {len(chance.options)} sides cannot show {cue.number}")
+        return chance.options.index(self._use().number)
+
+    def _pick(self, chance: Chance) -> int:
+        layout = self.game.program.layout
+        cue, self.drawing = self.drawing or (self.cues[0] if self.cues else None), None
+        found = list(range(len(chance.options)))
+        pattern = cue.pattern if cue and cue.kind == "move" else None
+        if cue and pattern and {chance.verb, ANY_VERB} & set(pattern.verbs):
+            actor = chance.actor or self.game.position.active
+            if named := [n for n in found if probes.fits(self.game, pattern, (actor, 0, chance.options[n]))]:
+                found = named
+                if self.cues and cue is self.cues[0]:
+                    self._use()
+        names = sorted({layout.name(chance.options[index]) for index in found})
+        if len(names) > 1 and not self.any_draws:
+            hint = f"It could be {', '.join(names[:5])}{'...' * (len(names) > 5)}. Name it in a move, or put it on top of its pile."
+            raise self._failure(f"The ruling does not say which card chance gives, to {chance.verb or 'use'}", hint)
+        return found[0]
+
+    def _observe(self, question: Question) -> int:
+        claim = self.cues[0].test if self.cues else None
+        if (
+            isinstance(claim, e.Compare)
+            and isinstance(fact := claim.left, e.Measure)
+            and fact.name == question.fact.name
+        ):
+            about = (0,) if fact.of is None else probes.things(self.game, fact.of)
+            value = probes.amount(self.game, claim.right)
+            if question.about in about and claim.comparison == "==" and value in question.options:
+                self._use()
+                return question.options.index(value)
+        raise self._failure(f"The ruling does not answer this: {self.narrator.question(question)}")

@@ -1,0 +1,1 @@
+"""Reads game folders, block files and card lists into records that know where they came from."""

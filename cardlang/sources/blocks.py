@@ -1,0 +1,129 @@
+"""Block files: `Kind: Name`, then indented `Key: value` lines whose values may run on."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from cardlang.diagnostics import Diagnostic, InputError, Location
+from cardlang.sources.passages import Line, Passage
+
+_KEYED = re.compile(r"(\s*)([^\W\d][^:]{0,60}?)\s*:\s*")
+_REPEATABLE = ("when", "then")  # a ruling can go back and forth between the two
+
+
+@frozen
+class Field:
+    key: str
+    value: Passage
+    at: Location
+
+
+@frozen
+class Block:
+    """`layer` is the folder or file that it came with: the standard vocabulary, a game, an expansion."""
+
+    kind: str
+    title: Passage
+    fields: tuple[Field, ...] = ()
+    layer: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.title.flat
+
+    @property
+    def id(self) -> str:
+        return self.text("Id") or self.name
+
+    def get(self, key: str) -> Passage | None:
+        """The value of a key, unless it is missing or blank."""
+        key = key.casefold()
+        return next((f.value for f in self.fields if f.key.casefold() == key and f.value.text), None)
+
+    def text(self, key: str) -> str:
+        value = self.get(key)
+        return value.flat if value else ""
+
+    def flag(self, key: str) -> bool:
+        value = self.get(key)
+        return value is not None and value.yes(key)
+
+    def number(self, key: str) -> int | None:
+        value = self.get(key)
+        return None if value is None else value.whole_number(key)
+
+    def items(self, key: str) -> list[str]:
+        value = self.get(key)
+        return value.items() if value else []
+
+    def need(self, key: str) -> Passage:
+        if value := self.get(key):
+            return value
+        raise self.title.error("missing-key", f'{self.kind} "{self.name}" needs a line "{key}: ..."')
+
+    def setting(self, field: Field) -> "Block":
+        keys = [old.key.casefold() for old in self.fields]
+        at = keys.index(field.key.casefold()) if field.key.casefold() in keys else len(keys)
+        return evolve(self, fields=(*self.fields[:at], field, *self.fields[at + 1 :]))
+
+
+def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]:
+    """Every block that can be read. What cannot is added to `problems`."""
+    blocks = []
+    for head, *rest in _groups(_lines(text)):
+        try:
+            blocks.append(_block(head, rest, file))
+        except InputError as mistake:
+            problems.extend(mistake.diagnostics)
+    return blocks
+
+
+def _lines(text: str) -> list[Line]:
+    lines = []
+    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        whole = re.sub(r"[^\S\t]", " ", raw).expandtabs(4).rstrip()
+        if whole and not whole.lstrip().startswith("#"):
+            lines.append(Line(whole, number, len(whole) - len(whole.lstrip())))
+    return lines
+
+
+def _groups(lines: list[Line]) -> Iterator[list[Line]]:
+    """Each line with the more deeply indented lines that follow it."""
+    group: list[Line] = []
+    for line in lines:
+        if group and line.start <= group[0].start:
+            yield group
+            group = []
+        group.append(line)
+    if group:
+        yield group
+
+
+def _block(head: Line, rest: list[Line], file: str) -> Block:
+    found = _KEYED.match(head.whole)
+    if not found or found.end() == len(head.whole):
+        hint = 'A block starts with its kind and name, as in "Card: Lantern". The lines under it are indented.'
+        raise Passage(file, (head,)).error("bad-block", "This line does not start a block", hint)
+    fields: dict[object, Field] = {}
+    for group in _groups(rest):
+        field = _field(group, file)
+        key = field.key.casefold()
+        if key in fields:
+            message = f'"{field.key}" is given twice; the first is on line {fields[key].at.line}'
+            raise InputError(Diagnostic("error", "repeated-key", message, field.at))
+        fields[field.at if key in _REPEATABLE else key] = field
+    title = Passage(file, (evolve(head, start=found.end()),))
+    return Block(found[2].capitalize(), title, tuple(fields.values()))
+
+
+def _field(lines: list[Line], file: str) -> Field:
+    first, *more = lines
+    found = _KEYED.match(first.whole)
+    if not found:
+        hint = 'Write "Key: value". To carry a value on from the line above, indent it further than its key.'
+        raise Passage(file, (first,)).error("bad-line", "This line has no key", hint)
+    at = Passage(file, (first,)).locate(0, len(found[2]))
+    if found.end() == len(first.whole) and more:
+        return Field(found[2], Passage(file, tuple(more)), at)
+    return Field(found[2], Passage(file, (evolve(first, start=found.end()), *more), inline=True), at)

@@ -1,0 +1,56 @@
+"""Reads and writes a designer's files, and turns whatever goes wrong into a message about the file."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from cardlang.diagnostics import Location, error
+
+MOST_BYTES = 20_000_000
+
+
+def shown(path: Path) -> str:
+    """A path as the designer would type it from here."""
+    try:
+        return str(path.resolve().relative_to(Path.cwd().resolve()))
+    except ValueError:
+        return str(path)
+
+
+def read_text(path: Path) -> str:
+    at = Location(shown(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise error("missing-file", f'There is no file "{at.file}"', at) from None
+    except OSError as failure:
+        raise error("unreadable-file", f'"{at.file}" cannot be read: {failure.strerror}', at) from None
+    if len(data) > MOST_BYTES:
+        raise error("limit", f"This file is over the limit of {MOST_BYTES // 1_000_000} MB", at)
+    try:
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as failure:
+        at = Location(at.file, data.count(b"\n", 0, failure.start) + 1)
+        hint = 'Save it again as UTF-8. In a spreadsheet program that is "CSV UTF-8".'
+        raise error("bad-encoding", "This file is not UTF-8 text", at, hint) from None
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Writes every file beside its place first, so that a failure leaves the earlier ones whole."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in files}
+    try:
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path].write_bytes(data)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as failure:
+        raise error(
+            "unwritable-file", f'"{shown(path)}" cannot be written: {failure.strerror}', Location(shown(path))
+        ) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,81 @@
+"""A value from a designer's file, which can say where any part of it stands."""
+
+import re
+from functools import cached_property
+
+from attrs import frozen
+
+from cardlang.diagnostics import InputError, Location, error
+
+
+@frozen
+class Line:
+    """A whole line of a file, or of a cell. The value starts at `start`."""
+
+    whole: str
+    number: int | None
+    start: int = 0
+
+
+@frozen(slots=False)
+class Passage:
+    """`cell` is the column, in a spreadsheet. `inline` says that the first line follows a key."""
+
+    file: str | None
+    lines: tuple[Line, ...]
+    cell: int | None = None
+    inline: bool = False
+
+    @classmethod
+    def of(cls, text: str, file: str | None = None, row: int | None = None, cell: int | None = None) -> "Passage":
+        lines = [line.rstrip().expandtabs(4) for line in text.strip().splitlines()] or [""]
+        return cls(file, tuple(Line(line, row, len(line) - len(line.lstrip())) for line in lines), cell)
+
+    @cached_property
+    def indents(self) -> list[int]:
+        own = [line.start for line in self.lines[self.inline :] if line.whole]
+        margin = min(own, default=0)
+        return [0] * self.inline + [max(line.start - margin, 0) for line in self.lines[self.inline :]]
+
+    @cached_property
+    def text(self) -> str:
+        pairs = zip(self.indents, self.lines, strict=True)
+        return "\n".join(" " * indent + line.whole[line.start :] for indent, line in pairs)
+
+    @property
+    def flat(self) -> str:
+        return " ".join(self.text.split())
+
+    def locate(self, start: int = 0, end: int | None = None) -> Location:
+        """Where a stretch of `text` is. A stretch that runs over lines is marked on its first."""
+        length = (len(self.text) if end is None else end) - start
+        for index, (indent, line) in enumerate(zip(self.indents, self.lines, strict=True)):
+            size = indent + len(line.whole) - line.start
+            if start <= size or index == len(self.lines) - 1:
+                break
+            start -= size + 1
+        column = line.start + max(start - indent, 0)
+        length = max(min(length, len(line.whole) - column), 1)
+        return Location(self.file, line.number, self.cell or column + 1, line.whole, (column, length))
+
+    def error(self, code: str, message: str, hint: str | None = None, part: str | None = None) -> InputError:
+        start = max(self.text.find(part), 0) if part else 0
+        return error(code, message, self.locate(start, start + len(part) if part else None), hint)
+
+    def items(self) -> list[str]:
+        return [" ".join(item.split()) for item in re.split(r"[,;\n]", self.text) if item.strip()]
+
+    def whole_number(self, what: str) -> int:
+        if not re.fullmatch(r"[-+−]?[0-9]{1,9}", self.flat):
+            raise self.error("not-a-number", f'{what} must be a whole number, and "{self.flat}" is not')
+        return int(self.flat.replace("−", "-"))
+
+    def yes(self, what: str) -> bool:
+        return self.one_of(what, ("yes", "no")) == "yes"
+
+    def one_of(self, what: str, choices: tuple[str, ...]) -> str:
+        for choice in choices:
+            if choice.casefold() == self.flat.casefold().rstrip("."):
+                return choice
+        listed = ", ".join(f'"{choice}"' for choice in choices)
+        raise self.error("bad-value", f'{what} cannot be "{self.flat}"', f"It is one of {listed}.")

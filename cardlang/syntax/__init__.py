@@ -1,0 +1,1 @@
+"""The grammar and the vocabulary lexer: from a passage of text to its possible syntax trees."""

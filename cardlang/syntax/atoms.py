@@ -1,0 +1,50 @@
+"""Splits text into its smallest parts: words, numbers and marks, each with its position."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_ATOM = re.compile(
+    r"""
+    (?<![^\W_])[-+−–][0-9]+(?![^\W_])       # a signed number
+    | [0-9]{1,3}(?:,[0-9]{3})+(?![0-9])     # a number with commas
+    | n['’]t\b
+    | (?<=[^\W_])['’](?:s|ve|re)\b
+    | (?<=s)['’](?!\w)                      # the possessive of a plural
+    | [^\W_]+?(?=n['’]t\b)
+    | (?:[^\W_][\u0300-\u036f]*)+
+    | (?<=[^\W_])[-‐‑](?=[^\W_])            # a hyphen within a word, which counts as a space
+    | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "‐": "-", "‑": "-", "•": "-"})
+
+
+class Atom(NamedTuple):
+    key: str  # as the vocabulary knows it: case-folded, with plain marks
+    start: int
+    end: int
+
+
+def atoms(text: str) -> list[Atom]:
+    found: list[Atom] = []
+    for match in _ATOM.finditer(text):
+        key, (start, end) = match[0].casefold(), match.span()
+        if not key.isascii():
+            key = unicodedata.normalize("NFC", key).translate(_MARKS)
+        follows_word = bool(found) and found[-1].end == start and found[-1].key[-1].isalnum()
+        if key == "-" and follows_word and text[end : end + 1].isalnum():
+            continue
+        if key == "n't":
+            key = "not"
+            if found and found[-1].key == "ca":
+                found[-1] = found[-1]._replace(key="can")
+        elif key == "'" and follows_word and found[-1].key.endswith("s"):
+            key = "'s"
+        found.append(Atom(key, start, end))
+    return found
+
+
+def keys(phrase: str) -> tuple[str, ...]:
+    return (phrase.casefold(),) if re.fullmatch("'?[A-Za-z]+", phrase) else tuple(a.key for a in atoms(phrase))

@@ -1,0 +1,125 @@
+"""Divides a passage into sentences, and gives each line that ends in a colon the lines under it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from attrs import frozen
+
+from cardlang.diagnostics import error
+from cardlang.sources.passages import Passage
+from cardlang.syntax.atoms import Atom, atoms
+from cardlang.syntax.lexicon import Lexicon
+
+MOST_NESTING = 40
+
+
+@frozen
+class Sentence:
+    """`breaks` are the atoms that start a line. A block has one list of sentences, or one for each bullet."""
+
+    passage: Passage
+    atoms: tuple[Atom, ...]
+    breaks: frozenset[int] = frozenset()
+    block: tuple[tuple[Sentence, ...], ...] = ()
+    bulleted: bool = False
+    starts_line: bool = True
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.passage.text[self.atoms[0].start : self.atoms[-1].end].split())
+
+
+def divide(passage: Passage, lexicon: Lexicon) -> tuple[Sentence, ...]:
+    divider = _Divider(passage, lexicon)
+    return divider.sentences(0, len(divider.atoms), 0)
+
+
+def reminders(passage: Passage, lexicon: Lexicon) -> list[tuple[int, int]]:
+    """The stretches of text in brackets, which are printed but not compiled."""
+    return _Divider(passage, lexicon).reminders
+
+
+class _Divider:
+    def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
+        self.passage = passage
+        self.reminders: list[tuple[int, int]] = []
+        everything = atoms(passage.text)
+        self.named = self._marks_in_names(everything, lexicon)
+        self.atoms = self._without_reminders(everything)
+        starts = list(accumulate((len(line) + 1 for line in passage.text.split("\n")), initial=0))
+        self.line = [bisect_right(starts, atom.start) - 1 for atom in self.atoms]
+        self.indents = [-1, *passage.indents[1:]] if passage.inline else passage.indents
+
+    @staticmethod
+    def _marks_in_names(found: list[Atom], lexicon: Lexicon) -> set[Atom]:
+        """A full stop or a bracket inside a name or inside quotation marks is part of it."""
+        named: set[Atom] = set()
+        if not any(atom.key in '.!()"' for atom in found[:-1]) and (not found or found[-1].key not in "!)"):
+            return named
+        quoting = False
+        for index, atom in enumerate(found):
+            quoting ^= atom.key == '"'
+            for end, _ in lexicon.matches(found, index):
+                named.update(found[index:end])
+            if quoting:
+                named.add(atom)
+        return named
+
+    def _without_reminders(self, found: list[Atom]) -> list[Atom]:
+        kept, opened = [], []
+        for atom in found:
+            if atom.key == "(" and atom not in self.named:
+                opened.append(atom)
+            elif not opened:
+                kept.append(atom)
+            elif atom.key == ")" and atom not in self.named:
+                start = opened.pop().start
+                self.reminders += [] if opened else [(start, atom.end)]
+        if opened:
+            raise error("syntax", "This bracket is never closed", self.passage.locate(*opened[0][1:]))
+        return kept
+
+    def _starts_line(self, index: int) -> bool:
+        return index == 0 or self.line[index] != self.line[index - 1]
+
+    def _is_bullet(self, index: int) -> bool:
+        return self._starts_line(index) and self.atoms[index].key in ("-", "*")
+
+    def _deeper_than(self, indent: int, start: int, end: int) -> int:
+        """The end of the run of lines that are indented further than this."""
+        return next((n for n in range(start, end) if self.indents[self.line[n]] <= indent), end)
+
+    def sentences(self, start: int, end: int, depth: int) -> tuple[Sentence, ...]:
+        if depth > MOST_NESTING:
+            at = self.passage.locate(*self.atoms[start][1:])
+            raise error("limit", f"This text is nested more deeply than the limit of {MOST_NESTING}", at)
+        found = []
+        index = start
+        while index < end:
+            atom, after = self.atoms[index], index + 1
+            block: tuple[tuple[Sentence, ...], ...] = ()
+            if atom.key == ":" and after < end and self._starts_line(after):
+                block, after = self._block(start, after, end, depth + 1)
+            stops = bool(block) or (atom.key in (".", "!") and atom not in self.named)
+            last = index if stops else after
+            if (stops or after == end) and last > start:
+                breaks = frozenset(n - start for n in range(start + 1, last) if self._starts_line(n))
+                bulleted = bool(block) and self._is_bullet(index + 1)
+                words = tuple(self.atoms[start:last])
+                found.append(Sentence(self.passage, words, breaks, block, bulleted, self._starts_line(start)))
+            start, index = after if stops else start, after
+        return tuple(found)
+
+    def _block(self, opener: int, start: int, end: int, depth: int) -> tuple[tuple[tuple[Sentence, ...], ...], int]:
+        items = []
+        while start < end and self._is_bullet(start):
+            line_end = next((n for n in range(start + 1, end) if self._starts_line(n)), end)
+            stop = self._deeper_than(self.indents[self.line[start]], line_end, end)
+            items.append(self.sentences(start + 1, stop, depth))
+            start = stop
+        if items:
+            return tuple(items), start
+        stop = self._deeper_than(self.indents[self.line[opener]], start, end)
+        return ((self.sentences(start, stop, depth),) if stop > start else ()), stop

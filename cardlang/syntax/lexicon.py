@@ -1,0 +1,63 @@
+"""Every phrase that a game knows, and the ways in which each can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cardlang.syntax.atoms import Atom, keys
+from cardlang.syntax.grammar import function_words
+
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+
+# Whose word it is. Where two of these spell a phrase alike, the lower is tried first, so neither a
+# new card nor a word that a later version reserves can change what a text means.
+LOCAL, GAME, BUILT_IN, CARD_NAME = range(4)
+
+
+class Reading(NamedTuple):
+    terminal: str
+    meaning: object
+    origin: int = GAME
+
+
+class Lexicon:
+    def __init__(self, outer: Lexicon | None = None) -> None:
+        self.outer = outer
+        self._readings: dict[tuple[str, ...], list[Reading]] = {}
+        self._prefixes: set[tuple[str, ...]] = set()
+        self._phrases: list[str] = []
+        if outer is None:
+            for phrase, terminal in function_words():
+                self.add(phrase, Reading(terminal, phrase, BUILT_IN))
+            for number, name in enumerate(_NUMBERS.split()):
+                self.add(name, Reading("NUMBER", number, BUILT_IN))
+
+    def add(self, phrase: str, reading: Reading) -> None:
+        key = keys(phrase)
+        readings = self._readings.setdefault(key, [])
+        if key and reading not in readings:
+            readings.append(reading)
+            self._phrases.append(phrase)
+            self._prefixes.update(key[:length] for length in range(1, len(key)))
+
+    def readings(self, phrase: str) -> list[Reading]:
+        return self._readings.get(keys(phrase), [])
+
+    def matches(self, atoms: Sequence[Atom], start: int) -> Iterator[tuple[int, list[Reading]]]:
+        """The phrases that begin at an atom, each with the index of the atom after it."""
+        key: tuple[str, ...] = ()
+        for index in range(start, len(atoms)):
+            key += (atoms[index].key,)
+            if key in self._readings:
+                yield index + 1, self._readings[key]
+            if key not in self._prefixes:
+                break
+        if self.outer:
+            yield from self.outer.matches(atoms, start)
+
+    def spellings(self) -> dict[str, str]:
+        """Each single word, by its key, as it was first written."""
+        words = (word for phrase in reversed(self._phrases) for word in re.findall(r"[^\W_]+", phrase))
+        return {word.casefold(): word for word in words} | (self.outer.spellings() if self.outer else {})

@@ -1,0 +1,148 @@
+"""Makes claims true of a game that has not started, so that play can begin from any position."""
+
+from cardlang_engine import probes
+from cardlang_engine.effects import values as e
+from cardlang_engine.game import Game
+from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN, TURN_NUMBER
+from cardlang_engine.runtime import movement
+
+
+class CannotArrange(Exception):
+    pass
+
+
+def _states(test: e.Test) -> bool:
+    return isinstance(test.test if isinstance(test, e.Not) else test, e.InState | e.Active)
+
+
+def can_arrange(claim: e.Test) -> bool:
+    match claim:
+        case e.During() | e.Compare(e.Measure(), "==", int() | e.Level()):
+            return True
+        case e.Compare(e.Count(e.Select(players=False)), comparison, int(count)):
+            return comparison != "<=" or count == 0
+        case e.Matches(e.Select(players=True), test):
+            return all(map(_states, e.conjuncts(test)))
+    return False
+
+
+class Arranger:
+    """Each claim takes what it needs from the decks, and leaves alone what earlier claims have placed."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.s, self.layout = game, game.position, game.program.layout
+        self.placed: list[int] = []
+        self.stacked: dict[int, int] = {}
+        self.phase: str | None = None
+
+    def arrange(self, claim: e.Test) -> None:
+        match claim:
+            case e.During(phase):
+                self._start_at(phase)
+            case e.Compare(e.Measure(name, of), _, value):
+                self._set(name, of, probes.amount(self.game, value))
+            case e.Compare(e.Count(e.Select() as cards), _, 0):
+                for card in probes.things(self.game, cards):
+                    movement.move(self.s, 0, card, self.layout.instances[OUT_OF_GAME][0])
+            case e.Compare(e.Count(e.Select(test)), _, int(count)):
+                self._place(e.conjuncts(test), count)
+            case e.Matches(players, test):
+                for player in probes.things(self.game, players):
+                    self._put_in_states(player, e.conjuncts(test))
+
+    def _start_at(self, phase: str) -> None:
+        parents = {step: one.name for one in self.game.program.rulebook.phases for step in one.steps}
+        path = [phase]
+        while path[0] in parents:
+            path.insert(0, parents[path[0]])
+        if path[0] not in (SET_UP, TURN):
+            raise CannotArrange(f"the {phase} has no place in the sequence of play")
+        self.phase, self.s.jump = phase, tuple(path)
+        turn = self.layout.offset[TURN_NUMBER]
+        if path[0] == TURN:
+            self.s.next, self.s.counts[turn] = 0, max(self.s.counts[turn], 1)
+
+    def _set(self, name: str, of: e.Things | None, value: int) -> None:
+        holders = (0,) if of is None else probes.things(self.game, of)
+        if not holders or (name not in self.layout.counters and name not in self.game.program.facts):
+            raise CannotArrange(f"{name} is printed, and cannot be set" if holders else "there is no such card yet")
+        for holder in holders:
+            if name in self.layout.counters:
+                self.s.counts[self.layout.offset[name] + holder] = value
+            else:
+                self.s.asked[name, holder] = value
+
+    def _put_in_states(self, entity: int, tests: tuple[e.Test, ...]) -> None:
+        s = self.s
+        for test in tests:
+            match test:
+                case e.Active():
+                    s.active = entity
+                case e.Not(e.Active()) if s.active == entity:
+                    s.active = entity % len(self.layout.players) + 1
+                case e.InState(name):
+                    s.flags[entity] |= self.layout.state_bit[name]
+                case e.Not(e.InState(name)):
+                    s.flags[entity] &= ~self.layout.state_bit[name]
+                case e.Among(e.Related("attachment", hosts)):
+                    s.hosts[entity] = self._one(hosts, "card to attach it to")
+        s.next = s.next and s.active
+
+    def _one(self, things: e.Things, what: str) -> int:
+        found = probes.things(self.game, things)
+        if len(found) != 1:
+            raise CannotArrange(f"there is {'more than one' if found else 'no'} {what}")
+        return found[0]
+
+    def _place(self, tests: tuple[e.Test, ...], count: int) -> None:
+        s, layout = self.s, self.layout
+        printed = [test for test in tests if layout.faces[0].fits(test) is not None]
+        where = [test for test in tests if isinstance(test, e.Within | e.HeldBy)]
+        top = next((t.things for t in tests if isinstance(t, e.Among) and isinstance(t.things, e.Top)), None)
+        here = e.all_of([*printed, *where])
+        cards = [] if top else [card for card in self.placed if probes.holds(self.game, here, card)][:count]
+        if len(cards) < count:
+            zone = self._zone(tests, top)
+            spare = [
+                card
+                for card in layout.cards
+                if card not in self.placed and layout.face(card).fits(e.all_of(printed)) is not False
+            ]
+            # A card that starts with the same player is the likelier one meant.
+            spare.sort(key=lambda card: s.player(card) not in (0, s.player(layout.holder[zone])))
+            if len(spare) < count - len(cards):
+                raise CannotArrange("the game does not have that many such cards")
+            for card in spare[: count - len(cards)]:
+                self._move(card, zone, top is not None)
+                cards.append(card)
+        for card in cards:
+            self._put_in_states(card, tests)
+
+    def _zone(self, tests: tuple[e.Test, ...], top: e.Top | None) -> int:
+        owner = next((test.holders for test in tests if isinstance(test, e.HeldBy)), None)
+        for test in tests:
+            if isinstance(test, e.Among) and isinstance(test.things, e.Related):
+                return self.s.where[self._one(test.things.of, "card to attach it to")]
+        place = top.place if top else next((e.Place(t.zone, owner) for t in tests if isinstance(t, e.Within)), None)
+        if place is None:
+            raise CannotArrange("it does not name one place")
+        instances = self.layout.instances[place.zone]
+        if 0 in instances:
+            return instances[0]
+        if place.owner is None or place.owner == e.YOU:
+            raise CannotArrange("it does not say whose that place is")
+        holder = self._one(place.owner, "one whose place that could be")
+        if holder not in instances:
+            raise CannotArrange(f"{self.layout.name(holder)} has no such place")
+        return instances[holder]
+
+    def _move(self, card: int, zone: int, stacking: bool) -> None:
+        """Cards that are stacked on a pile come off it in the order in which they are named."""
+        s = self.s
+        movement.move(s, 0, card, zone)
+        s.seen[card] = movement.viewers(s, zone)
+        self.placed.append(card)
+        if stacking:
+            under = len(s.zones[zone]) - 1 - self.stacked.get(zone, 0)
+            s.zones[zone] = (*s.zones[zone][:under], card, *s.zones[zone][under:-1])
+            self.stacked[zone] = self.stacked.get(zone, 0) + 1

@@ -1,0 +1,72 @@
+"""Standing text: what stays in force, and the whole meaning of a card or a rule."""
+
+from typing import Literal, TypeAlias
+
+from attrs import frozen
+
+from cardlang_engine.effects.instructions import NOTHING, Instruction, Moment
+from cardlang_engine.effects.values import ALWAYS, Amount, Pattern, Role, Test
+
+
+@frozen
+class Trigger:
+    """Runs after its event or, with `before`, in the window while the event can still be stopped."""
+
+    event: Pattern | Moment
+    body: Instruction
+    before: bool = False
+    condition: Test = ALWAYS
+
+
+@frozen
+class Replacement:
+    """Runs in place of its event. One that can be declined lets the event go ahead when it is."""
+
+    event: Pattern
+    body: Instruction
+    condition: Test = ALWAYS
+
+
+@frozen
+class Restriction:
+    """Says what cannot, can or must be done.
+
+    "can" matters to verbs that need a permission. "must" narrows a player's choices to those that
+    obey it, whenever there are any. `by_choice` limits a "cannot" to objects that the actor picks.
+    """
+
+    force: Literal["cannot", "can", "must"]
+    event: Pattern
+    condition: Test = ALWAYS
+    by_choice: bool = False
+
+
+Adjustment = Literal["set", "add", "multiply", "floor"]
+
+
+@frozen
+class Modifier:
+    measure: str
+    subject: Role
+    how: Adjustment
+    amount: Amount
+    condition: Test = ALWAYS
+
+
+@frozen
+class CountsAs:
+    """Lends a type to other cards: everywhere, or only in what is said about one verb."""
+
+    subject: Role
+    type: str
+    verb: str | None = None
+    condition: Test = ALWAYS
+
+
+Ability: TypeAlias = Trigger | Replacement | Restriction | Modifier | CountsAs
+
+
+@frozen
+class Meaning:
+    instructions: Instruction = NOTHING
+    abilities: tuple[Ability, ...] = ()

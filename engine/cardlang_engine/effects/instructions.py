@@ -1,0 +1,184 @@
+"""What a text tells the players to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from attrs import frozen
+
+from cardlang_engine.effects.values import YOU, Amount, Ref, Test, Things, Value
+
+if TYPE_CHECKING:
+    from cardlang_engine.effects.abilities import Ability
+
+
+@frozen
+class Act:
+    """A verb, done to each of its first objects in turn.
+
+    `result` names the object in hand while the others are worked out, and afterwards all that the
+    verb was done to. `aim` is a card that any choice of target along the way must take if it can.
+    """
+
+    verb: str
+    actor: Things = YOU
+    objects: tuple[Value, ...] = ()
+    result: Ref | None = None
+    aim: Things | None = None
+
+
+@frozen
+class Change:
+    counter: str
+    of: Things | None
+    how: Literal["add", "set"]
+    amount: Amount
+
+
+@frozen
+class SetState:
+    things: Things
+    state: str
+    on: bool
+
+
+@frozen
+class Roll:
+    count: Amount
+    sides: int
+    result: Ref | None
+    actor: Things = YOU
+
+
+@frozen
+class Sequence:
+    steps: tuple[Instruction, ...]
+
+
+NOTHING = Sequence(())
+
+
+@frozen
+class If:
+    condition: Test
+    then: Instruction
+    otherwise: Instruction = NOTHING
+
+
+@frozen
+class Offer:
+    """A choice of `count` different options. "You may" is one option that can be declined."""
+
+    chooser: Things
+    options: tuple[Instruction, ...]
+    optional: bool = False
+    count: int = 1
+
+
+@frozen
+class Attempt:
+    """`then` follows only if all of `action` was done. A cost is not begun unless it can be finished."""
+
+    action: Instruction
+    then: Instruction
+    otherwise: Instruction = NOTHING
+    cost: bool = False
+
+
+@frozen
+class ForEach:
+    """Players go in seat order from `first`. In secret, everyone chooses before anything is done."""
+
+    each: Ref | None
+    things: Things
+    body: Instruction
+    first: Things | None = None
+    secret: bool = False
+
+
+@frozen
+class Repeat:
+    times: Amount
+    body: Instruction
+
+
+@frozen
+class Rounds:
+    """Players take turns at the body until the condition holds or each has passed or can do nothing."""
+
+    each: Ref | None
+    players: Things
+    until: Test | None
+    body: Instruction
+    first: Things | None = None
+
+
+@frozen
+class Pass:
+    pass
+
+
+@frozen
+class Moment:
+    """The start or end of a phase. With no phase, it is the one in progress; `whose` limits the turn."""
+
+    phase: str | None
+    end: bool
+    whose: Things | None = None
+
+
+@frozen
+class Lasting:
+    """Puts an ability in force until a moment. With `once`, it also ends when it has been used."""
+
+    ability: Ability
+    until: Moment | None
+    once: bool = False
+
+
+@frozen
+class Steer:
+    how: Literal["begin", "end", "skip"]
+    phase: str
+
+
+@frozen
+class GoNext:
+    player: Things
+
+
+@frozen
+class Finish:
+    """Ends the game. It is a tie unless there is exactly one winner."""
+
+    winners: Things | None
+
+
+Instruction: TypeAlias = (
+    Act
+    | Change
+    | SetState
+    | Roll
+    | Sequence
+    | If
+    | Offer
+    | Attempt
+    | ForEach
+    | Repeat
+    | Rounds
+    | Pass
+    | Lasting
+    | Steer
+    | GoNext
+    | Finish
+)
+
+
+def steps_of(instruction: Instruction) -> tuple[Instruction, ...]:
+    return instruction.steps if isinstance(instruction, Sequence) else (instruction,)
+
+
+def sequence(instructions: Iterable[Instruction]) -> Instruction:
+    steps = tuple(step for instruction in instructions for step in steps_of(instruction))
+    return steps[0] if len(steps) == 1 else Sequence(steps)

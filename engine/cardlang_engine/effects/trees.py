@@ -1,0 +1,60 @@
+"""Walking and rewriting effect objects without knowing their classes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import attrs
+
+from cardlang_engine.effects.values import THIS, YOU, Ref
+
+T = TypeVar("T")
+
+
+def _fields(node: object) -> tuple[str, ...]:
+    return getattr(node, "__match_args__", ())
+
+
+def walk(root: object) -> Iterator[object]:
+    """The root and every effect object inside it, in reading order."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tuple):
+            pending.extend(reversed(node))
+        elif node is not None and not isinstance(node, str | int):
+            yield node
+            pending.extend(getattr(node, name) for name in reversed(_fields(node)))
+
+
+def find(root: object, cls: type[T]) -> list[T]:
+    return [node for node in walk(root) if isinstance(node, cls)]
+
+
+def rename(node: T, new: Callable[[Ref], object]) -> T:
+    """A copy with every reference replaced."""
+    result: Any = node
+    if isinstance(node, Ref):
+        result = new(node)
+    elif isinstance(node, tuple):
+        result = tuple(rename(item, new) for item in node)
+    elif names := _fields(node):
+        result = node.__class__(*(rename(getattr(node, name), new) for name in names))
+    return result  # type: ignore[no-any-return]
+
+
+def normalise(root: T) -> T:
+    """Drops the names that nothing refers to, and numbers the rest in reading order."""
+    uses = Counter(find(root, Ref))
+    kept = [ref for ref, count in uses.items() if count > 1 and ref not in (YOU, THIS)]
+    numbers = {YOU: YOU.number, THIS: THIS.number} | {ref: n for n, ref in enumerate(kept, THIS.number + 1)}
+    return rename(root, lambda ref: Ref(numbers[ref], ref.label) if ref in numbers else None)
+
+
+def as_json(node: object) -> object:
+    if isinstance(node, tuple):
+        return [as_json(item) for item in node]
+    if attrs.has(node.__class__):
+        names = [field.name for field in attrs.fields(node.__class__) if field.eq]
+        return {"effect": type(node).__name__} | {name: as_json(getattr(node, name)) for name in names}
+    return node

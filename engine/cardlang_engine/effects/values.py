@@ -1,0 +1,320 @@
+"""What a text talks about: cards and players, places, amounts, and what can be true of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from attrs import field, frozen
+
+
+@frozen
+class Ref:
+    """Something met earlier: "it", "the roll", a verb's own card. The label is only for explaining."""
+
+    number: int
+    label: str = field(default="it", eq=False, repr=False)
+
+
+YOU = Ref(1, "you")
+THIS = Ref(2, "this card")
+
+
+# Cards and players
+
+
+@frozen
+class Select:
+    """Every card, or every player, that passes a test."""
+
+    test: Test
+    players: bool = False
+
+
+@frozen
+class Top:
+    count: Amount
+    place: Place
+
+
+@frozen
+class Pick:
+    """Some of a group, chosen by whoever acts or by chance. `most` is None for "any number"."""
+
+    among: Things
+    least: Amount = 1
+    most: Amount | None = 1
+    random: bool = False
+
+
+@frozen
+class Extreme:
+    """Those with the highest or lowest measure, ties included."""
+
+    among: Things
+    each: Ref
+    measure: Amount
+    highest: bool
+
+
+Relation = Literal["controller", "opponent", "host", "attachment", "holder", "left", "right"]
+
+
+@frozen
+class Related:
+    relation: Relation
+    of: Things
+
+
+@frozen
+class Group:
+    members: tuple[Things, ...]
+
+
+@frozen
+class Place:
+    """One zone: a shared one, or the one that belongs to `owner`."""
+
+    zone: str
+    owner: Things | None = None
+    bottom: bool = False
+
+
+# Amounts
+
+
+@frozen
+class Level:
+    """A value that has a name and not a number, such as a colour. `rank` is its place in its scale."""
+
+    name: str
+    rank: int
+
+
+@frozen
+class Measure:
+    """A stat, counter or table fact: of the game, or added up over some cards or players."""
+
+    name: str
+    of: Things | None = None
+
+
+@frozen
+class Count:
+    things: Things
+
+
+@frozen
+class Rolled:
+    dice: Ref
+
+
+Operator = Literal["plus", "minus", "times", "divided by", "divided up by", "at least", "at most"]
+
+
+@frozen
+class Arithmetic:
+    operator: Operator
+    left: Amount
+    right: Amount
+
+
+@frozen
+class Role:
+    """One part in an event: a test that it must pass, and the name that it goes by afterwards."""
+
+    test: Test | None = None
+    name: Ref | None = None
+
+
+@frozen
+class Pattern:
+    """A kind of event. The actor is who does it; the source is the card whose text makes it happen."""
+
+    verbs: tuple[str, ...]
+    actor: Role = Role()
+    source: Role = Role()
+    objects: tuple[Role, ...] = ()
+
+
+@frozen
+class Times:
+    """How often an event has happened since `phase` last began, or in the whole game."""
+
+    pattern: Pattern
+    phase: str | None
+
+
+# Tests of one card or player
+
+
+@frozen
+class OfType:
+    name: str
+
+
+@frozen
+class Named:
+    name: str
+
+
+@frozen
+class InState:
+    name: str
+
+
+@frozen
+class Within:
+    zone: str
+
+
+@frozen
+class Among:
+    things: Things
+
+
+@frozen
+class HeldBy:
+    """In a zone that belongs to one of `holders`, or to a card that one of them holds."""
+
+    holders: Things
+
+
+@frozen
+class Active:
+    """The player whose turn it is."""
+
+
+@frozen
+class Such:
+    """Passes when the condition holds, with `each` standing for the card or player tested."""
+
+    each: Ref
+    condition: Test
+
+
+# Tests of the game
+
+
+@frozen
+class Matches:
+    """There is at least one of these things, and they all pass the test."""
+
+    things: Things
+    test: Test
+
+
+Comparison = Literal["<", "<=", "==", ">=", ">"]
+
+
+@frozen
+class Compare:
+    left: Amount
+    comparison: Comparison
+    right: Amount
+
+
+@frozen
+class Even:
+    amount: Amount
+
+
+@frozen
+class During:
+    phase: str
+
+
+@frozen
+class Passed:
+    """These players have all passed in the round of turns that this test stands in."""
+
+    players: Things
+
+
+@frozen
+class Able:
+    """The rules allow this actor to do this, to at least one of each group of objects."""
+
+    verb: str
+    actor: Things
+    objects: tuple[Value, ...]
+
+
+@frozen
+class Reaches:
+    """The card's instructions could do this verb to one of the targets."""
+
+    card: Things
+    verb: str
+    targets: Things
+
+
+# Logic, for tests of either kind
+
+
+@frozen
+class Not:
+    test: Test
+
+
+@frozen
+class AllOf:
+    tests: tuple[Test, ...]
+
+
+@frozen
+class AnyOf:
+    tests: tuple[Test, ...]
+
+
+Things: TypeAlias = Ref | Select | Top | Pick | Extreme | Related | Group
+Amount: TypeAlias = int | Ref | Level | Measure | Count | Rolled | Arithmetic | Times
+Trait: TypeAlias = OfType | Named | InState | Within | Among | HeldBy | Active | Such
+Condition: TypeAlias = Matches | Compare | Even | During | Passed | Able | Reaches
+Test: TypeAlias = Trait | Condition | Not | AllOf | AnyOf
+Value: TypeAlias = Things | Amount | Place
+
+ALWAYS = AllOf(())
+ACTIVE_PLAYER = Select(Active(), players=True)
+
+
+def all_of(tests: Iterable[Test]) -> Test:
+    """The conjunction in its one normal form, so that word order makes no difference to equality."""
+    parts = {part for test in tests for part in conjuncts(test)}
+    return parts.pop() if len(parts) == 1 else AllOf(tuple(sorted(parts, key=repr)))
+
+
+def any_of(tests: Iterable[Test]) -> Test:
+    parts = {part for test in tests for part in (test.tests if isinstance(test, AnyOf) else (test,))}
+    return parts.pop() if len(parts) == 1 else AnyOf(tuple(sorted(parts, key=repr)))
+
+
+def conjuncts(test: Test) -> tuple[Test, ...]:
+    return test.tests if isinstance(test, AllOf) else (test,)
+
+
+def negate(test: Test) -> Test:
+    match test:
+        case Not(inner):
+            return inner
+        case Compare(left, comparison, right) if comparison != "==":
+            opposite: dict[str, Comparison] = {"<": ">=", "<=": ">", ">=": "<", ">": "<="}
+            return compare(left, opposite[comparison], right)
+    return Not(test)
+
+
+def compare(left: Amount, comparison: Comparison, right: Amount) -> Compare:
+    """Amounts are whole numbers, so "less than 9" and "8 or less" are one test."""
+    if isinstance(right, int) and comparison in ("<", ">"):
+        return Compare(left, "<=", right - 1) if comparison == "<" else Compare(left, ">=", right + 1)
+    return Compare(left, comparison, right)
+
+
+def calculate(operator: Operator, left: Amount, right: Amount) -> Amount:
+    if isinstance(left, int) and isinstance(right, int) and operator in ("plus", "minus", "times"):
+        return left + right if operator == "plus" else left - right if operator == "minus" else left * right
+    if operator == "times" and left == 1:
+        return right
+    if operator in ("times", "divided by") and right == 1:
+        return left
+    return Arithmetic(operator, left, right)

@@ -1,0 +1,93 @@
+"""The one interface for every driver: a game waits for something, and is answered by an option's number.
+
+Rulings script the answers, bots choose them, odds enumerate them and people click on them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardlang_engine.rulebook import TURN_NUMBER
+from cardlang_engine.runtime.movement import shuffle, viewers
+from cardlang_engine.runtime.position import CAUSE, NEXT, Position, Stall, Unknown
+from cardlang_engine.runtime.program import Program
+from cardlang_engine.waiting import Chance, Decision, Over, Question, Waiting
+
+MOST_STEPS = 100_000  # between one answer and the next
+MOST_NESTING = 400  # events within events
+
+Luck = Callable[[int], int]
+
+
+class Game:
+    """A game in progress. A driver may lend `luck` to a call, to settle chance without being asked."""
+
+    __slots__ = ("position", "program")
+
+    def __init__(self, program: Program, position: Position) -> None:
+        self.program = program
+        self.position = position
+
+    @classmethod
+    def boxed(cls, program: Program, *, logged: bool = False, watched: bool = False) -> Game:
+        """A game with its decks shuffled and nothing yet done. `run` starts it.
+
+        A watched game also stops where there is only one option, and where a phase starts or ends.
+        """
+        s = Position(program.layout, len(program.records))
+        for zone in range(1, len(s.zones)):
+            if not viewers(s, zone):
+                shuffle(s, 0, zone)
+            for card in s.zones[zone]:
+                s.seen[card] = viewers(s, zone)
+        s.log, s.watched = [] if logged else None, watched
+        s.stack.append(program.opening_frame())
+        return cls(program, s)
+
+    @property
+    def waiting(self) -> Waiting:
+        assert self.position.waiting is not None, "the game has not been started"
+        return self.position.waiting
+
+    @property
+    def turn(self) -> int:
+        return self.position.counts[self.program.layout.offset[TURN_NUMBER]]
+
+    def clone(self) -> Game:
+        return Game(self.program, self.position.clone())
+
+    def answer(self, option: int, luck: Luck | None = None) -> Waiting:
+        s, waiting = self.position, self.waiting
+        if not 0 <= option < len(waiting.options):
+            raise IndexError(f"there is no option {option}")
+        if isinstance(waiting, Decision):
+            s.chosen = waiting.options[option]
+        elif isinstance(waiting, Chance):
+            s.reply = option
+        elif isinstance(waiting, Question):
+            s.asked[waiting.fact.name, waiting.about] = waiting.options[option]
+        return self.run(luck)
+
+    def run(self, luck: Luck | None = None) -> Waiting:
+        s = self.position
+        stack = s.stack
+        s.waiting, s.luck = None, luck
+        try:
+            for _ in range(MOST_STEPS):
+                v = stack[-1]
+                step = v[NEXT]
+                while step is not None:
+                    step = step(s, v)
+                if s.waiting is not None or len(stack) > MOST_NESTING:
+                    break
+        except Unknown as unknown:
+            v[NEXT], s.waiting = step, unknown.waiting
+        except Stall as stall:
+            s.waiting = Over(stall=str(stall))
+        except RecursionError:
+            s.waiting = Over(stall=f"the rules depend on each other in a circle, in {v[CAUSE].name}")
+        s.luck = None
+        if s.waiting is None:
+            names = dict.fromkeys(frame[CAUSE].name for frame in stack[-20:] if frame[CAUSE].name)
+            s.waiting = Over(stall=f"play goes round without end, in {', '.join(names)}")
+        return s.waiting

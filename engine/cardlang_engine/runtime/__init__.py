@@ -1,0 +1,1 @@
+"""Turns a rulebook into steps, and runs them on a frame stack."""

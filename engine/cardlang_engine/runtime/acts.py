@@ -1,0 +1,172 @@
+"""Steps for an act: find its objects, have any chosen, and propose the verb for each in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Act
+from cardlang_engine.runtime.openings import is_choice, ways
+from cardlang_engine.runtime.position import AIM, PRESET, THIS, Frame, Position, Step
+from cardlang_engine.waiting import PASS, Chance, Choice, Option
+
+if TYPE_CHECKING:
+    from cardlang_engine.runtime.control import Setting
+
+AFFECT = "affect"
+
+
+class ActSteps:
+    """While it runs, the frame holds the actor, the objects still to take, and how many are wanted."""
+
+    def __init__(self, act: Act, setting: Setting, then: Step) -> None:
+        q, program = setting.queries, setting.queries.program
+        self.act, self.setting, self.then = act, setting, then
+        self.program = program
+        self.procedure = program.procedures[act.verb]
+        self.choice = Choice(act.verb, act)
+        self.actor_at, self.pool_at, self.wanted_at, self.event_at = (q.entry() for _ in range(4))
+        self.done_at = q.entry(act.result)
+
+        self.first = first = act.objects[0] if act.objects else None
+        self.kinds = [parameter.kind for parameter in self.procedure.verb.parameters]
+        self.on_cards = self.kinds[:1] == ["card"]
+        self.picks = isinstance(first, e.Pick)
+        self.random = self.picks and not is_choice(act.objects[0])
+        self.asks = any(map(is_choice, act.objects))
+        self.actor = program.function("s, v", q.one(act.actor))
+        self.aim = program.function("s, v", f"v[{AIM}]" if act.aim is None else q.one(act.aim))
+        self.pool = program.function("s, v, actor", self._pool_source())
+        self.limits = program.function("s, v, pool", self._limits_source())
+        # A choice is made among what still qualifies, since each object taken can change that.
+        pool = "pool"
+        if isinstance(first, e.Pick) and first.most != 1:
+            pool = f"[c for c in {q.many(first)} if c in pool]"
+        item, loops = ways(q, act, "actor", pool)
+        self.ways = program.function("s, v, actor, pool", f"[{item}{loops}]")
+        watched = any((stage, AFFECT) in program.hooks for stage in ("cannot", "instead", "before", "after"))
+        self.affects = program.procedures[AFFECT] if setting.card_text and watched else None
+
+    def _pool_source(self) -> str:
+        q = self.setting.queries
+        if isinstance(self.first, e.Top):
+            take, verb = self.program.constant(self.program.piles.take), self.program.constant(self.act.verb)
+            return f"{take}(s, {q.place(self.first.place)}, {q.amount(self.first.count)}, actor, {verb})"
+        return "(0,)" if self.first is None else q.candidates(self.first, self.kinds[0])
+
+    def _limits_source(self) -> str:
+        amount = self.setting.queries.amount
+        if isinstance(self.first, e.Pick):
+            most = self.first.most
+            return f"({amount(self.first.least)}, {'len(pool)' if most is None else amount(most)})"
+        if isinstance(self.first, e.Top):
+            return f"({amount(self.first.count)}, len(pool))"
+        return "(len(pool) or 1, len(pool))"
+
+    def opening(self, choice: Choice) -> Callable[[Position, Frame], list[Option]]:
+        """The options for this act's first object, for an offer that puts them beside others."""
+
+        def options(s: Position, v: Frame) -> list[Option]:
+            actor = self.actor(s, v)
+            pool = self.pool(s, v, actor)
+            if self._absent(actor) or self.limits(s, v, pool)[1] <= 0:
+                return []
+            found = self.ways(s, v, actor, pool if self.picks else pool[:1])
+            return self.program.decisions.options(s, choice, actor, found)
+
+        return options
+
+    def _absent(self, actor: int) -> bool:
+        return not actor and self.act.actor != e.YOU
+
+    def start(self, s: Position, v: Frame) -> Step | None:
+        actor = v[self.actor_at] = self.actor(s, v)
+        v[self.done_at], v[self.wanted_at] = (), (1, 0)
+        if self._absent(actor):
+            return self._finish
+        if self.affects and self.act.actor != e.YOU:
+            return self.affects.call(s, v, (0, v[THIS], s.player(actor)), 0, self._gather_if_affected)
+        return self._gather
+
+    def _gather_if_affected(self, s: Position, v: Frame) -> Step:
+        return self._gather if s.done else self._finish
+
+    def _gather(self, s: Position, v: Frame) -> Step:
+        pool = self.pool(s, v, v[self.actor_at])
+        v[self.wanted_at] = self.limits(s, v, pool)
+        # Remembering where each card is lets the act pass over one that has left by the time it is due.
+        v[self.pool_at] = [(x, s.where[x] if self.on_cards else 0) for x in pool]
+        return self._next
+
+    def _next(self, s: Position, v: Frame) -> Step | None:
+        least, most = v[self.wanted_at]
+        if most <= 0:
+            return self._finish
+        if self.asks and v[PRESET] is not None:
+            s.chosen, v[PRESET] = v[PRESET], None
+            return self._chosen
+        actor = v[self.actor_at]
+        pool = [x for x, zone in v[self.pool_at] if not self.on_cards or s.where[x] == zone]
+        if not pool:
+            return self._finish
+        found = self.ways(s, v, actor, pool if self.picks else pool[:1])
+        if not found:
+            if self.picks:
+                return self._finish
+            v[self.pool_at] = [held for held in v[self.pool_at] if held[0] != pool[0]]
+            return self._next
+        if self.random:
+            firsts = list(dict.fromkeys(way[0] for way in found))
+            drawn = firsts[s.chance(len(firsts), lambda: Chance("pick", firsts, actor, self.act.verb))]
+            found = [way for way in found if way[0] == drawn]
+        if not self.asks:
+            s.chosen = (self.choice, actor, found[0])
+            return self._chosen
+        options = self.program.decisions.options(s, self.choice, actor, found)
+        if least <= 0 and self.picks:
+            options.append((PASS, actor, ()))
+        return self.program.decisions.ask(s, v, actor, options, self._chosen, False)
+
+    def _chosen(self, s: Position, v: Frame) -> Step | None:
+        assert s.chosen is not None
+        choice, actor, objects = s.chosen
+        if choice is PASS:
+            return self._finish
+        v[self.event_at] = (actor, v[THIS], *objects)
+        v[self.pool_at] = [held for held in v[self.pool_at] if objects and held[0] != objects[0]]
+        if self.affects:
+            players = [s.player(x) for x, kind in zip(objects, self.kinds, strict=True) if kind in _ENTITIES]
+            asked = s.player(actor) if self.act.actor != e.YOU else 0
+            if victim := next((player for player in players if player and player != asked), 0):
+                return self.affects.call(s, v, (0, v[THIS], victim), 0, self._propose_if_affected)
+        return self._propose
+
+    def _propose_if_affected(self, s: Position, v: Frame) -> Step:
+        return self._propose if s.done else self._tally
+
+    def _propose(self, s: Position, v: Frame) -> Step | None:
+        if self.setting.secrets_at is not None:
+            v[self.setting.secrets_at] += ((self.procedure, v[self.event_at], self.aim(s, v)),)
+            s.done = True
+            return self._tally
+        return self.procedure.call(s, v, v[self.event_at], self.aim(s, v), self._tally)
+
+    def _tally(self, s: Position, v: Frame) -> Step:
+        least, most = v[self.wanted_at]
+        v[self.wanted_at] = (least - 1, most - 1)
+        if s.done:
+            v[self.done_at] += v[self.event_at][2:3]
+        else:
+            self.setting.fall_short(v)
+        return self._next
+
+    def _finish(self, s: Position, v: Frame) -> Step:
+        if v[self.wanted_at][0] > 0:
+            self.setting.fall_short(v)
+        v[PRESET] = None
+        v[self.pool_at] = v[self.event_at] = ()
+        return self.then
+
+
+_ENTITIES = ("card", "player")

@@ -1,0 +1,85 @@
+"""The functions that compiled queries call."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import get_args
+
+from cardlang_engine.effects.abilities import Adjustment
+from cardlang_engine.rulebook import Fact
+from cardlang_engine.runtime.hooks import Hook
+from cardlang_engine.runtime.movement import top
+from cardlang_engine.runtime.position import Position, Unknown
+from cardlang_engine.waiting import Question
+
+Entities = Sequence[int]
+
+
+def divide(amount: int, by: int) -> int:
+    return amount // by if by else 0
+
+
+def union(*groups: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(entity for group in groups for entity in group if entity))
+
+
+def extreme(among: Entities, measure: Callable[[int], int], best: Callable[[list[int]], int]) -> list[int]:
+    measures = [measure(entity) for entity in among]
+    wanted = best(measures) if measures else 0
+    return [entity for entity, found in zip(among, measures, strict=True) if found == wanted]
+
+
+def held(s: Position, card: int, holders: Entities) -> bool:
+    for _ in s.layout.holder:
+        card = s.layout.holder[s.where[card]]
+        if not card or card in holders:
+            break
+    return bool(card) and card in holders
+
+
+def observed(s: Position, fact: Fact, about: int) -> int:
+    if fact.of == "player":
+        about = s.player(about)
+    if (fact.name, about) not in s.asked:
+        raise Unknown(Question(fact, about, fact.answers))
+    return s.asked[fact.name, about]
+
+
+def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
+    """Applies a measure's modifiers. One that reads the measure it changes sees the plain value."""
+    if hook.name in s.busy:
+        return value
+    outer = s.busy
+    s.busy += (hook.name,)
+    try:
+        event = (0, 0, entity)
+        changes = [(listener.how, listener.amount(s, v, event)) for listener, v in hook.hearing(s, event)]
+    finally:
+        s.busy = outer
+    for how, amount in sorted(changes, key=lambda change: get_args(Adjustment).index(change[0])):
+        if how == "floor":
+            value = max(value, amount)
+        else:
+            value = amount if how == "set" else value + amount if how == "add" else value * amount
+    return value
+
+
+def _opponents(s: Position, of: Entities) -> list[int]:
+    sides = [s.player(entity) for entity in of]
+    return [player for player in s.layout.players if player not in sides] if sides else []
+
+
+def _neighbours(step: int, s: Position, of: Entities) -> list[int]:
+    return [(s.player(entity) - 1 + step) % len(s.layout.players) + 1 for entity in of]
+
+
+RELATIONS: dict[str, Callable[[Position, Entities], Entities]] = {
+    "controller": lambda s, of: union(map(s.player, of)),
+    "holder": lambda s, of: union(s.layout.holder[s.where[card]] for card in of),
+    "host": lambda s, of: union(s.hosts.get(card, 0) for card in of),
+    "attachment": lambda s, of: [card for card, host in s.hosts.items() if host in of],
+    "opponent": _opponents,
+    "left": partial(_neighbours, 1),
+    "right": partial(_neighbours, -1),
+}
+
+QUERY_FUNCTIONS = {function.__name__: function for function in (divide, union, extreme, held, observed, modified, top)}

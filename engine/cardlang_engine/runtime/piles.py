@@ -1,0 +1,35 @@
+"""Taking cards off the top of a pile, which refills itself when it runs short."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardlang_engine.runtime import movement
+from cardlang_engine.runtime.hooks import context
+from cardlang_engine.runtime.position import Position
+from cardlang_engine.runtime.queries import Queries
+
+if TYPE_CHECKING:
+    from cardlang_engine.runtime.program import Program
+
+
+class Piles:
+    def __init__(self, program: Program) -> None:
+        self._supplies = {
+            name: program.function("s, v", Queries(program).many(zone.refill))
+            for name, zone in program.layout.zones.items()
+            if zone.refill is not None
+        }
+
+    def supply(self, s: Position, zone: int) -> Sequence[int]:
+        query = self._supplies.get(s.layout.zone_kind[zone].name)
+        return query(s, context(s.layout.holder[zone], 0)) if query else ()
+
+    def available(self, s: Position, zone: int) -> int:
+        return len(s.zones[zone]) + len(self.supply(s, zone))
+
+    def take(self, s: Position, zone: int, count: int, actor: int, verb: str) -> tuple[int, ...]:
+        if len(s.zones[zone]) < count and (supply := self.supply(s, zone)):
+            movement.refill(s, zone, supply, actor, verb)
+        return movement.top(s, zone, count, actor, verb)

@@ -1,0 +1,154 @@
+"""Links a rulebook into a program: everything about a game that play never changes."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from types import CodeType
+from typing import Any
+
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability, Trigger
+from cardlang_engine.effects.instructions import NOTHING, Instruction
+from cardlang_engine.effects.trees import walk
+from cardlang_engine.rulebook import SET_UP, TURN, Face, Rulebook
+from cardlang_engine.runtime.control import Setting, ability_listener
+from cardlang_engine.runtime.decisions import Decisions
+from cardlang_engine.runtime.events import Gate, Procedure, leave
+from cardlang_engine.runtime.hooks import Hook, Listener
+from cardlang_engine.runtime.layout import Layout
+from cardlang_engine.runtime.listeners import HookKey, hang, hook_keys, own_part
+from cardlang_engine.runtime.lookups import QUERY_FUNCTIONS, RELATIONS
+from cardlang_engine.runtime.openings import Capabilities
+from cardlang_engine.runtime.phases import PhaseSteps
+from cardlang_engine.runtime.piles import Piles
+from cardlang_engine.runtime.position import Cause, Frame, Position, Step
+from cardlang_engine.runtime.queries import Queries
+
+
+@lru_cache(maxsize=20_000)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<query>", "eval")
+
+
+class Program:
+    def __init__(self, rulebook: Rulebook, questions: tuple[e.Test, ...] = ()) -> None:
+        """`questions` will be asked from outside, so the events that they look back on are recorded too."""
+        self.rulebook = rulebook
+        self.layout = layout = Layout(rulebook)
+        self.verbs = {verb.name: verb for verb in rulebook.verbs}
+        self.facts = {fact.name: fact for fact in rulebook.facts}
+        self.relations = RELATIONS
+        self.cards_act = layout.cards_hold or any(verb.done_by_cards for verb in rulebook.verbs)
+        self.running_verbs = {face.runs_on for face in rulebook.faces}
+        self._namespace: dict[str, Any] = dict(QUERY_FUNCTIONS)
+        self._constants: dict[int, str] = {}
+        self._tables: dict[object, str] = {}
+        self.instructions = cache(self._instructions)
+
+        # Knowing first what is listened to lets every other event skip those stages altogether.
+        self.hooks: dict[HookKey, Hook] = {}
+        self.records: dict[tuple[str, str | None], int] = {}
+        self._survey(questions)
+        duties = {hook.name: hook for key, hook in self.hooks.items() if key[0] == "must"}
+        self.decisions = Decisions(self.verbs, duties)
+        self.capabilities = Capabilities(self)
+        self.gates = {name: Gate(self, verb) for name, verb in self.verbs.items()}
+        self.piles = Piles(self)
+        self.procedures = {name: Procedure(self, verb) for name, verb in self.verbs.items()}
+        self.phases = {phase.name: PhaseSteps(self, phase) for phase in rulebook.phases}
+        for parts in (self.gates, self.procedures, self.phases):
+            for part in parts.values():
+                part.compile()
+        self._hang_abilities()
+
+    def _survey(self, questions: tuple[e.Test, ...]) -> None:
+        book = self.rulebook
+        meanings = tuple(face.meaning for face in book.faces)
+        for node in walk((book.zones, book.verbs, book.rules, book.phases, meanings, questions)):
+            if isinstance(node, Ability):
+                for key in hook_keys(node):
+                    self.hooks.setdefault(key, Hook(key[1] or ""))
+            elif isinstance(node, e.Times):
+                for verb in node.pattern.verbs:
+                    self.records.setdefault((verb, node.phase), len(self.records))
+
+    def _hang_abilities(self) -> None:
+        for rule in self.rulebook.rules:
+            for ability in rule.meaning.abilities:
+                listener = ability_listener(ability, Setting(Queries(self), rule.name))
+                for hook in listener.hooks:
+                    hook.rules.append(listener)
+        for number, face in enumerate(self.layout.faces):
+            for ability in face.meaning.abilities:
+                # A card that is out of action can still hear of its own return.
+                wakes_itself = isinstance(ability, Trigger) and own_part(ability) is not None
+                setting = Setting(Queries(self), face.name, card_text=True)
+                listener = ability_listener(ability, setting, e.ALWAYS if wakes_itself else face.awake)
+                hang(listener, ability, face, number)
+
+    def _instructions(self, number: int) -> Listener | None:
+        """A card's own instructions, compiled when they first run."""
+        face = self.layout.faces[number]
+        if face.meaning.instructions == NOTHING:
+            return None
+        listener = Listener(Cause(face.name), Queries(self))
+        listener.start = Setting(listener.queries, face.name, True).lower(face.meaning.instructions, leave)
+        return listener
+
+    def lower(self, instruction: Instruction, queries: Queries, then: Step, cause: str) -> Step:
+        return Setting(queries, cause).lower(instruction, then)
+
+    def opening_frame(self) -> Frame:
+        """The frame at the bottom of every game: set up, then play turns until something ends it."""
+
+        def another_turn(s: Position, v: Frame) -> Step | None:
+            v[0] = turn
+            return None
+
+        turn = self.phases[TURN].scheduled(another_turn)
+        return [self.phases[SET_UP].scheduled(turn), 0, 0, 0, Cause(""), None]
+
+    # What compiled queries are made of
+
+    def function(self, parameters: str, source: str) -> Callable[..., Any]:
+        return eval(_compiled(f"lambda {parameters}: {source}"), self._namespace)  # type: ignore[no-any-return]
+
+    def constant(self, value: object) -> str:
+        if id(value) not in self._constants:
+            name = self._constants[id(value)] = f"K{len(self._constants)}"
+            self._namespace[name] = value
+        return self._constants[id(value)]
+
+    def _table(self, key: object, of_face: Callable[[Face], int]) -> str:
+        if key not in self._tables:
+            by_face = [of_face(face) for face in self.layout.faces]
+            self._tables[key] = self.constant([by_face[face] for face in self.layout.face_of])
+        return self._tables[key]
+
+    def stat_table(self, name: str) -> str:
+        return self._table(("stat", name), lambda face: face.stats.get(name, 0))
+
+    def type_table(self, name: str) -> str:
+        return self._table(e.OfType(name), lambda face: name in face.types)
+
+    def zone_table(self, name: str) -> str:
+        if ("zone", name) not in self._tables:
+            instances = self.layout.instances[name]
+            self._tables["zone", name] = self.constant([instances.get(x, 0) for x in range(self.layout.size)])
+        return self._tables["zone", name]
+
+    def lenders(self, type_name: str, verbs: tuple[str, ...]) -> list[Hook]:
+        return [hook for verb in (None, *verbs) if (hook := self.hooks.get(("lend", type_name, verb)))]
+
+    def is_static(self, test: e.Test, verbs: tuple[str, ...]) -> bool:
+        """Whether the printed face alone decides the test."""
+        match test:
+            case e.OfType(name):
+                return not self.lenders(name, verbs)
+            case e.Not(inner):
+                return self.is_static(inner, verbs)
+            case e.AllOf(tests) | e.AnyOf(tests):
+                return bool(tests) and all(self.is_static(part, verbs) for part in tests)
+        return isinstance(test, e.Named)
+
+    def static_table(self, test: e.Test, verbs: tuple[str, ...]) -> str | None:
+        return self._table(test, lambda face: face.fits(test) is True) if self.is_static(test, verbs) else None

@@ -1,0 +1,311 @@
+"""Compiles values into Python expressions, so that a whole selection is one comprehension.
+
+Only numbers and names made here go into the source. A designer's words never do: whatever carries
+them is passed by `Program.constant`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import EACH_PLAYER, Kind
+from cardlang_engine.runtime import position
+
+if TYPE_CHECKING:
+    from cardlang_engine.runtime.program import Program
+
+_ARITHMETIC = {
+    "plus": "({} + {})",
+    "minus": "({} - {})",
+    "times": "({} * {})",
+    "divided by": "divide({}, {})",
+    "divided up by": "(-divide(-{}, {}))",
+    "at least": "max({}, {})",
+    "at most": "min({}, {})",
+}
+
+
+class Queries:
+    """Writes expressions over `s`, the position, and `v`, a frame of one routine."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.layout = program.layout
+        self.entries = {e.YOU: position.YOU, e.THIS: position.THIS}
+        self.size = position.FIXED
+        self.singles = {e.YOU, e.THIS}  # entries that hold one entity, where the others hold a tuple
+        self.passed = "()"  # the players who have passed, while a loop's own test is written
+        self.about: tuple[str, ...] = ()  # the verbs whose objects are being tested
+        self._bound: dict[e.Ref, str] = {}
+        self._variables = 0
+
+    def entry(self, ref: e.Ref | None = None) -> int:
+        """Where a name lives in the frame. With no name, a new entry for the engine's own use."""
+        if ref is not None and ref in self.entries:
+            return self.entries[ref]
+        if ref is not None:
+            self.entries[ref] = self.size
+        self.size += 1
+        return self.size - 1
+
+    def variable(self) -> str:
+        self._variables += 1
+        return f"x{self._variables}"
+
+    @contextmanager
+    def binding(self, names: Sequence[tuple[e.Ref | None, str]]) -> Iterator[None]:
+        outer = self._bound
+        self._bound = outer | {ref: source for ref, source in names if ref is not None}
+        yield
+        self._bound = outer
+
+    def _read(self, ref: e.Ref) -> str:
+        return self._bound.get(ref) or f"v[{self.entry(ref)}]"
+
+    def is_single(self, things: e.Things) -> bool:
+        if isinstance(things, e.Ref):
+            return things in self.singles or things in self._bound
+        return things == e.ACTIVE_PLAYER
+
+    def value(self, value: e.Value, kind: Kind) -> str:
+        if isinstance(value, e.Place):
+            return self.place(value)
+        if kind in ("card", "player"):
+            return self.one(value)  # type: ignore[arg-type]
+        return self.amount(value)  # type: ignore[arg-type]
+
+    # Cards and players
+
+    def one(self, things: e.Things) -> str:
+        if self.is_single(things):
+            return self._read(things) if isinstance(things, e.Ref) else "s.active"
+        return f"({self.many(things)} or (0,))[0]"
+
+    def many(self, things: e.Things) -> str:
+        match things:
+            case _ if self.is_single(things):
+                return f"({self.one(things)},)"
+            case e.Ref():
+                return self._read(things)
+            case e.Select():
+                return self._select(things)
+            case e.Top(count, place):
+                return f"top(s, {self.place(place)}, {self.amount(count)})"
+            case e.Pick(among):
+                return self.many(among)
+            case e.Extreme(among, each, measure, highest):
+                x = self.variable()
+                with self.binding([(each, x)]):
+                    key = self.amount(measure)
+                return f"extreme({self.many(among)}, lambda {x}: {key}, {'max' if highest else 'min'})"
+            case e.Related(relation, of):
+                return f"{self.program.constant(self.program.relations[relation])}(s, {self.many(of)})"
+            case e.Group(members):
+                return f"union({', '.join(map(self.many, members))})"
+
+    def _select(self, select: e.Select) -> str:
+        tests = list(e.conjuncts(select.test))
+        source = self._narrowest_source(tests, select.players)
+        if not tests:
+            return source
+        x = self.variable()
+        return f"[{x} for {x} in {source} if {self.test(e.all_of(tests), x)}]"
+
+    def _narrowest_source(self, tests: list[e.Test], players: bool) -> str:
+        """Where to look for candidates. Removes the tests that looking there already satisfies."""
+        if among := next((test for test in tests if isinstance(test, e.Among)), None):
+            tests.remove(among)
+            return self.many(among.things)
+        if players:
+            return repr(self.layout.players)
+        if within := next((test for test in tests if isinstance(test, e.Within)), None):
+            tests.remove(within)
+            held = next((test for test in tests if isinstance(test, e.HeldBy)), None)
+            by_players = self.layout.zones[within.zone].holder == EACH_PLAYER and not self.program.cards_act
+            if held and by_players and self.is_single(held.holders):
+                tests.remove(held)
+                return f"s.zones[{self.place(e.Place(within.zone, held.holders))}]"
+            return self._contents({within.zone})
+        zones = _zones_of(e.all_of(tests))
+        return self.program.constant(self.layout.cards) if zones is None else self._contents(zones)
+
+    def _contents(self, zones: set[str]) -> str:
+        numbers = sorted(n for zone in zones for n in self.layout.instances[zone].values())
+        if len(numbers) > 8:
+            return f"[c for z in {numbers} for c in s.zones[z]]"
+        return f"({' + '.join(f's.zones[{n}]' for n in numbers)})"
+
+    def place(self, place: e.Place) -> str:
+        instances = self.layout.instances[place.zone]
+        holder = self.layout.zones[place.zone].holder
+        if place.owner is None:
+            zone = str(instances[0])
+        else:
+            owner = self.player(place.owner) if holder == EACH_PLAYER else self.one(place.owner)
+            zone = f"{self.program.zone_table(place.zone)}[{owner}]"
+        return f"~{zone}" if place.bottom else zone
+
+    def player(self, things: e.Things) -> str:
+        return f"s.player({self.one(things)})" if self.program.cards_act else self.one(things)
+
+    # Amounts
+
+    def amount(self, amount: e.Amount) -> str:
+        match amount:
+            case int():
+                return f"({amount:d})"
+            case e.Level(rank=rank):
+                return f"{rank:d}"
+            case e.Ref():
+                return self._read(amount)
+            case e.Rolled(dice):
+                return f"sum({self._read(dice)})"
+            case e.Count(things):
+                return f"len({self.many(things)})"
+            case e.Arithmetic(operator, left, right):
+                return _ARITHMETIC[operator].format(self.amount(left), self.amount(right))
+            case e.Measure(name, of):
+                if of is None or self.is_single(of):
+                    return self._measure(name, "0" if of is None else self.one(of))
+                x = self.variable()
+                return f"sum([{self._measure(name, x)} for {x} in {self.many(of)}])"
+            case e.Times(pattern, phase):
+                x = self.variable()
+                records = " + ".join(f"s.records[{self.program.records[v, phase]}]" for v in pattern.verbs)
+                with self.binding(self.roles(pattern, x)):
+                    return f"len([1 for {x} in {records} if {self.pattern(pattern, x)}])"
+
+    def _measure(self, name: str, x: str) -> str:
+        program = self.program
+        if counter := self.layout.counters.get(name):
+            holder = f"s.player({x})" if counter.of == "player" and program.cards_act else x
+            base = f"s.counts[{self.layout.offset[name]} + {holder}]"
+        elif name in program.facts:
+            base = f"observed(s, {program.constant(program.facts[name])}, {x})"
+        else:
+            base = f"{program.stat_table(name)}[{x}]"
+        hook = program.hooks.get(("modify", name))
+        return f"modified(s, {program.constant(hook)}, {x}, {base})" if hook else base
+
+    # Tests
+
+    def test(self, test: e.Test, x: str = "0") -> str:
+        """An expression for whether `x`, or the game, passes."""
+        if table := self.program.static_table(test, self.about):
+            return f"{table}[{x}]"
+        match test:
+            case e.AllOf(tests) | e.AnyOf(tests):
+                return self._join(tests, x, every=isinstance(test, e.AllOf))
+            case e.Not(inner):
+                return f"(not {self.test(inner, x)})"
+            case e.OfType(name):
+                printed = f"{self.program.type_table(name)}[{x}]"
+                hooks = map(self.program.constant, self.program.lenders(name, self.about))
+                return f"({' or '.join([printed, *(f'{hook}.hearing(s, (0, 0, {x}))' for hook in hooks)])})"
+            case e.InState(name):
+                return f"(s.flags[{x}] & {self.layout.state_bit[name]})"
+            case e.Within(zone):
+                numbers = frozenset(self.layout.instances[zone].values())
+                return f"(s.where[{x}] in {self.program.constant(numbers)})"
+            case e.Among(things):
+                return self._among(x, things)
+            case e.HeldBy(holders) if self.layout.cards_hold:
+                return f"held(s, {x}, {self.many(holders)})"
+            case e.HeldBy(holders):
+                return self._among(f"{self.program.constant(self.layout.holder)}[s.where[{x}]]", holders)
+            case e.Active():
+                return f"({x} == s.active)"
+            case e.Such(each, condition):
+                with self.binding([(each, x)]):
+                    return self.test(condition)
+        return self._condition(test)
+
+    def _join(self, tests: Sequence[e.Test], x: str, every: bool) -> str:
+        """Printed facts go first, as one look-up, and relative clauses last."""
+        static = [test for test in tests if self.program.is_static(test, self.about)]
+        rest = sorted((test for test in tests if test not in static), key=lambda t: isinstance(t, e.Such))
+        folded = [e.all_of(static) if every else e.any_of(static)] if static else []
+        parts = [self.test(test, x) for test in folded + rest]
+        return f"({(' and ' if every else ' or ').join(parts) or every})"
+
+    def _among(self, x: str, things: e.Things) -> str:
+        if self.is_single(things):
+            return f"({x} == {self.one(things)})"
+        return f"({x} in {self.many(things)})"
+
+    def _condition(self, condition: e.Test) -> str:
+        match condition:
+            case e.Matches(things, test) if self.is_single(things):
+                return self.test(test, self.one(things))
+            case e.Matches(things, test):
+                x = self.variable()
+                return f"min([bool({self.test(test, x)}) for {x} in {self.many(things)}], default=False)"
+            case e.Compare(left, comparison, right):
+                return f"({self.amount(left)} {comparison} {self.amount(right)})"
+            case e.Even(amount):
+                return f"({self.amount(amount)} % 2 == 0)"
+            case e.During(phase):
+                return f"({self.program.constant(phase)} in s.phases)"
+            case e.Passed(players):
+                return f"(set({self.many(players)}) <= set({self.passed}))"
+            case e.Able(verb, actor, objects):
+                names = [self.variable() for _ in objects]
+                kinds = [parameter.kind for parameter in self.program.verbs[verb].parameters]
+                loops = "".join(
+                    f" for {x} in {self.candidates(value, kind)}"
+                    for x, value, kind in zip(names, objects, kinds, strict=True)
+                )
+                doer = self.variable()
+                return f"any({self.allowed(verb, doer, names)} for {doer} in {self.many(actor)}{loops})"
+            case e.Reaches(card, verb, targets):
+                reach = self.program.constant(self.program.capabilities.reaches)
+                return f"{reach}(s, {self.many(card)}, {self.program.constant(verb)}, {self.many(targets)})"
+        raise TypeError(condition)
+
+    def candidates(self, value: e.Value, kind: Kind) -> str:
+        if kind in ("card", "player"):
+            return self.many(value)  # type: ignore[arg-type]
+        return f"({self.value(value, kind)},)"
+
+    # Events
+
+    def allowed(self, verb: str, actor: str, objects: Sequence[str], chosen: bool = False) -> str:
+        gate = self.program.gates[verb]
+        if gate.open:
+            return "True"
+        event = ", ".join([actor, self._read(e.THIS), *objects])
+        return f"{self.program.constant(gate)}.allows(s, ({event}), {chosen})"
+
+    @staticmethod
+    def roles(pattern: e.Pattern, event: str) -> list[tuple[e.Ref | None, str]]:
+        roles = (pattern.actor, pattern.source, *pattern.objects)
+        return [(role.name, f"{event}[{index}]") for index, role in enumerate(roles)]
+
+    def pattern(self, pattern: e.Pattern, event: str) -> str:
+        parts = []
+        if pattern.actor.test is not None:
+            actors = [f"{event}[0]", f"s.player({event}[0])"][: 1 + self.program.cards_act]
+            parts.append(f"({' or '.join(self.test(pattern.actor.test, actor) for actor in actors)})")
+        if pattern.source.test is not None:
+            parts.append(f"{event}[1] and {self.test(pattern.source.test, f'{event}[1]')}")
+        outer, self.about = self.about, pattern.verbs
+        for index, role in enumerate(pattern.objects, 2):
+            if role.test is not None:
+                parts.append(self.test(role.test, f"{event}[{index}]"))
+        self.about = outer
+        return f"({' and '.join(parts) or True})"
+
+
+def _zones_of(test: e.Test) -> set[str] | None:
+    """Zones that hold everything that can pass the test, where it names them."""
+    if isinstance(test, e.Within):
+        return {test.zone}
+    if isinstance(test, e.AllOf):
+        return next((zones for part in test.tests if (zones := _zones_of(part)) is not None), None)
+    if isinstance(test, e.AnyOf):
+        parts = [zones for part in test.tests if (zones := _zones_of(part)) is not None]
+        return set().union(*parts) if len(parts) == len(test.tests) else None
+    return None
