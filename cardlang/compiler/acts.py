@@ -27,8 +27,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     given, extras = fit(signature, clause.object, clause.arguments, scope, ("against",))
     aim = None
     if "against" in extras:
-        node = patterns.phrase(extras["against"], scope)
-        aim = references.chosen(_of_kind(node, "card", signature, scope), scope, node)
+        target = patterns.phrase(extras["against"], scope)
+        aim = references.chosen(_of_kind(target, "card", signature, scope), scope, target)
     if not given:
         return i.Act(signature.name, actor, aim=aim)
     usual = _usual(signature, scope)
@@ -41,8 +41,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
 
     if given[0] is not None and signature.parameters[0].kind in ("place", "number"):
         return finish(None, _further(signature, 0, given[0], scope))
-    node = given[0] and patterns.phrase(given[0], scope)
-    joiner, found = _objects(node, signature, scope) if node else ("and", [usual])  # type: ignore[list-item]
+    node = patterns.phrase(given[0], scope) if given[0] else clause.node
+    joiner, found = ("and", [usual]) if usual and not given[0] else _objects(node, signature, scope)
     if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural for one in found):
         whole = e.any_of(
             defaults.as_usual(one, usual if usual and not usual.known else None, scope).test for one in found
@@ -52,7 +52,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     for crowd in found:
         result = scope.fresh("them" if crowd.plural else "it")
         with scope.having(mentions=(*scope.mentions, patterns.mention_of(crowd, result))):
-            parts.append(_for_object(crowd, node or clause.node, usual, partial(finish, result), scope))
+            parts.append(_for_object(crowd, node, usual, partial(finish, result), scope))
         if len(found) == 1:
             _remember(crowd, result, signature.name, scope)
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))

@@ -19,7 +19,8 @@ _HELPERS = {
     **dict.fromkeys(("does", "did"), "do"),
 }
 _ORDER = re.compile(
-    r"(only )?((?P<modal>may|can|must|would|do) )?(not )?(only |instead )?(secretly )?(have )?(not )?(be )?(not )?(only )?"
+    r"(only )?((?P<modal>may|can|must|would|do) )?(not )?"
+    r"(only |instead )?(secretly )?(have )?(not )?(be )?(not )?(only )?"
 )
 DESTINATIONS = ("to", "into", "onto", "on", "in", "on top of", "on the bottom of", "under")
 
@@ -70,10 +71,11 @@ def argument_of(node: Node) -> Argument:
 
 
 def clause_of(node: Node, scope: Scope) -> Clause:
-    subject, predicate = node.children if node.data == "clause" else (None, node)
-    parts = {"auxiliaries": [], "verbs": [], "argument": []}  # type: dict[str, list[Node]]
+    *subjects, predicate = node.children if node.data == "clause" else [node]
+    subject = subjects[0] if subjects else None
+    parts: dict[str, list[Node]] = {"auxiliaries": [], "verbs": [], "argument": []}
     direct = None
-    for child in filter(None, predicate.children):
+    for child in predicate.children:
         if child.data in parts:
             parts[child.data].append(child)
         else:

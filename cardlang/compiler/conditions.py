@@ -18,7 +18,7 @@ from cardlang.compiler import (
     references,
 )
 from cardlang.compiler.clauses import Argument, Clause, clause_of, fit, incomplete
-from cardlang.compiler.phrases import plain, sort_of
+from cardlang.compiler.phrases import listed, plain, sort_of
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
@@ -73,7 +73,8 @@ def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
     told = plain(complement, scope)
     if sort == "place" and told and told.is_word("empty"):
         told.only(scope)
-        return [e.Compare(e.Count(e.Select(e.all_of(places.contents(places.place(subject, scope))))), "<=", 0)]
+        piles = (places.location_of(item, scope) for item in listed(subject, scope)[1])
+        return [e.Compare(e.Count(e.Select(pile)), "<=", 0) for pile in piles]
     if head and head.pronoun == "it" and told and sort_of(complement, scope) == "phase":
         return [periods.Period("during", periods.phase_of(told, scope)[0]).condition]
     if head and head.pronoun == "there":
@@ -127,6 +128,8 @@ def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scop
         raise scope.stray(clause.node)
     elif clause.verb == "attach" and clause.passive and not clause.looks_back and len(clause.arguments) == 1:
         found = [attached(subject.things, clause.arguments[0], scope)]
+    elif clause.verb == "win" and scope.home == "ruling" and clause.looks_back and not (period or clause.object):
+        found = [e.Won(subject.things)]
     elif clause.looks_back:
         found = [_happened(subject, clause, period, scope)]
     elif not clause.verbs and "have" in clause.helpers and clause.object is not None and not clause.arguments:

@@ -121,10 +121,12 @@ def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Cr
     if not head.alternatives:
         raise Mistake("no-noun", f"{scope.quote(head.node)} of what? Say which cards you mean", head.node, weak=True)
     owner = owner or references.owner(head, scope)
-    found = [quantified(one, head, scope) for one in nouns.described(head, owner, scope)]
-    if len(found) > 1 and head.number is not None:
+    first, *others = nouns.described(head, owner, scope)
+    if not others or head.number is None:
+        return [quantified(one, head, scope) for one in (first, *others)]
+    if any(len(words) > 1 or words[0].meaning.kind != "card" for words in head.alternatives):
         raise scope.stray(head.node, 'Write "or", or give each its own number.', weak=False)
-    return found
+    return [quantified(first, head, scope), *(evolve(one, extent="bare") for one in others)]  # a list of names
 
 
 def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:

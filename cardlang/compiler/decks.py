@@ -77,7 +77,7 @@ def card_called(name: str, passage: Passage, cards: Sequence[Card]) -> Card:
     found = [card for card in cards if card.face.id.casefold() == wanted]
     found = found or [card for card in cards if wanted in (card.name.casefold(), with_s(card.name).casefold())]
     if len(found) > 1:
-        hint = f"Name the one you mean by its id: {', '.join(card.face.id for card in found)}."
+        hint: str | None = f"Name the one you mean by its id: {', '.join(card.face.id for card in found)}."
         raise passage.error("ambiguous", f'Several cards are called "{name}"', hint, name)
     if not found:
         hint = did_you_mean(name, [card.name for card in cards])

@@ -113,7 +113,7 @@ def _holder(block: Block) -> str:
 
 def _resets(block: Block, phases: list[str]) -> str | None:
     passage = block.get("Resets")
-    return passage and known_name(passage, passage.flat, phases, "phase")
+    return known_name(passage, passage.flat, phases, "phase") if passage else None
 
 
 def _levels(names: list[str], passage: Passage, vocabulary: Vocabulary) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from cardlang.compiler.wording import Wording
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -44,7 +46,7 @@ class English(Wording):
             return _sentence(self.test(found))
         if isinstance(found, e.Value):
             return self.value(found)
-        if isinstance(found, e.Pattern):
+        if isinstance(found, e.Pattern) and found.verbs:
             return _sentence(self.event(found))
         parts = (getattr(found, name, None) for name in ("body", "things", "amount", "pattern", "test"))
         return next((self.anything(part) for part in parts if part is not None), "")
@@ -101,10 +103,11 @@ class English(Wording):
                 return self._offer(instruction)
             case i.ForEach(_, things, body, first, secret):
                 each = self.kind(things.test, things.players, False) if isinstance(things, e.Select) else None
-                return f"{self._starting(first)}for each {each or f'of {self.things(things)}'}{' in secret' * secret}, {self.phrase(body)}"
+                each = each or f"of {self.things(things)}"
+                return f"{self._starting(first)}for each {each}{' in secret' * secret}, {self.phrase(body)}"
             case i.Repeat(times, body):
-                count = f"{times} times" if isinstance(times, int) else f"as many times as {self.amount(times)}"
-                return f"{count}, {self.phrase(body)}"
+                often = f"{times} times" if isinstance(times, int) else f"as many times as {self.amount(times)}"
+                return f"{often}, {self.phrase(body)}"
             case i.Rounds(each, players, until, body, first):
                 stop = "" if until is None else f" until {self.test(until)}"
                 loop = "repeat" if each is None else self.agree(self.things(players), "take turns")
@@ -140,8 +143,9 @@ class English(Wording):
         return f"{opening} {_NUMBERS.get(offer.count, offer.count)}: {'; or '.join(options)}"
 
     def moment(self, moment: i.Moment) -> str:
-        whose = "the" if moment.whose is None else self.possessive(moment.whose)
-        phase = "this phase" if moment.phase is None else f"{whose} {moment.phase}"
+        phase = "this phase" if moment.phase is None else self.phase(moment.phase)
+        if moment.whose is not None:
+            phase = f"{self.possessive(moment.whose)} {moment.phase}"
         return f"the {'end' if moment.end else 'start'} of {phase}"
 
     def ability(self, ability: Ability) -> str:
@@ -160,7 +164,7 @@ class English(Wording):
                 return f"{self.event(event, force)}{' by choice' * by_choice}{provided}"
             case Modifier(measure, subject):
                 players = self.vocabulary.measured_on(measure) == "player"
-                return self._modifier(ability, self.one(subject.test, players)) + provided
+                return self._modifier(ability, re.sub("^an? ", "each ", self.one(subject.test, players))) + provided
             case CountsAs(subject, name, verb):
                 purpose = f' for the verb "{verb}"' if verb else ""
                 return f"{self.one(subject.test, False)} counts as {name}{purpose}{provided}"
@@ -168,6 +172,11 @@ class English(Wording):
 
     def _modifier(self, modifier: Modifier, subject: str) -> str:
         amount, measure = modifier.amount, modifier.measure
+        match modifier.how, amount:
+            case ("add", e.Count() as count) | ("add", e.Arithmetic("times", int(), e.Count() as count)):
+                step = amount.left if isinstance(amount, e.Arithmetic) else 1
+                each = re.sub("^an? ", "", self.any_of(count.things))
+                return f"{self.agree(subject, 'get')} {step:+d} {measure} for each {each}"
         if modifier.how == "add":
             change = (
                 f"{amount:+d} {measure}" if isinstance(amount, int) else f"{measure} equal to {self.amount(amount)}"

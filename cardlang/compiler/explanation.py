@@ -28,7 +28,8 @@ def explanation(design: Design, text: str) -> Explanation:
     if not faces:
         blank = timed(Face("", ""), None, vocabulary)
         faces = [evolve(blank, meaning=card_meaning(Passage.of(text, row=1), blank, vocabulary))]
-    english, lines, effects = English(vocabulary), [], []
+    english, lines = English(vocabulary), []
+    effects: list[object] = []
     for face in faces:
         lines += [f"{face.id}:"] * (len(faces) > 1)
         nothing = "The players resolve this card themselves." if face.manual else "This has no effect on play."

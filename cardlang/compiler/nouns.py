@@ -65,8 +65,8 @@ def _split(head: Head, scope: Scope) -> tuple[list[Word], list[Sequence[Word]]]:
     if head.is_word(*_GENERAL) and len(others[-1]) > 1:
         shared.append(others[-1].pop())
     sizes = {sum(_is_kind(word.meaning) for word in words) for words in (first, *others)}
-    if len(sizes) > 1:
-        longest = max((first, *others), key=len)
+    if len(sizes) > 1 or (head.joiner == "and" and {"a", "an"} & set(head.marks) and shared):
+        longest = max((head.alternatives[0], *others), key=len)
         hint = f'Does part of {scope.quote(longest)} apply to the others too? Write each out in full, with its own "a".'
         raise Mistake("ambiguous", f"{scope.quote(head.words)} can be read in two ways", head.words, hint)
     return shared, [first, *others]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from cardlang.compiler import crowds, defaults, terms
 from cardlang.compiler.clauses import Argument, Clause, fit
+from cardlang.compiler.phrases import sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.syntax.trees import Node, Word
@@ -67,6 +70,7 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
     if clause.passive and clause.object is not None:
         raise scope.stray(clause.object)
     given, extras = fit(signature, clause.object, clause.arguments, scope, ("by",) if clause.passive else ())
+    refuse_misplaced(clause.object, signature, given, scope)
     if clause.subject is not None:
         subject = crowds.crowd(clause.subject, scope)
     doer, first = (None, subject) if clause.passive else (subject, None)
@@ -93,7 +97,20 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
             if crowd and parameter.kind != ("player" if crowd.players else "card"):
                 raise scope.misfit(node, f'a {parameter.kind}, which "{signature.name}" needs')
             objects.append(part(crowd, node) if crowd else e.Role())
+    # "It" and "the card" mean the verb's own object, before any that a preposition brings in.
+    main = objects[0].name if objects else None
+    scope.mentions = tuple(sorted(scope.mentions, key=lambda mention: mention.things == main))
     return e.Pattern(tuple(sorted(verb.name for verb in verbs)), actor, source, tuple(objects))
+
+
+def refuse_misplaced(direct: Node | None, signature: Signature, given: Sequence[object], scope: Scope) -> None:
+    """Where a verb takes "with a card", those words are the verb's, and do not describe its object."""
+    wanted = any(p.preposition == "with" and not found for p, found in zip(signature.parameters, given, strict=True))
+    while direct is not None and direct.data in ("joined", "part_of", "bounded"):
+        direct = direct.children[-1]
+    last = direct.children[-1] if wanted and direct is not None else None
+    if last is not None and last.data == "having" and sort_of(last.children[1], scope) == "things":
+        raise scope.stray(last)
 
 
 def _agent(source: e.Role, signature: Signature, scope: Scope) -> e.Role:

@@ -46,7 +46,7 @@ class Period:
 def phase_of(head: Head, scope: Scope, end: bool = False) -> tuple[Moment | None, bool]:
     """The phase that a head names, and whether it is one particular occasion of it."""
     head.only(scope, "the", "this", "a", "any", "each", "every", *POSSESSIVES, nouns=2)
-    *adjectives, _ = head.words or [None]
+    adjectives = head.words[:-1]
     noun = head.last
     is_phase = noun is not None and (noun.kind == "phase" or head.is_word(_THE_GAME, _THIS_PHASE))
     if noun is None or not is_phase or len(head.alternatives) > 1 or any(a.meaning.name != "next" for a in adjectives):
@@ -90,4 +90,4 @@ def so_far(node: Node, scope: Scope) -> str | None:
     looks_back = node.children[0].meaning in ("this", "each", "during", "in")
     if not looks_back or (moment is not None and (moment.phase is None or moment.whose is not None)):
         raise scope.stray(node, 'To look back, name a phase or the game, as in "this Turn".')
-    return moment and moment.phase
+    return moment.phase if moment else None

@@ -86,7 +86,8 @@ def destination(node: Node | Word, scope: Scope) -> e.Place | e.Ref:
     if isinstance(node, Word):
         return own_place(scope.vocabulary.zones[node.meaning], scope)
     head = plain(node, scope)
-    if head and (noun := head.last) and (given := scope.recall(lambda m: m.kind == "place" and m.label == noun.name)):
+    name = head.last.name if head and head.last else None
+    if head and (given := scope.recall(lambda m: m.kind == "place" and m.label == name)):
         head.only(scope, "the", "that")
         assert isinstance(given.things, e.Ref)
         return given.things

@@ -224,7 +224,7 @@ def _pass(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 
 def _is_the_game(clause: Clause, scope: Scope) -> bool:
-    head = clause.object and plain(clause.object, scope)
+    head = plain(clause.object, scope) if clause.object else None
     bare = head is None and clause.object is None
     the_game = head is not None and head.is_word("game") and head.marks == ("the",) and len(head.words) == 1
     return (bare or the_game) and not clause.arguments

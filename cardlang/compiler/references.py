@@ -89,7 +89,7 @@ def _rest(head: Head, scope: Scope) -> crowds.Crowd:
     if not groups:
         raise scope.dangling(head.node)
     group, *taken = acts[groups[-1] :]
-    tests = (e.Among(group.things), *(e.Not(e.Among(mention.things)) for mention in taken))
+    tests: tuple[e.Test, ...] = (e.Among(group.things), *(e.Not(e.Among(mention.things)) for mention in taken))
     return crowds.Crowd(tests=tests, extent="all", plural=True, nouns=frozenset(["card"]))
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from cardlang.compiler import amounts, conditions, crowds, patterns, periods
-from cardlang.compiler.clauses import Clause, clause_of
+from cardlang.compiler.clauses import Clause, clause_of, fit
 from cardlang.compiler.phrases import listed, plain, sort_of
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
@@ -33,7 +33,7 @@ class Claim:
 class Cue:
     """One scripted answer. `pattern` says who, and for a move what; `number` is a die or an option."""
 
-    kind: Literal["move", "refusal", "pass", "decline", "option", "die", "fact", "phase"]
+    kind: Literal["move", "refusal", "pass", "decline", "option", "die", "fact", "phase", "game over"]
     pattern: e.Pattern | None = None
     number: int = 0
     moment: Moment | None = None
@@ -125,6 +125,8 @@ def _cue(clause: Clause, subject: Node, test: Node, scope: Scope) -> list[Cue]:
     head, sort = plain(subject, scope), sort_of(subject, scope)
     if head and sort == "phase" and clause.verb in ("begin", "end") and not (clause.helpers or clause.object):
         moment = periods.phase_of(head, scope, clause.verb == "end")[0]
+        if moment is None and clause.verb == "end" and not clause.arguments:
+            return [Cue("game over")]
         if moment is not None and moment.phase is not None and not clause.arguments:
             return [Cue("phase", moment=moment)]
     if not clause.verbs:
@@ -179,6 +181,8 @@ def _moves(clause: Clause, actor: crowds.Crowd | None, objects: Node | None, ref
         return [Cue(kind, event)]
     if not event.objects:
         raise scope.stray(objects)
+    signature = patterns.signatures(clause, scope)[0]
+    patterns.refuse_misplaced(objects, signature, fit(signature, None, clause.arguments, scope, ("by",))[0], scope)
     joiner, found = crowds.crowds(objects, scope)
     cues = []
     for crowd in found:

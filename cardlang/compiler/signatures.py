@@ -57,7 +57,7 @@ def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
         else:
             pasts.append(form)
     by = block.get("By")
-    doer = by and known_name(by, by.flat, vocabulary.types, "type")
+    doer = known_name(by, by.flat, vocabulary.types, "type") if by else None
     third, past = third or with_s(first) + space + rest, (pasts or [with_ed(first) + space + rest])[-1]
     permission = block.flag("Needs permission")
     vocabulary.verbs[name] = Signature(name, tuple(parameters), block, third, past, agent, permission, doer)

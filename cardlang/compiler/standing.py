@@ -42,8 +42,8 @@ def _force(clause: Clause, scope: Scope) -> str | None:
     if clause.modal == "can" or (clause.modal == "may" and clause.passive):
         if needs_permission:
             return "can"
-        hint = 'To offer it, write "you may". To allow it only where a text says so, give the verb "Needs permission: yes".'
-        raise Mistake("needless", f"Nothing needs permission to {clause.verbs[0]}", clause.node, hint)
+        hint = 'To offer it, write "you may". If a text must allow it, give the verb "Needs permission: yes".'
+        raise Mistake("needless", f"Nothing needs permission to {clause.verbs[0].meaning.verb}", clause.node, hint)
     if clause.modal == "must" and (
         scope.timed or (scope.standing and scope.home == "rule") or "during" in scope.loose_ends
     ):
@@ -201,7 +201,7 @@ def _modifier(node: Node, clause: Clause, subject: e.Role, crowd: crowds.Crowd, 
         word, how, amount = node.children[0], "set", amounts.amount(node.children[1], scope)
     elif found := primitives.portion(node, scope):
         word, amount = found
-        signed = head is not None and head.number is not None and head.number[0] in "+-−–"
+        signed = head is not None and head.number is not None and head.number.text[0] in "+-−–"
         how = "add" if clause.verbs or signed else "set"
         amount = e.calculate("times", amount, -1 if clause.verb == "lose" else 1)
     else:

@@ -149,7 +149,7 @@ def _with_body(node: Node, scope: Scope) -> list[Part]:
 
 
 def _menu(bodies: list[Node | Word], clause: Clause, chooser: e.Things, scope: Scope) -> i.Instruction:
-    head = clause.object and plain(clause.object, scope)
+    head = plain(clause.object, scope) if clause.object else None
     if not head or head.number is None or head.number.type != "NUMBER" or head.or_more or clause.arguments:
         raise scope.stray(clause.node, 'Write "Choose one:" or "Choose two:".')
     head.only(scope, number=True, nouns=0)

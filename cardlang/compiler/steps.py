@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from cardlang.compiler import adjuncts, crowds, patterns, primitives, references, standing
 from cardlang.compiler.clauses import Clause, clause_of
 from cardlang.compiler.joining import Part, instruction_of
@@ -56,8 +58,7 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         done = perform(clause, actor, scope)
         done = i.sequence([*scope.prelude, done])
         if clause.modal == "may":
-            flat = isinstance(done, i.Offer) and done.chooser == actor and not done.optional
-            done = i.Offer(actor, done.options, True, done.count) if flat else i.Offer(actor, (done,), True)  # type: ignore[union-attr]
+            done = _optional(done, actor)
         parts = _qualified([done], qualifiers, before, scope)
     if everyone is not None:
         assert isinstance(actor, e.Ref)
@@ -65,6 +66,12 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         secret = scope.loose_ends.pop("in secret", None) is not None
         parts = [i.ForEach(actor, everyone, instruction_of(parts, clause.node, scope), first, secret)]
     return [*choosing, *parts]
+
+
+def _optional(instruction: i.Instruction, actor: e.Things) -> i.Offer:
+    if isinstance(instruction, i.Offer) and instruction.chooser == actor:
+        return evolve(instruction, optional=True)
+    return i.Offer(actor, (instruction,), optional=True)
 
 
 def _qualified(parts: list[Part], qualifiers: list[Node], before: int, scope: Scope) -> list[Part]:

@@ -29,16 +29,10 @@ def scope_for(passage: Passage, vocabulary: Vocabulary, home: str, names: Sequen
     names = [*names, *re.findall(r"\bas\s+the\s+([^\W\d_]+)\s*[.,:]", passage.text)]
     lexicon = Lexicon(vocabulary.lexicon) if names else vocabulary.lexicon
     for name in names:
-        if not any(
-            reading.meaning[:2] in (("word", name), ("type", name), ("term", name))
-            for reading in _nouns(name, vocabulary)
-        ):  # type: ignore[index]
+        known = {Noun("word", name), Noun("type", name), Noun("term", name)}
+        if not any(reading.meaning in known for reading in vocabulary.lexicon.readings(name)):
             lexicon.add(name, Reading("NOUN", Noun("local", name), LOCAL))
     return Scope(vocabulary, passage, lexicon, home)  # type: ignore[arg-type]
-
-
-def _nouns(name: str, vocabulary: Vocabulary) -> list[Reading]:
-    return [reading for reading in vocabulary.lexicon.readings(name) if reading.terminal == "NOUN"]
 
 
 def _parts(sentence: Sentence, scope: Scope) -> Iterator[tuple[Part, bool]]:

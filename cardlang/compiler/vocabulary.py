@@ -139,6 +139,11 @@ class Vocabulary:
         holders = {zone.holder for zone in self.zones.values()} | {verb.doer for verb in self.verbs.values()}
         return {name for name in holders if name and name != EACH_PLAYER}
 
+    def titles(self) -> dict[object, str]:
+        """The terms for players that have been compiled, by the test that each stands for."""
+        terms = {name: found for (kind, name), found in self._meanings.items() if kind == "term"}
+        return {term.test: name for name, term in terms.items() if getattr(term, "players", False)}
+
     def measured_on(self, measure: str) -> str:
         """Whether a measure belongs to the "game", a "player" or a "card"."""
         declared = self.counters.get(measure) or self.facts.get(measure)

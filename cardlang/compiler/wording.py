@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from cardlang.compiler.vocabulary import Vocabulary
@@ -9,6 +10,7 @@ from cardlang.syntax.inflection import with_ed, with_s
 from cardlang_engine.effects import values as e
 
 _COMPARISONS = {"<": "less than ", "<=": "at most ", "==": "", ">=": "at least ", ">": "more than "}
+_VOWEL_SOUND = re.compile(r'"?([aeiouAEIOU]|[FHLMNRSX][A-Z])')
 _OPPONENTS = e.Related("opponent", e.YOU)
 _OWN = (e.YOU, e.Related("controller", e.YOU))
 _IRREGULAR = {"be": ("are", "is"), "have": ("have", "has"), "do": ("do", "does")}
@@ -20,16 +22,21 @@ def listing(items: Iterable[str], joiner: str) -> str:
 
 
 def with_article(phrase: str) -> str:
-    return f"{'an' if phrase[0].lower() in 'aeiou' else 'a'} {phrase}"
+    return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
 
 
 class Wording:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self._titles = vocabulary.titles()
+
+    def phase(self, name: str) -> str:
+        return name if name[-1].isdigit() else f"the {name}"
 
     def agree(self, subject: str, verb: str) -> str:
         """The subject and its verb."""
         plural = subject in ("you", "they", "them") or subject.startswith("all ")
+        plural |= subject.endswith("s") and subject.removeprefix("the ") in self.vocabulary.players
         subject = "they" if subject == "them" else subject
         if verb in _IRREGULAR:
             return f"{subject} {_IRREGULAR[verb][not plural]}"
@@ -67,6 +74,12 @@ class Wording:
         match things:
             case e.Ref(label=label):
                 return label
+            case e.Select(test, True) if test in self._titles:
+                return f"the {self._titles[test]}"
+            case e.Select(e.AllOf((e.Among(e.Ref() as one), *where))) if one == e.THIS:
+                return " ".join([one.label, *self._whereabouts(list(where))])
+            case e.Select(e.AllOf((e.Among(e.Ref()), *others))) if all(map(_is_excluded, others)):
+                return "the rest"
             case e.Select(e.Named(name), True):
                 return f"the {name}"
             case e.Select(test, True) if test != e.ALWAYS:
@@ -79,7 +92,7 @@ class Wording:
             case e.Pick():
                 return self._pick(things)
             case e.Extreme(e.Select(test, players), _, measure, highest):
-                what = measure.name if isinstance(measure, e.Measure) else self.amount(measure)
+                what = re.sub(r"^(its|their|the) ", "", self.amount(measure))
                 return f"the {self.kind(test, players, False)} with the {'highest' if highest else 'lowest'} {what}"
             case e.Extreme(among, _, measure, highest):
                 return (
@@ -95,7 +108,8 @@ class Wording:
     def _pick(self, pick: e.Pick) -> str:
         least, most, among = pick.least, pick.most, pick.among
         chance = " at random" if pick.random else ""
-        if isinstance(among, e.Extreme) and least == most == 1:
+        is_this = isinstance(among, e.Select) and e.Among(e.THIS) in e.conjuncts(among.test)
+        if (is_this or isinstance(among, e.Extreme)) and least == most == 1:
             return self.things(among) + chance
         if isinstance(among, e.Select) and least == most and not isinstance(least, int | e.Rolled):
             return f"{self.kind(among.test, among.players, True)}{chance} equal to {self.amount(least)}"
@@ -110,8 +124,14 @@ class Wording:
     def one(self, test: e.Test | None, players: bool) -> str:
         """Any one card or player that passes a test."""
         if isinstance(test, e.Among):
-            return self.things(test.things)
+            return self.any_of(test.things)
+        if players and test in self._titles:
+            return f"the {self._titles[test]}"
         return with_article(self.kind(test or e.ALWAYS, players, False))
+
+    def any_of(self, value: e.Value) -> str:
+        plain = isinstance(value, e.Select) and self.value(value).startswith("all ")
+        return self.one(value.test, value.players) if isinstance(value, e.Select) and plain else self.value(value)
 
     def kind(self, test: e.Test, players: bool, plural: bool) -> str:
         tests = list(e.conjuncts(test))
@@ -135,7 +155,7 @@ class Wording:
                     return names
                 if held is not None:
                     tests.remove(held)
-                return ["in " + listing((self.zone(name, held and held.holders) for name in names), "or")]
+                return ["in " + listing((self.zone(name, held.holders if held else None) for name in names), "or")]
         return []
 
     def _adjective(self, test: e.Test) -> str | None:
@@ -162,12 +182,19 @@ class Wording:
         match test:
             case e.Such(each, e.Compare(e.Measure(name, of), comparison, right)) if of == each:
                 return f"{'have' if plural else 'has'} {name} {_COMPARISONS[comparison]}{self.amount(right)}"
+            case e.Such(each, e.Compare(e.Count(e.Select(inner)), ">=", 1)) if (
+                carried := e.Among(e.Related("attachment", each))
+            ) in e.conjuncts(inner):
+                attached = self.one(e.all_of(part for part in e.conjuncts(inner) if part != carried), False)
+                return f"{'have' if plural else 'has'} {attached} attached"
             case e.Such(each, condition):
                 words = self.test(condition)
                 own = words.removeprefix(f"{each.label} ")
                 return own if own != words and not plural else f"{be} such that {words}"
             case e.Among(e.Related("attachment", of)):
-                return f"{be} attached to {self.things(of)}"
+                return f"{be} attached to {self.any_of(of)}"
+            case _ if test in self._titles:
+                return f"{be} the {self._titles[test]}"
             case e.Among(things):
                 return f"{be} {'' if isinstance(things, e.Ref | e.Related) else 'among '}{self.things(things)}"
             case e.HeldBy(holders) if not self._adjective(test):
@@ -230,9 +257,20 @@ class Wording:
             case e.Not(e.Matches(things, inner)):
                 return self.test(e.Matches(things, e.negate(inner)))
             case e.Not(e.During(phase)):
-                return f"it is not the {phase}"
+                return f"it is not {self.phase(phase)}"
             case e.Not(e.Even(amount)):
                 return f"{self.amount(amount)} is odd"
+            case e.Not(e.AnyOf(parts)):
+                return self.test(e.all_of(map(e.negate, parts)))
+            case e.Not(e.AllOf(parts)):
+                return f"({self.test(e.any_of(map(e.negate, parts)))})"
+            case e.Not(e.Compare(left, "==", right)):
+                return f"{self.amount(left)} is not {self.amount(right)}"
+            case e.Not(e.Able() | e.Reaches() as inner):
+                return self.test(inner).replace(" can ", " cannot ", 1)
+            case e.Compare(e.Times(pattern, phase), ">=", 1) | e.Compare(e.Times(pattern, phase), "<=", 0):
+                done = self.event(pattern, "has not" if test.comparison == "<=" else "has")
+                return f"{done} this {phase or 'game'}"
             case e.Not(inner):
                 return f"it is not so that {self.test(inner)}"
             case e.Compare(e.Count(e.Select(inner, players)), ">=", 1):
@@ -244,14 +282,16 @@ class Wording:
             case e.Even(amount):
                 return f"{self.amount(amount)} is even"
             case e.During(phase):
-                return f"it is the {phase}"
+                return f"it is {self.phase(phase)}"
             case e.Passed(players):
                 return f"{self.agree(self.things(players), 'have')} passed"
+            case e.Won(players):
+                return f"{self.agree(self.things(players), 'have')} won"
             case e.Able(verb, actor, objects):
-                words = [self.value(v).replace("all ", "any of the ", 1) for v in objects]
+                words = [self.any_of(value) for value in objects]
                 return f"{self.things(actor)} can {verb}{self.objects(verb, words)}"
             case e.Reaches(card, verb, targets):
-                return f"{self.things(card)} can {verb} {self.things(targets).replace('all ', 'any of the ', 1)}"
+                return f"{self.things(card)} can {verb} {self.any_of(targets)}"
         return f"it {self.predicate(test)}"
 
     def objects(self, verb: str, words: Sequence[str | None]) -> str:
@@ -273,12 +313,21 @@ class Wording:
         elif pattern.actor.test is not None or pattern.actor.name is not None or not words:
             subject = self.one(pattern.actor.test, not by_cards)
         else:
-            opening = f"{words[0]} {modal} be" if modal else self.agree(words[0] or "", "be")
+            opening = (
+                f"{words[0]} {modal} be{'en' * modal.startswith('has')}" if modal else self.agree(words[0] or "", "be")
+            )
             return f"{opening} {listing(map(self.past, pattern.verbs), 'or')}{self.objects(verb, [None, *words[1:]])}"
+        if modal.startswith("has"):
+            done = listing(map(self.past, pattern.verbs), "or")
+            return f"{self.agree(subject, 'have')}{modal.removeprefix('has')} {done}{self.objects(verb, words)}"
         if modal:
             return f"{subject} {modal} {listing(pattern.verbs, 'or')}{self.objects(verb, words)}"
         verbs = listing((self.agree(subject, one).removeprefix(f"{subject} ") for one in pattern.verbs), "or")
         return f"{subject} {verbs}{self.objects(verb, words)}"
+
+
+def _is_excluded(test: e.Test) -> bool:
+    return isinstance(test, e.Not) and isinstance(test.test, e.Among)
 
 
 def _rank(test: e.Test) -> int:

@@ -16,7 +16,7 @@ from cardlang.sources.blocks import Block
 from cardlang_engine import probes
 from cardlang_engine.arranging import Arranger, CannotArrange
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.trees import find, walk
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import SET_UP
 from cardlang_engine.runtime.position import Unknown
@@ -62,7 +62,9 @@ class Referee:
                 arranger.arrange(claim.test)
             except CannotArrange as reason:
                 raise error("cannot-arrange", f"This cannot be set up: {reason}", claim.at) from None
-            if not isinstance(claim.test, e.During) and not self._holds(game, claim):
+            if not any(isinstance(part, e.During | e.Top) for part in walk(claim.test)) and not self._holds(
+                game, claim
+            ):
                 raise error("cannot-arrange", "This cannot be set up as it stands", claim.at)
         game.run()
         narrator = Narrator(game, self.design.words())

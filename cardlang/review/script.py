@@ -37,7 +37,7 @@ class Script:
             if isinstance(waiting, Over):
                 if waiting.stall:
                     raise self._failure(f"The game stalls: {waiting.stall}")
-                if self.cues:
+                if [cue.kind for cue in self.cues] not in ([], ["game over"]):
                     raise self._failure("The game is over before this move")
                 return
             if isinstance(waiting, Milestone) and not (fresh and waiting.end) and self._halts(waiting):
@@ -85,12 +85,14 @@ class Script:
             return cue.kind == "refusal" and choice is PASS
         if choice.verb is None or not {choice.verb, ANY_VERB} & set(cue.pattern.verbs):
             return False
-        ways = [(card,) for card in probes.could_take(self.game, option)] or [objects]
+        ways: list[tuple[int, ...]] = [(card,) for card in probes.could_take(self.game, option)] or [objects]
         return any(probes.fits(self.game, cue.pattern, (actor, 0, *way)) for way in ways)
 
     def _decide(self, decision: Decision) -> int:
         options = decision.options
         for refusal in self.refusals:
+            if decision.response and refusal.pattern and not refusal.pattern.verbs:
+                continue  # to let a response go by is not to pass
             if allowed := next((option for option in options if self._matches(refusal, option)), None):
                 raise self._failure(f"This is allowed: {self.narrator.option(allowed)}", cue=refusal)
         cue = self.cues[0] if self.cues else None
@@ -161,7 +163,8 @@ class Script:
                     self._use()
         names = sorted({layout.name(chance.options[index]) for index in found})
         if len(names) > 1 and not self.any_draws:
-            hint = f"It could be {', '.join(names[:5])}{'...' * (len(names) > 5)}. Name it in a move, or put it on top of its pile."
+            some = ", ".join(names[:5]) + " or others" * (len(names) > 5)
+            hint = f"It could be {some}. Name it in a move, or put it on top of its pile."
             raise self._failure(f"The ruling does not say which card chance gives, to {chance.verb or 'use'}", hint)
         return found[0]
 

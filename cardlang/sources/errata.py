@@ -46,7 +46,7 @@ def _target(erratum: Block, blocks: list[Block]) -> Block:
     found = [block for block in blocks if wanted in map(str.casefold, _names(block))]
     found = [block for block in found if block.id.casefold() == wanted] or found
     if len(found) > 1 and found[0].kind == "Card":
-        hint = f"Name the one you mean by its id: {', '.join(block.id for block in found)}."
+        hint: str | None = f"Name the one you mean by its id: {', '.join(block.id for block in found)}."
         raise erratum.title.error("ambiguous-target", f'Several cards are called "{erratum.name}"', hint)
     if not found:
         hint = did_you_mean(erratum.name, [name for block in blocks for name in _names(block)])

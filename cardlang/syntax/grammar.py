@@ -1,33 +1,28 @@
 """Loads the one grammar: its function words, and the LALR table that Lark builds from it."""
 
+import json
+import os
 import re
-from collections.abc import Iterator
+import zlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from lark import Lark, Token
-from lark.lexer import Lexer
-
-from cardlang.syntax.trees import Node
+from typing import Any, TypedDict
 
 _SOURCE = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
 STARTS = ("text", "phrase", "claim")
 
 
-class _Given(Lexer):
-    """Hands Lark a reading that has already been split into words."""
+class Table(TypedDict):
+    """A move is a state to shift to, or a reduction.
 
-    def __init__(self, configuration: object) -> None:
-        pass
+    A reduction is the rule's name, its length, the name of its node (None if its children go straight
+    into its parent's), and whether a lone child stands in for that node.
+    """
 
-    def lex(self, words: list[Token]) -> Iterator[Token]:  # type: ignore[override]
-        return iter(words)
-
-
-@cache
-def parser() -> Lark:
-    return Lark(_SOURCE, parser="lalr", lexer=_Given, start=list(STARTS), strict=True, tree_class=Node)
+    starts: dict[str, int]
+    ends: dict[str, int]
+    moves: list[dict[str, Any]]
 
 
 @cache
@@ -37,20 +32,42 @@ def function_words() -> list[tuple[str, str]]:
     return [(phrase, name) for name, phrases in terminals for phrase in re.findall(r'"([^"]+)"', phrases)]
 
 
-class Table:
-    """Lark's table, as plain moves: a state to shift to, or a rule's name and length to reduce by."""
+def build_table() -> Table:
+    from lark import Lark
+    from lark.lexer import Lexer
 
-    def __init__(self) -> None:
-        table = parser().parse_interactive([], STARTS[0]).parser_state.parse_conf.parse_table  # type: ignore[arg-type]
-        self.starts: dict[str, int] = table.start_states
-        self.ends: dict[str, int] = table.end_states
-        self.moves: dict[int, dict[str, Any]] = {
-            state: {
-                str(symbol): to if isinstance(to, int) else (str(to.origin.name), len(to.expansion))
-                for symbol, (_, to) in actions.items()
-            }
-            for state, actions in table.states.items()
-        }
+    class Ours(Lexer):
+        """The words come from the game's vocabulary, so Lark need not build a lexer from the terminals."""
+
+        def __init__(self, configuration: object) -> None: ...
+
+        def lex(self, text: str) -> Any: ...  # type: ignore[override]
+
+    def reduction(rule: Any) -> list[object]:
+        name = str(rule.origin.name)
+        node = None if name.startswith("_") else str(rule.alias or name)
+        return [name, len(rule.expansion), node, bool(rule.options.expand1 and not rule.alias)]
+
+    parser = Lark(_SOURCE, parser="lalr", lexer=Ours, start=list(STARTS), strict=True)
+    built = parser.parse_interactive("", STARTS[0]).parser_state.parse_conf.parse_table
+    moves = [
+        {str(symbol): to if isinstance(to, int) else reduction(to) for symbol, (_, to) in built.states[state].items()}
+        for state in range(len(built.states))
+    ]
+    return Table(starts=built.start_states, ends=built.end_states, moves=moves)
 
 
-table = cache(Table)
+@cache
+def table() -> Table:
+    """Building the table takes as long as checking a whole game, so it is kept beside Python's own bytecode."""
+    here = Path(__file__)
+    kept = here.parent / "__pycache__" / f"grammar.{zlib.crc32(_SOURCE.encode() + here.read_bytes()):08x}.json"
+    with suppress(OSError, ValueError):
+        return json.loads(kept.read_bytes())  # type: ignore[no-any-return]
+    built = build_table()
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(built))
+        draft.replace(kept)
+    return built

@@ -32,7 +32,7 @@ def lattice(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
             if edge.terminal == "NUMBER" and edge.end < len(atoms) and atoms[edge.end].key in ("times", "time"):
                 here.append(Edge("TIMES", edge.meaning, edge.end + 1))
             # Between bare nouns, "and" and "or" join the nouns and not whole phrases.
-            elif edge.terminal == "JOINER" and not any(e.terminal in _OPENS_A_PHRASE for e in edges[edge.end]):
+            elif edge.terminal == "JOINER" and not _opens_a_phrase(edges[edge.end]):
                 here.remove(edge)
         if atoms[start].key == ";" and not any(atom.key == ":" for atom in atoms[:start]):
             here.append(Edge("_BREAK", None, start + 1))
@@ -40,6 +40,12 @@ def lattice(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
     return edges
+
+
+def _opens_a_phrase(edges: list[Edge]) -> bool:
+    """Whether a determiner or a number stands here, and not as the first word of a name."""
+    longest = max((edge.end for edge in edges if edge.terminal == "NOUN"), default=0)
+    return any(edge.terminal in _OPENS_A_PHRASE and edge.end >= longest for edge in edges)
 
 
 def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:

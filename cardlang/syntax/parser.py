@@ -1,4 +1,4 @@
-"""Runs the LALR table over every reading of a sentence, and has Lark build a tree for each that fits."""
+"""Runs Lark's LALR table over every reading of a sentence, and builds a tree for each that fits."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from cardlang.syntax.grammar import parser, table
+from cardlang.syntax.grammar import table
 from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexer import Edge, lattice
 from cardlang.syntax.lexicon import Lexicon
@@ -31,11 +31,11 @@ class Parses:
     depth: int = 0  # how many clauses and phrases lie within each other
 
 
-def _feed(moves: dict[int, dict[str, Any]], stack: Stack, terminal: str, final: int = -1) -> Stack | None:
+def _feed(moves: list[dict[str, Any]], stack: Stack, terminal: str, final: int = -1) -> Stack | None:
     while (move := moves[stack[0]].get(terminal)) is not None:
         if move.__class__ is int:
             return (move, stack)
-        name, length = move
+        name, length, _, _ = move
         for _ in range(length):
             stack = stack[1]
         stack = (moves[stack[0]][name], stack)
@@ -45,9 +45,9 @@ def _feed(moves: dict[int, dict[str, Any]], stack: Stack, terminal: str, final: 
 
 
 def parse(sentence: Sentence, lexicon: Lexicon, start: str = "text") -> Parses:
-    edges, moves, final = lattice(sentence, lexicon), table().moves, table().ends[start]
+    edges, moves, final = lattice(sentence, lexicon), table()["moves"], table()["ends"][start]
     last = len(edges) - 1
-    pending: list[tuple[int, Stack, Trail]] = [(0, (table().starts[start], None), None)]
+    pending: list[tuple[int, Stack, Trail]] = [(0, (table()["starts"][start], None), None)]
     complete: list[Trail] = []
     reached = 0
     for _ in range(MOST_TRIES):
@@ -82,12 +82,25 @@ def _depth(tree: Node) -> int:
 
 
 def _tree(sentence: Sentence, trail: Trail, start: str) -> tuple[int, Node]:
-    atoms, words, rank = sentence.atoms, [], 0
+    """Runs the table once more over a reading that fits, this time keeping what each reduction makes."""
+    atoms, words, rank = sentence.atoms, [Word("$END", None, "", 0, 0)], 0
     while trail is not None:
         edge, at, trail = trail
-        first, last = atoms[min(at, len(atoms) - 1)], atoms[min(edge.end, len(atoms)) - 1]
-        word = Word(edge.terminal, sentence.passage.text[first.start : last.end], first.start, end_pos=last.end)
-        word.meaning = edge.meaning
-        words.append(word)
+        first, last = atoms[min(at, len(atoms) - 1)].start, atoms[min(edge.end, len(atoms)) - 1].end
+        words.append(Word(edge.terminal, edge.meaning, sentence.passage.text[first:last], first, last))
         rank += edge.outranked
-    return rank, parser().parse(words[::-1], start)  # type: ignore[arg-type, return-value]
+    moves, states = table()["moves"], [table()["starts"][start]]
+    made: list[list[Any]] = []  # for each state on the stack, the children that it adds to its parent
+    while states[-1] != table()["ends"][start]:
+        move = moves[states[-1]][words[-1].type]
+        if isinstance(move, int):
+            word = words.pop()
+            states.append(move)
+            made.append([] if word.type.startswith("_") else [word])
+            continue
+        name, length, node, collapses = move
+        children = [child for part in made[-length:] for child in part]
+        del states[-length:], made[-length:]
+        states.append(moves[states[-1]][name])
+        made.append(children if node is None or (collapses and len(children) == 1) else [Node(node, children)])
+    return rank, made[0][0]

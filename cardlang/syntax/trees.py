@@ -3,23 +3,24 @@
 from typing import Any
 
 from attrs import frozen
-from lark import Token
 
 
-class Word(Token):
-    """A phrase of the text, with what the vocabulary says it means."""
+class Word:
+    """A phrase of the text, with the terminal that it was read as and what the vocabulary says it means."""
 
-    __slots__ = ("meaning",)
-    meaning: Any
+    __slots__ = ("end", "meaning", "start", "text", "type")
+
+    def __init__(self, terminal: str, meaning: Any, text: str, start: int, end: int) -> None:
+        self.type, self.meaning, self.text, self.start, self.end = terminal, meaning, text, start, end
 
 
 class Node:
-    """A rule of the grammar, by name. Its children are nodes, words, and None for a part left out."""
+    """A rule of the grammar, by name. Its children are nodes and words."""
 
     __slots__ = ("children", "data")
 
     def __init__(self, data: str, children: list[Any]) -> None:
-        self.data, self.children = str(data), children
+        self.data, self.children = data, children
 
 
 @frozen
@@ -33,7 +34,7 @@ def span(part: object) -> tuple[int, int]:
     starts, ends, pending = [], [], [part]
     while pending:
         match pending.pop():
-            case Span(start, end) | Word(start_pos=int(start), end_pos=int(end)):
+            case Span(start, end) | Word(start=start, end=end):
                 starts.append(start)
                 ends.append(end)
             case Node(children=children) | [*children]:

@@ -232,6 +232,13 @@ class Passed:
 
 
 @frozen
+class Won:
+    """The game is over, and these players alone have won it."""
+
+    players: Things
+
+
+@frozen
 class Able:
     """The rules allow this actor to do this, to at least one of each group of objects."""
 
@@ -270,7 +277,7 @@ class AnyOf:
 Things: TypeAlias = Ref | Select | Top | Pick | Extreme | Related | Group
 Amount: TypeAlias = int | Ref | Level | Measure | Count | Rolled | Arithmetic | Times
 Trait: TypeAlias = OfType | Named | InState | Within | Among | HeldBy | Active | Such
-Condition: TypeAlias = Matches | Compare | Even | During | Passed | Able | Reaches
+Condition: TypeAlias = Matches | Compare | Even | During | Passed | Won | Able | Reaches
 Test: TypeAlias = Trait | Condition | Not | AllOf | AnyOf
 Value: TypeAlias = Things | Amount | Place
 

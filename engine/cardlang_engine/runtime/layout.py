@@ -17,6 +17,7 @@ def _bits(names: Iterable[str]) -> dict[str, int]:
 class Layout:
     def __init__(self, rulebook: Rulebook) -> None:
         self.players = tuple(range(1, len(rulebook.players) + 1))
+        self.opponents = [tuple(p for p in self.players if p != player) for player in (0, *self.players)]
         self.everyone = sum(1 << player for player in self.players)
         self.state_bit = _bits(state.name for state in rulebook.states)
         self.phase_bit = _bits(phase.name for phase in rulebook.phases)

@@ -101,6 +101,8 @@ class Queries:
                 with self.binding([(each, x)]):
                     key = self.amount(measure)
                 return f"extreme({self.many(among)}, lambda {x}: {key}, {'max' if highest else 'min'})"
+            case e.Related("opponent", of) if self.is_single(of):
+                return f"{self.program.constant(self.layout.opponents)}[{self.player(of)}]"
             case e.Related(relation, of):
                 return f"{self.program.constant(self.program.relations[relation])}(s, {self.many(of)})"
             case e.Group(members):
@@ -251,6 +253,8 @@ class Queries:
                 return f"({self.program.constant(phase)} in s.phases)"
             case e.Passed(players):
                 return f"(set({self.many(players)}) <= set({self.passed}))"
+            case e.Won(players):
+                return f"(getattr(s.waiting, 'winners', None) == tuple({self.many(players)}))"
             case e.Able(verb, actor, objects):
                 names = [self.variable() for _ in objects]
                 kinds = [parameter.kind for parameter in self.program.verbs[verb].parameters]
