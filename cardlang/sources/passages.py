@@ -19,12 +19,16 @@ class Line:
 
 @frozen(slots=False)
 class Passage:
-    """`cell` is the column, in a spreadsheet. `inline` says that the first line follows a key."""
+    """`cell` is the column, in a spreadsheet. `inline` says that the first line follows a key.
+
+    `marked` says that the text carries the markup that `markup.pieces` reads.
+    """
 
     file: str | None
     lines: tuple[Line, ...]
     cell: int | None = None
     inline: bool = False
+    marked: bool = False
 
     @classmethod
     def of(cls, text: str, file: str | None = None, row: int | None = None, cell: int | None = None) -> "Passage":

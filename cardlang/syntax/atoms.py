@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from cardlang.sources.markup import pieces
+
 _ATOM = re.compile(
     r"""
     (?<![^\W_])[-+−–][0-9]+(?![^\W_])       # a signed number
@@ -27,7 +29,9 @@ class Atom(NamedTuple):
     end: int
 
 
-def atoms(text: str) -> list[Atom]:
+def atoms(text: str, marked: bool = False) -> list[Atom]:
+    if marked:
+        return _through_markup(text)
     found: list[Atom] = []
     for match in _ATOM.finditer(text):
         key, (start, end) = match[0].casefold(), match.span()
@@ -44,6 +48,16 @@ def atoms(text: str) -> list[Atom]:
             key = "'s"
         found.append(Atom(key, start, end))
     return found
+
+
+def _through_markup(text: str) -> list[Atom]:
+    """Bold and italic marks count for nothing, and an icon is a word of its own."""
+    plain, places = "", []
+    for piece in pieces(text):
+        gap = " " * (piece.style == "icon")
+        plain += gap + piece.text + gap
+        places += list(range(piece.start - len(gap), piece.start + len(piece.text) + len(gap)))
+    return [Atom(key, places[start], places[end - 1] + 1) for key, start, end in atoms(plain)]
 
 
 def keys(phrase: str) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ class _Divider:
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
         self.passage = passage
         self.reminders: list[tuple[int, int]] = []
-        everything = atoms(passage.text)
+        everything = atoms(passage.text, passage.marked)
         self.named = self._marks_in_names(everything, lexicon)
         self.atoms = self._without_reminders(everything)
         starts = list(accumulate((len(line) + 1 for line in passage.text.split("\n")), initial=0))
