@@ -1,0 +1,87 @@
+"""A second opinion on what a player could know, which never reads the engine's record of who has seen what."""
+
+from copy import copy
+
+from attrs import evolve
+
+from cardlang_engine.game import Game
+from cardlang_engine.views import Viewer
+
+
+class _Watched(list):
+    """One of a position's per-card lists, which lets a card be glimpsed just before and after it changes."""
+
+    def __init__(self, values, glimpse):
+        super().__init__(values)
+        self.glimpse = glimpse
+
+    def __setitem__(self, card, value):
+        self.glimpse(card)
+        super().__setitem__(card, value)
+        self.glimpse(card)
+
+
+class Onlooker:
+    """Follows a logged game. A player could know a card that has been in their sight since it was last shuffled."""
+
+    def __init__(self, game):
+        self.game, self.s, self.layout = game, game.position, game.program.layout
+        self.known = {player: set() for player in self.layout.players}
+        self.s.where = _Watched(self.s.where, self._glimpse)
+        self.s.flags = _Watched(self.s.flags, self._glimpse)
+        self.lines = range(0)  # the lines of the log since the game last waited
+        self.shown, self.shuffled = set(), self._unordered()
+
+    def _glimpse(self, card):
+        zone = self.s.where[card]
+        kind = self.layout.zone_kind[zone]
+        if kind.seen_by == "nobody":
+            return
+        covered = kind.table and self.s.flags[card] & self.layout.hiding
+        for player, known in self.known.items():
+            if (kind.seen_by == "everyone" and not covered) or player == self.s.player(self.layout.holder[zone]):
+                known.add(card)
+
+    def _unordered(self):
+        return {card for cards, (low, high) in zip(self.s.zones, self.s.loose, strict=True) for card in cards[low:high]}
+
+    def catch_up(self):
+        """Call this each time that the game waits, before any question."""
+        self.lines, self.shown = range(self.lines.stop, len(self.s.log)), set()
+        for entry in self.s.log[self.lines.start :]:
+            if entry.verb in ("reveal", "look at"):
+                actor, _, card = entry.event[:3]
+                self.shown.add(card)
+                for player in self.known if entry.verb == "reveal" else {self.s.player(actor)} - {0}:
+                    self.known[player].add(card)
+        for card in self.layout.cards:
+            self._glimpse(card)
+
+    def forget(self):
+        """Call this before play goes on: a card that has just been shuffled away is a secret again."""
+        before, self.shuffled = self.shuffled, self._unordered()
+        for card in self.shuffled - before - self.shown:
+            for known in self.known.values():
+                known.discard(card)
+            self._glimpse(card)
+
+    def secrets(self, player):
+        return set(self.layout.cards) - self.known[player]
+
+    def view(self, player, swapped=frozenset()):
+        """The player's view with the latest lines of the log, had each swapped card been some other card."""
+        layout, program, s = copy(self.layout), copy(self.game.program), self.s.clone()
+        program.layout = s.layout = layout
+        layout.faces, layout.face_of = list(layout.faces), list(layout.face_of)
+        for card in swapped:
+            layout.face_of[card] = len(layout.faces)
+            layout.faces.append(evolve(self.layout.face(card), id=f"swapped {card}", name=f"swapped {card}"))
+        s.log = [self._renamed(entry, swapped, layout) for entry in s.log[self.lines.start :]]
+        return Viewer(Game(program, s), player).view()
+
+    def _renamed(self, entry, swapped, layout):
+        """The log holds the name of the card that is behind an event."""
+        source = entry.event[1]
+        if source in swapped and entry.cause == self.layout.name(source):
+            return entry._replace(cause=layout.name(source))
+        return entry
