@@ -12,7 +12,7 @@ from cardlang.playtest.narration import Narrator
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game
-from cardlang_engine.waiting import PASS, Chance, Decision, Milestone, Option, Over, Question
+from cardlang_engine.waiting import PASS, Chance, Decision, Milestone, Option, Over, Question, Waiting
 
 ANY_VERB = "choose"
 
@@ -62,7 +62,7 @@ class Script:
             return not self.cues
         return not self.cues and milestone.end and self.stop in (None, milestone.phase)
 
-    def _answer(self, waiting: Decision | Chance | Question | Milestone) -> int:
+    def _answer(self, waiting: Waiting) -> int:
         if isinstance(waiting, Decision):
             self.drawing = None
             return self._decide(waiting)

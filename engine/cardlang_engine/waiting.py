@@ -1,12 +1,17 @@
 """What a game can wait for. Every driver answers these, and nothing else, by an option's number."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from attrs import define, frozen
 
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.rulebook import Fact
+
+if TYPE_CHECKING:
+    from cardlang_engine.runtime.queries import Queries
 
 
 @frozen(eq=False)
@@ -24,14 +29,26 @@ PASS = Choice(None, branch=-1)
 Option: TypeAlias = tuple[Choice, int, tuple[int, ...]]
 
 
+class Origin(NamedTuple):
+    """The instruction that puts a decision, and the routine that it stands in."""
+
+    instruction: Instruction
+    queries: Queries
+
+
 @define
 class Decision:
-    """A response is a decision inside a trigger that can be passed. `cause` is the rule or card asking."""
+    """A response is a decision inside a trigger that can be passed. `cause` is the rule or card asking.
+
+    `offered` is the options before any duty narrowed them. With `origin`, it tells why a move is missing.
+    """
 
     player: int
     options: Sequence[Option]
     cause: str
     response: bool = False
+    origin: Origin | None = None
+    offered: Sequence[Option] = ()
 
 
 @define
@@ -54,6 +71,16 @@ class Question:
 
 
 @define
+class ByHand:
+    """A Manual card's text is due. People do it through `manual.carry_out`; the one option says "done"."""
+
+    player: int
+    card: int
+    you: int
+    options: Sequence[None] = (None,)
+
+
+@define
 class Milestone:
     """A phase starts or has ended. Only a driver that watches is stopped here."""
 
@@ -71,4 +98,4 @@ class Over:
     options: Sequence[None] = ()
 
 
-Waiting: TypeAlias = Decision | Chance | Question | Milestone | Over
+Waiting: TypeAlias = Decision | Chance | Question | ByHand | Milestone | Over

@@ -9,7 +9,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
 from cardlang_engine.runtime.openings import is_choice, ways
 from cardlang_engine.runtime.position import AIM, PRESET, THIS, Frame, Position, Step
-from cardlang_engine.waiting import PASS, Chance, Choice, Option
+from cardlang_engine.waiting import PASS, Chance, Choice, Option, Origin
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
@@ -25,7 +25,7 @@ class ActSteps:
         self.act, self.setting, self.then = act, setting, then
         self.program = program
         self.procedure = program.procedures[act.verb]
-        self.choice = Choice(act.verb, act)
+        self.choice, self.origin = Choice(act.verb, act), Origin(act, q)
         self.actor_at, self.pool_at, self.wanted_at, self.event_at = (q.entry() for _ in range(4))
         self.done_at = q.entry(act.result)
 
@@ -126,7 +126,7 @@ class ActSteps:
         options = self.program.decisions.options(s, self.choice, actor, found)
         if least <= 0 and self.picks:
             options.append((PASS, actor, ()))
-        return self.program.decisions.ask(s, v, actor, options, self._chosen, False)
+        return self.program.decisions.ask(s, v, actor, options, self._chosen, False, self.origin)
 
     def _chosen(self, s: Position, v: Frame) -> Step | None:
         assert s.chosen is not None

@@ -201,6 +201,7 @@ def _pass(setting: Setting, then: Step) -> Step:
 
 def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
     listener = ability_listener(lasting.ability, setting)
+    setting.queries.program.lastings.append((lasting, listener))
     for hook in listener.hooks:
         hook.lasting = True
     until = lasting.until

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from cardlang_engine.rulebook import Verb
-from cardlang_engine.runtime.hooks import Hook
+from cardlang_engine.runtime.hooks import Hook, Listener
 from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Frame, Position, Step
-from cardlang_engine.waiting import Choice, Decision, Option
+from cardlang_engine.waiting import Choice, Decision, Option, Origin
 
 
 class Decisions:
@@ -27,9 +27,10 @@ class Decisions:
         return [(choice, actor, way) for way in ways]
 
     def ask(
-        self, s: Position, v: Frame, chooser: int, options: list[Option], then: Step, response: bool
+        self, s: Position, v: Frame, chooser: int, options: list[Option], then: Step, response: bool, origin: Origin
     ) -> Step | None:
         """When `then` runs, `s.chosen` is the option taken."""
+        offered = options
         if v[AIM]:
             options = [option for option in options if option[2][:1] == (v[AIM],)] or options
         if self._duties:
@@ -37,18 +38,22 @@ class Decisions:
         if len(options) == 1 and not s.watched:
             s.chosen = options[0]
             return then
-        s.waiting = Decision(s.player(chooser) or s.active, options, v[CAUSE].name, response)
+        s.waiting = Decision(s.player(chooser) or s.active, options, v[CAUSE].name, response, origin, offered)
         v[NEXT] = then
         return None
 
     def _narrow(self, s: Position, v: Frame, options: list[Option]) -> list[Option]:
         """Keeps the options that meet each duty in turn, passing over a duty that none can meet."""
-        meeting: dict[object, list[Option]] = {}
+        for met in self.meeting(s, v, options).values():
+            options = [option for option in options if option in met] or options
+        return options
+
+    def meeting(self, s: Position, v: Frame, options: Sequence[Option]) -> dict[tuple[Listener, int], list[Option]]:
+        """For each duty, and the card that bears it, the options that meet it."""
+        meeting: dict[tuple[Listener, int], list[Option]] = {}
         for option in options:
             choice, actor, objects = option
             if (hook := self._duties.get(choice.verb or "")) and (objects or not self._kinds[hook.name]):
                 for listener, context in hook.hearing(s, (actor, v[THIS], *objects)):
                     meeting.setdefault((listener, context[THIS]), []).append(option)
-        for met in meeting.values():
-            options = [option for option in options if option in met] or options
-        return options
+        return meeting

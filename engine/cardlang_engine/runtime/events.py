@@ -11,6 +11,7 @@ from cardlang_engine.runtime.hooks import Hook, bearer
 from cardlang_engine.runtime.movement import PRIMITIVES
 from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Event, Frame, Position, Step
 from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.waiting import ByHand
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.program import Program
@@ -217,6 +218,10 @@ class Procedure:
     def _resolve(self, then: Step) -> Step:
         def step(s: Position, v: Frame) -> Step | None:
             actor, _, card = v[self.event_at][:3]
+            if s.layout.face(card).manual:
+                you = bearer(s, card, actor)
+                s.waiting, v[NEXT] = ByHand(s.player(you) or s.active, card, you), then
+                return None
             listener = self.program.instructions(s.layout.face_of[card])
             if listener is None:
                 return then

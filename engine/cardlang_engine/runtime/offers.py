@@ -10,7 +10,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.acts import ActSteps
 from cardlang_engine.runtime.openings import is_choice, possible
 from cardlang_engine.runtime.position import PRESET, Frame, Position, Step
-from cardlang_engine.waiting import PASS, Choice, Option
+from cardlang_engine.waiting import PASS, Choice, Option, Origin
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
@@ -74,7 +74,7 @@ def _known_objects(lead: i.Instruction, setting: Setting) -> str:
 
 def offer_steps(offer: i.Offer, setting: Setting, then: Step, declined: Step) -> Step:
     q = setting.queries
-    decisions = q.program.decisions
+    decisions, origin = q.program.decisions, Origin(offer, q)
     taken_at = q.entry()
     chooser = setting.query(q.one(offer.chooser))
     openings = [_opening(option, branch, offer, setting) for branch, option in enumerate(offer.options)]
@@ -95,7 +95,7 @@ def offer_steps(offer: i.Offer, setting: Setting, then: Step, declined: Step) ->
             options.append((PASS, who, ()))
         if not options:
             return then if taken else decline
-        return decisions.ask(s, v, who, options, chosen, setting.response and offer.optional)
+        return decisions.ask(s, v, who, options, chosen, setting.response and offer.optional, origin)
 
     def chosen(s: Position, v: Frame) -> Step:
         assert s.chosen is not None

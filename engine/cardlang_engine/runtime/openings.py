@@ -21,7 +21,7 @@ def is_choice(value: e.Value) -> bool:
     return isinstance(value, e.Pick) and not value.random
 
 
-def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None) -> tuple[str, str]:
+def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None, gated: bool = True) -> tuple[str, str]:
     """The item and the loops of a comprehension over every allowed tuple of the act's objects."""
     kinds = [parameter.kind for parameter in q.program.verbs[act.verb].parameters]
     names = [q.variable() for _ in act.objects]
@@ -34,7 +34,9 @@ def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None) -> tuple[s
                 loops += f" for {x} in {q.candidates(value, kind) if several else f'({q.value(value, kind)},)'}"
                 loops += f" if {x}" if kind != "number" else ""
     chosen = bool(names) and is_choice(act.objects[0])
-    return f"({''.join(f'{x}, ' for x in names)})", f"{loops} if {q.allowed(act.verb, actor, names, chosen)}"
+    if gated:
+        loops += f" if {q.allowed(act.verb, actor, names, chosen)}"
+    return f"({''.join(f'{x}, ' for x in names)})", loops
 
 
 def _act_possible(q: Queries, act: i.Act, whole: bool) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Trigger
-from cardlang_engine.effects.instructions import NOTHING, Instruction
+from cardlang_engine.effects.instructions import NOTHING, Instruction, Lasting
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.rulebook import SET_UP, TURN, Face, Rulebook
 from cardlang_engine.runtime.control import Setting, ability_listener
@@ -30,7 +30,7 @@ def _compiled(source: str) -> CodeType:
 
 
 class Program:
-    def __init__(self, rulebook: Rulebook, questions: tuple[e.Test, ...] = ()) -> None:
+    def __init__(self, rulebook: Rulebook, questions: tuple[e.Test | Instruction, ...] = ()) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too."""
         self.rulebook = rulebook
         self.layout = layout = Layout(rulebook)
@@ -43,6 +43,7 @@ class Program:
         self._constants: dict[int, str] = {}
         self._tables: dict[object, str] = {}
         self.instructions = cache(self._instructions)
+        self.lastings: list[tuple[Lasting, Listener]] = []  # so that a snapshot can say which text made one
 
         # Knowing first what is listened to lets every other event skip those stages altogether.
         self.hooks: dict[HookKey, Hook] = {}
@@ -60,7 +61,7 @@ class Program:
                 part.compile()
         self._hang_abilities()
 
-    def _survey(self, questions: tuple[e.Test, ...]) -> None:
+    def _survey(self, questions: tuple[e.Test | Instruction, ...]) -> None:
         book = self.rulebook
         meanings = tuple(face.meaning for face in book.faces)
         for node in walk((book.zones, book.verbs, book.rules, book.phases, meanings, questions)):
