@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.press.compendium import reference_of
+from cardlang.press.deck_list import faces_of
 from cardlang.press.markdown import reference_markdown
 from cardlang.press.reference import reference_pdf, reference_warnings
 from cardlang.press.sheets import sheets_pdf
@@ -33,10 +34,7 @@ def build_game(design: Design, out: Path, paper: str, options: Iterable[str], as
     if failures and not as_printed:
         raise InputError(*failures)
     reference = reference_of(design, [(verdict.block, verdict.passed) for verdict in verdicts])
-    first_faces = {face.location: face for deck in reversed(reference.decks) for face in deck.faces}
-    copies = {card.block.title.locate(): copies for card, copies in design.own_cards()}
-    in_order = dict.fromkeys(face.location for deck in reference.decks for face in deck.faces)
-    sheets = sheets_pdf([evolve(first_faces[at], copies=copies[at]) for at in in_order], design.title, paper)
+    sheets = sheets_pdf(faces_of(design), design.title, paper)
     folder = out / design.sources.name
     files = {
         folder / "reference.md": reference_markdown(reference).encode(),

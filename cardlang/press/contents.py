@@ -40,6 +40,11 @@ class Face:
     # The deck's place among all the game's decks, from 0, so that an expansion's cards match the
     # deck that they join. None numbers the decks in the order that they appear.
     deck_position: int | None = None
+    id: str = ""
+    columns: tuple[tuple[str, str], ...] = ()  # every public value as typed, but for name, id, types and copies
+
+    def column(self, key: str) -> str:
+        return next((value for name, value in self.columns if name.casefold() == key.casefold()), "")
 
 
 @frozen

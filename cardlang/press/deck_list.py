@@ -5,10 +5,21 @@ from attrs import evolve
 from cardlang.compiler.cards import Card
 from cardlang.compiler.design import Design
 from cardlang.compiler.schema import EVERYWHERE, KEYS
-from cardlang.press.card_text import paragraphs
+from cardlang.press.card_text import paragraphs, unwrapped
 from cardlang.press.contents import Deck, Face
 
-_NOT_STATS = {key.casefold() for key in (*KEYS["Card"], *EVERYWHERE)}
+_NOT_STATS = {key.casefold() for key in (*KEYS["Card"], *EVERYWHERE, "Art", "Back", "Deck", "Notes")}
+_NOT_COLUMNS = ("id", "types", "copies", "notes")
+
+
+def faces_of(design: Design) -> list[Face]:
+    """Each of the game's own cards once, deck by deck, with all the copies that the game needs."""
+    copies = {card.face.id: copies for card, copies in design.own_cards()}
+    first: dict[str, Face] = {}
+    for deck in decks_of(design):
+        for face in deck.faces:
+            first.setdefault(face.id, evolve(face, copies=copies[face.id]))
+    return [face for face in first.values() if face.copies]
 
 
 def decks_of(design: Design) -> list[Deck]:
@@ -55,4 +66,10 @@ def face_of(card: Card, copies: int, design: Design) -> Face:
         source=block.text("Source"),
         has_erratum=any(correction.after is block for correction in design.sources.corrections),
         location=block.title.locate(),
+        id=card.face.id,
+        columns=tuple(
+            (field.key, unwrapped(field.value))
+            for field in block.fields
+            if field.value.text and field.key.casefold() not in _NOT_COLUMNS
+        ),
     )

@@ -1,0 +1,31 @@
+"""Decides which of a game's mistakes stop it from printing. Text that does not compile does not."""
+
+from attrs import evolve
+
+from cardlang.compiler.design import Design
+from cardlang.diagnostics import Diagnostic, InputError, has_errors
+
+# What these say decides which cards there are, how many, and what stands on them beside their text.
+_PRINTED_FROM = ("Card", "Deck", "Game", "Layout", "Box", "Icon")
+
+
+def warnings_for_print(design: Design) -> list[Diagnostic]:
+    """The design's diagnostics, with those about how it plays as warnings. Any other error is raised."""
+    playing = {
+        (field.value.file, line.number, field.value.cell)
+        for block in design.sources.blocks
+        for field in block.fields
+        if block.kind not in _PRINTED_FROM or field.key.casefold() == "text"
+        for line in field.value.lines
+    }
+
+    def softened(one: Diagnostic) -> Diagnostic:
+        at = one.location
+        in_play = not playing.isdisjoint({(at.file, at.line, None), (at.file, at.line, at.column)})
+        forgiven = in_play and one.severity == "error" and one.code not in ("limit", "unknown-key")
+        return evolve(one, severity="warning") if forgiven else one
+
+    diagnostics = [softened(one) for one in design.diagnostics]
+    if has_errors(diagnostics):
+        raise InputError(*diagnostics)
+    return diagnostics
