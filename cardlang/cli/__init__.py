@@ -2,7 +2,8 @@
 
 import click
 
-from cardlang.cli import build, check, explain, simulate, test
+from cardlang.cli import build, check, explain, export, simulate, test
+from cardlang.cli.print import print_cards
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -14,5 +15,5 @@ def main() -> None:
     """
 
 
-for command in (build.build, check.check, explain.explain, simulate.simulate, test.test):
+for command in (build.build, check.check, explain.explain, export.export, print_cards, simulate.simulate, test.test):
     main.add_command(command)
