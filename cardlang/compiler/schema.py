@@ -23,6 +23,15 @@ KEYS = {
     "Option": ("Excludes",),
     "Card": ("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Replaces"),
     "Ruling": ("Given", "When", "Then", "Option", "Unscripted draws"),
+    "Layout": (
+        *("For", "Style", "Template", "Size", "Colour", "Background", "Pattern", "Emblem", "Art", "Back"),
+        *("Font", "Title font", "Corner", "Hide"),
+    ),
+    "Box": (
+        *("For", "Side", "At", "Size", "Turn", "Shows", "Says", "Picture", "Icon", "Times"),
+        *("Font", "Text size", "Lettering", "Align", "Colour", "Fill", "Outline", "Rounding"),
+    ),
+    "Icon": ("Picture", "Colour"),
 }
 EVERYWHERE = ("About", "Source")
 
