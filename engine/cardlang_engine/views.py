@@ -1,20 +1,29 @@
 """What one player may know. A view holds names and counts, and never a number that identifies a card."""
 
+from collections.abc import Iterator
+
 from attrs import frozen
 
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.position import Event
+from cardlang_engine.names import level_name
+from cardlang_engine.runtime.position import THIS, Entry, Event
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
+EVERYONE = -1  # in place of a player: one who knows only what all the players know
+
+Numbers = tuple[tuple[str, str], ...]  # counters and facts, each with its value or its level
 
 
 @frozen
 class CardView:
+    """A card, or a player. `face` is the card's id, where it is known."""
+
     name: str
     states: tuple[str, ...]
-    counters: tuple[tuple[str, int], ...]
+    counters: Numbers
     attached_to: str | None
+    face: str | None = None
 
 
 @frozen
@@ -23,17 +32,19 @@ class ZoneView:
     holder: str | None
     cards: tuple[CardView, ...]  # those on the table and those that the player knows
     unknown: int
+    side: str | None = None  # the player behind the holder
 
 
 @frozen
 class Happening:
-    """An option, or a line of the log."""
+    """An option, or a line of the log. One that is `implied` only carries out the game's verb around it."""
 
     verb: str | None
     actor: str
     objects: tuple[str, ...]
     cause: str = ""
     depth: int = 0
+    implied: bool = False
 
 
 @frozen
@@ -41,25 +52,39 @@ class View:
     player: str
     turn: int
     phases: tuple[str, ...]
+    active: str
+    counters: Numbers
+    players: tuple[CardView, ...]
     zones: tuple[ZoneView, ...]
     options: tuple[Happening, ...]
     log: tuple[Happening, ...]
 
 
 class Viewer:
+    """Sees as one player does, or EVERYONE. Nobody (0) stands for the referee, who sees all."""
+
     def __init__(self, game: Game, player: int) -> None:
         self.game, self.player = game, player
         self.s, self.layout = game.position, game.program.layout
-        self.eye = 1 << player if player else self.layout.everyone | 1  # nobody stands for the referee
+        self.eye = self.layout.everyone if player == EVERYONE else 1 << player if player else 0
+
+    def knows(self, entity: int, seen: int | None = None) -> bool:
+        return (self.s.seen[entity] if seen is None else seen) & self.eye == self.eye
 
     def name(self, entity: int, seen: int | None = None) -> str:
-        known = not self.player or (self.s.seen[entity] if seen is None else seen) & self.eye
-        return self.layout.name(entity) if known else HIDDEN
+        return self.layout.name(entity) if self.knows(entity, seen) else HIDDEN
+
+    def cause(self, name: str, card: int, seen: int | None = None) -> str:
+        """The name of a rule, a phase or the card behind something, unless it gives that card away."""
+        return self.name(card, seen) if card and name == self.layout.name(card) else name
+
+    def asker(self, decision: Decision) -> str:
+        return self.cause(decision.cause, self.s.stack[-1][THIS])
 
     def place(self, zone: int) -> str:
-        zone = max(zone, ~zone)
+        bottom, zone = "bottom of " * (zone < 0), max(zone, ~zone)
         holder, name = self.layout.holder[zone], self.layout.zone_kind[zone].name
-        return f"{name} ({self.name(holder)})" if holder else name
+        return bottom + (f"{name} ({self.name(holder)})" if holder else name)
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
         known = self.game.program.verbs.get(verb or "")
@@ -76,43 +101,93 @@ class Viewer:
         choice, actor, objects = option
         return Happening(choice.verb, self.name(actor), self._objects(choice.verb, objects))
 
-    def log(self) -> tuple[Happening, ...]:
+    # The log
+
+    def log(self, since: int = 0) -> tuple[Happening, ...]:
+        """`depth` counts the events that each line is part of."""
         lines = []
-        for verb, (actor, source, *objects), seen, cause, depth in self.s.log or ():
-            if seen and source and cause == self.layout.name(source):
-                cause = self.name(source, seen[1])
-            names = self._objects(verb, tuple(objects), seen[2:])
-            lines.append(Happening(verb, self.name(actor, seen[0] if seen else None), names, cause, depth))
+        for entry, around in self._nested(since):
+            (actor, source, *objects), seen = entry.event, entry.seen
+            cause = self.cause(entry.cause, source, seen[1] if seen else None)
+            names = self._objects(entry.verb, tuple(objects), seen[2:])
+            who = self.name(actor, seen[0] if seen else None)
+            lines.append(Happening(entry.verb, who, names, cause, len(around), self._implied(entry, around)))
         return tuple(lines)
+
+    def _nested(self, since: int) -> Iterator[tuple[Entry, list[Entry]]]:
+        log, verbs = self.s.log or [], self.game.program.verbs
+        start = next((n for n in range(min(since, len(log) - 1), 0, -1) if log[n].verb == "begin"), 0)
+        around: list[Entry] = []
+        for index, entry in enumerate(log[start:], start):
+            while around and not _inside(entry, around[-1]):
+                around.pop()
+            if index >= since:
+                yield entry, around
+            if entry.verb in verbs and verbs[entry.verb].body is not None:
+                around.append(entry)
+
+    def _implied(self, entry: Entry, around: list[Entry]) -> bool:
+        return (
+            entry.verb in ("move", "attach", "detach", "shuffle")
+            and bool(around)
+            and entry.depth == around[-1].depth + 1
+            and entry.event[2] in around[-1].event[2:]
+        )
+
+    # The table
+
+    def numbers(self, entity: int) -> Numbers:
+        """Of the game (0), a player or a card. A card's counter is left out while it says nothing."""
+        s, layout, facts = self.s, self.layout, self.game.program.facts
+        of = "card" if entity >= layout.first_card else "player" if entity else "game"
+        laid_out = layout.zone_kind[s.where[entity]].table
+        counts = [(c, s.counts[layout.offset[c.name] + entity]) for c in layout.counters.values() if c.of == of]
+        found = [
+            (counter.name, level_name(count, counter.levels))
+            for counter, count in counts
+            if of != "card" or count != counter.start or (count and laid_out)
+        ]
+        asked = [
+            (name, level_name(s.asked[name, entity], f.levels))
+            for name, f in facts.items()
+            if (name, entity) in s.asked
+        ]
+        return (*found, *asked)
 
     def card(self, card: int) -> CardView:
         s, layout = self.s, self.layout
-        counters = [
-            (c.name, s.counts[layout.offset[c.name] + card]) for c in layout.counters.values() if c.of == "card"
-        ]
         return CardView(
             self.name(card),
             tuple(name for name, bit in layout.state_bit.items() if s.flags[card] & bit),
-            tuple((name, count) for name, count in counters if count),
+            self.numbers(card),
             self.name(s.hosts[card]) if card in s.hosts else None,
+            layout.face(card).id if self.knows(card) else None,
         )
 
     def zone(self, zone: int) -> ZoneView:
-        kind, holder = self.layout.zone_kind[zone], self.layout.holder[zone]
-        cards = [self.card(card) for card in self.s.zones[zone]]
-        shown = [card for card in cards if kind.table or card.name != HIDDEN]
+        kind, holder, cards = self.layout.zone_kind[zone], self.layout.holder[zone], self.s.zones[zone]
+        shown = [self.card(card) for card in cards if kind.table or self.knows(card)]
         if kind.seen_by != "everyone" and not kind.table:
             shown.sort(key=lambda card: card.name)  # their order would tell of the cards between them
-        return ZoneView(kind.name, self.name(holder) if holder else None, tuple(shown), len(cards) - len(shown))
+        names = [self.name(entity) if entity else None for entity in (holder, self.s.player(holder))]
+        return ZoneView(kind.name, names[0], tuple(shown), len(cards) - len(shown), names[1])
 
-    def view(self) -> View:
+    def view(self, since: int = 0) -> View:
         waiting = self.game.waiting
         options = waiting.options if isinstance(waiting, Decision) and waiting.player == self.player else ()
         return View(
-            self.layout.name(self.player),
+            self.layout.name(max(self.player, 0)),
             self.game.turn,
             self.s.phases,
+            self.name(self.s.active),
+            self.numbers(0),
+            tuple(map(self.card, self.layout.players)),
             tuple(self.zone(zone) for zone in range(1, len(self.s.zones))),
             tuple(map(self.option, options)),
-            self.log(),
+            self.log(since),
         )
+
+
+def _inside(entry: Entry, outer: Entry) -> bool:
+    """A verb's own steps stand one frame above it and share its cause. Text that it sets off stands higher."""
+    return entry.depth > outer.depth + (entry.cause != outer.cause)

@@ -1,0 +1,123 @@
+"""Finds why a move is missing from a decision: the rule, card or verb that stands in its way."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+from attrs import frozen
+
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
+from cardlang_engine.game import Game
+from cardlang_engine.runtime.offers import lead_of
+from cardlang_engine.runtime.openings import ways
+from cardlang_engine.runtime.position import AIM, THIS, Event, Unknown
+from cardlang_engine.waiting import Choice, Decision, Option
+
+Ground = Literal["cannot", "must", "only if", "permission", "aim", "condition"]
+
+
+@frozen
+class Refusal:
+    """`name` is the rule, card or verb behind it, and `card` the card whose text that is, if any.
+
+    A "condition" is a cost or an "if" of the option itself. An "aim" is a target that was fixed earlier.
+    """
+
+    move: Option
+    ground: Ground
+    name: str
+    card: int = 0
+
+
+def refusals(game: Game) -> list[Refusal]:
+    """Each move that the waiting decision speaks of and does not allow. It says nothing of any other move."""
+    decision = game.waiting
+    assert isinstance(decision, Decision)
+    game = game.clone()  # asking what is allowed can settle the order of a pile
+    found = []
+    for move in _moves(game, decision):
+        if not any(_same(game, move, option) for option in decision.options):
+            found.append(_refusal(game, decision, move))
+    return found
+
+
+def _moves(game: Game, decision: Decision) -> Iterator[Option]:
+    assert decision.origin is not None
+    instruction, q = decision.origin
+    s, v = game.position, game.position.stack[-1]
+    for branch, option in enumerate(instruction.options if isinstance(instruction, i.Offer) else (instruction,)):
+        act = lead_of(option)
+        if isinstance(act, i.Pass):
+            continue
+        choice = Choice(getattr(act, "verb", None), option, branch)
+        if not isinstance(act, i.Act) or find(act.objects, e.Top):
+            yield choice, decision.player, ()
+            continue
+        actor = game.program.function("s, v", q.one(act.actor))(s, v)
+        item, loops = ways(q, act, "actor", gated=False)
+        with suppress(Unknown):  # an option that play never came near may rest on a fact not yet asked
+            for objects in game.program.function("s, v, actor", f"[{item}{loops}]")(s, v, actor):
+                yield choice, actor, objects
+    yield from (option for option in decision.offered if option[0].branch < 0)
+
+
+def _same(game: Game, move: Option, option: Option) -> bool:
+    """Copies of a card in one hand or pile are offered once."""
+    s, mine, theirs = game.position, move[2], option[2]
+    if move[0].branch != option[0].branch:
+        return False
+    if not (mine and theirs) or mine == theirs:
+        return True
+    if game.program.verbs[move[0].verb or ""].parameters[0].kind != "card":
+        return False
+    alike = {(s.layout.face_of[way[0]], s.where[way[0]], way[1:]) for way in (mine, theirs)}
+    return len(alike) == 1 and not s.layout.zone_kind[s.where[mine[0]]].table
+
+
+def _refusal(game: Game, decision: Decision, move: Option) -> Refusal:
+    s, v = game.position, game.position.stack[-1]
+    choice, actor, objects = move
+    offered = next((option for option in decision.offered if _same(game, move, option)), None)
+    if offered is None:
+        whole = choice.verb is not None and len(objects) == len(game.program.verbs[choice.verb].parameters)
+        try:
+            found = _objection(game, choice.verb or "", (actor, v[THIS], *objects), True) if whole else None
+        except Unknown:
+            found = None
+        return Refusal(move, *(found or ("condition", decision.cause, v[THIS])))
+    options = [option for option in decision.offered if option[2][:1] == (v[AIM],)] or list(decision.offered)
+    if offered in options:
+        for (listener, card), met in game.program.decisions.meeting(s, v, options).items():
+            options = [option for option in options if option in met] or options
+            if offered not in options:
+                return Refusal(move, "must", listener.cause.name, card)
+    return Refusal(move, "aim", decision.cause, v[THIS])
+
+
+def _objection(game: Game, verb: str, event: Event, chosen: bool) -> tuple[Ground, str, int] | None:
+    s, gate = game.position, game.program.gates[verb]
+    if gate.allows(s, event, chosen):
+        return None
+    if gate.can and not gate.can.hearing(s, event):
+        return "permission", verb, 0
+    if gate.only_if and not gate.only_if(s, event):
+        return _borrowed(game, verb, event) or ("only if", verb, 0)
+    assert gate.cannot is not None
+    listener, context = next(heard for heard in gate.cannot.hearing(s, event) if chosen or not heard[0].by_choice)
+    return "cannot", listener.cause.name, context[THIS]
+
+
+def _borrowed(game: Game, verb: str, event: Event) -> tuple[Ground, str, int] | None:
+    """Where a verb needs another to be allowed ("Only if: You can play the card"), what forbids that one."""
+    known = game.program.verbs[verb]
+    names = (e.YOU, e.THIS, *(parameter.name for parameter in known.parameters))
+    parts: dict[object, int] = dict(zip(names, event, strict=True))
+    for test in e.conjuncts(known.only_if):
+        if isinstance(test, e.Able) and all(value in parts for value in (test.actor, *test.objects)):
+            inner = (parts[test.actor], event[1], *(parts[value] for value in test.objects))
+            found = _objection(game, test.verb, inner, False)
+            if found and found[0] == "cannot":
+                return found
+    return None

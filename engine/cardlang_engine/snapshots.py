@@ -1,0 +1,160 @@
+"""A position written out by name, so that it can be set up again after the game or the engine has changed."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from attrs import frozen
+
+from cardlang_engine.effects.instructions import Instruction, Lasting
+from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import THIS, YOU, Ref, Rolled
+from cardlang_engine.game import Game
+from cardlang_engine.names import Names, level_name
+from cardlang_engine.runtime.hooks import InForce
+from cardlang_engine.runtime.movement import viewers
+from cardlang_engine.runtime.program import Program
+
+TextKind = Literal["card", "rule", "verb", "phase", "instruction"]
+Typed = Mapping[str, Instruction]  # what people have typed for Manual cards
+
+
+@frozen
+class Pile:
+    """From the bottom up. Chance has yet to fix the order of the `shuffled` cards."""
+
+    under: tuple[str, ...] = ()
+    shuffled: tuple[str, ...] = ()
+    over: tuple[str, ...] = ()
+
+
+@frozen
+class Record:
+    """What has been done with a verb since a phase began: each time, who did it, for which card, and to what."""
+
+    verb: str
+    since: str | None
+    events: tuple[tuple[str, ...], ...]
+
+
+@frozen
+class Effect:
+    """The lasting effect that comes `ordinal`th in a text, with the cards, players and numbers that it names."""
+
+    kind: TextKind
+    text: str
+    ordinal: int
+    cause: str
+    remembers: tuple[tuple[str, str | tuple[str, ...]], ...]
+    until: tuple[str, bool, str] | None
+
+
+@frozen
+class Snapshot:
+    """`seen` holds only the cards that are known otherwise than their zone says. The game itself is named ""."""
+
+    turn: int
+    active: str
+    next: str
+    skipped: tuple[str, ...]
+    zones: dict[str, Pile]
+    seen: dict[str, tuple[str, ...]]
+    states: dict[str, tuple[str, ...]]
+    attachments: dict[str, str]
+    counters: dict[str, dict[str, str]]
+    facts: dict[str, dict[str, str]]
+    records: tuple[Record, ...]
+    lasting: tuple[Effect, ...]
+
+
+def texts(program: Program, typed: Typed) -> Iterator[tuple[TextKind, str, object]]:
+    book = program.rulebook
+    yield from (("card", face.id, face.meaning) for face in book.faces)
+    yield from (("rule", rule.name, rule.meaning) for rule in book.rules)
+    yield from (("verb", verb.name, verb.body) for verb in book.verbs)
+    yield from (("phase", phase.name, phase.body) for phase in book.phases)
+    yield from (("instruction", text, instruction) for text, instruction in typed.items())
+
+
+def remembered(program: Program, kind: TextKind, text: str, lasting: Lasting) -> dict[Ref, str]:
+    """Everything that an effect can point back to, with its kind."""
+    kinds: dict[Ref, str] = {rolled.dice: "number" for rolled in find(lasting.ability, Rolled)}
+    if kind == "verb":
+        kinds |= {parameter.name: parameter.kind for parameter in program.verbs[text].parameters}
+    return {ref: kinds.get(ref, "card") for ref in (YOU, THIS, *find(lasting.ability, Ref))}
+
+
+def event_kinds(program: Program, verb: str) -> tuple[str, ...]:
+    return ("card", "card", *(parameter.kind for parameter in program.verbs[verb].parameters))
+
+
+class Camera:
+    """Takes snapshots of games of one program."""
+
+    def __init__(self, program: Program, typed: Typed) -> None:
+        self.program, self.typed, self.names = program, typed, Names(program.layout)
+        self._homes: dict[int, tuple[TextKind, str, int]] = {}
+
+    def take(self, game: Game) -> Snapshot:
+        s, layout, name = game.position, self.program.layout, self.names.entities
+        facts: dict[str, dict[str, str]] = {}
+        for (fact, about), answer in s.asked.items():
+            facts.setdefault(fact, {})[name[about]] = level_name(answer, self.program.facts[fact].levels)
+        return Snapshot(
+            game.turn,
+            name[s.active],
+            name[s.next],
+            tuple(phase for phase, bit in layout.phase_bit.items() if s.skipped & bit),
+            {self.names.zones[zone]: self._pile(cards, *s.loose[zone]) for zone, cards in enumerate(s.zones) if cards},
+            {
+                name[card]: tuple(name[player] for player in layout.players if s.seen[card] >> player & 1)
+                for card in layout.cards
+                if (s.seen[card] ^ viewers(s, s.where[card])) & layout.everyone
+            },
+            {
+                name[entity]: tuple(state for state, bit in layout.state_bit.items() if flags & bit)
+                for entity, flags in enumerate(s.flags)
+                if flags
+            },
+            {name[card]: name[host] for card, host in s.hosts.items()},
+            {counter: values for counter in layout.counters if (values := self._counts(game, counter))},
+            facts,
+            tuple(
+                Record(verb, since, tuple(tuple(map(self.names.of, e, kinds)) for e in s.records[index]))
+                for (verb, since), index in sorted(self.program.records.items(), key=repr)
+                if s.records[index] and (kinds := event_kinds(self.program, verb))
+            ),
+            tuple(map(self._effect, s.lasting)),
+        )
+
+    def _pile(self, cards: tuple[int, ...], low: int, high: int) -> Pile:
+        named = tuple(self.names.entities[card] for card in cards)
+        return Pile(named[:low], tuple(sorted(named[low:high])), named[high:]) if low < high else Pile(over=named)
+
+    def _counts(self, game: Game, name: str) -> dict[str, str]:
+        layout = self.program.layout
+        counter, span = layout.counters[name], layout.span(name)
+        return {
+            self.names.entities[entity]: level_name(count, counter.levels)
+            for entity, count in enumerate(game.position.counts[span.start : span.stop])
+            if count != counter.start or counter.of == "game" or (counter.of == "player" and entity)
+        }
+
+    def _effect(self, effect: InForce) -> Effect:
+        lasting = next(lasting for lasting, listener in self.program.lastings if listener is effect.listener)
+        if id(lasting) not in self._homes:
+            self._homes = {
+                id(one): (kind, text, ordinal)
+                for kind, text, meaning in texts(self.program, self.typed)
+                for ordinal, one in enumerate(find(meaning, Lasting), 1)
+            }
+        kind, text, ordinal = self._homes[id(lasting)]
+        remembers: list[tuple[str, str | tuple[str, ...]]] = []
+        for ref, sort in remembered(self.program, kind, text, lasting).items():
+            at = effect.listener.queries.entry(ref)
+            value = effect.context[at] if at < len(effect.context) else ()
+            one = isinstance(value, int)
+            remembers.append(
+                (ref.label, self.names.of(value, sort) if one else tuple(self.names.of(x, sort) for x in value))
+            )
+        until = effect.until and (*effect.until[:2], self.names.of(effect.until[2]))
+        return Effect(kind, text, ordinal, effect.listener.cause.name, tuple(remembers), until)
