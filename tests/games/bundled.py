@@ -30,3 +30,8 @@ def ways_to_play(game):
     """The plain game, then each option and each scenario but the first, which is the plain one."""
     blocks = [*sources_of(game).of_kind("Option"), *sources_of(game).of_kind("Scenario")[1:]]
     return [(), *((block.name,) for block in blocks)]
+
+
+def is_invented(block):
+    """Whether it is the project's own, and not described by a rulebook."""
+    return block.text("Source").startswith("Ours")
