@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from attrs import frozen
+from attrs import fields_dict, frozen
 
 if TYPE_CHECKING:
     from cardlang.compiler.design import Design
@@ -20,13 +20,21 @@ class Edition:
 
     overlays: tuple[Path, ...]
     as_printed: bool
-    options: tuple[str, ...]
+    optional_rules: tuple[str, ...]
+    scenario: str | None = None
+    players: int | None = None
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.optional_rules, *filter(None, [self.scenario]))
 
     def load(self, game: str | Path) -> Design:
         from cardlang.compiler.design import compile_design
         from cardlang.sources.games import load_sources
 
-        design = compile_design(load_sources(game, self.overlays, self.as_printed))
+        design = compile_design(load_sources(game, self.overlays, self.as_printed), self.players)
+        if self.scenario:
+            design.variant("Scenario", self.scenario)
         design.options(self.options)
         return design
 
@@ -43,10 +51,15 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
         help="Lay a card list or errata over the game. Repeatable.",
     )
     @click.option("--as-printed", is_flag=True, help="Leave the game's own errata out.")
-    @click.option("--option", "options", multiple=True, metavar="NAME", help="Use an optional rule. Repeatable.")
+    @click.option("--option", "optional_rules", multiple=True, metavar="NAME", help="Use an optional rule. Repeatable.")
+    @click.option("--scenario", metavar="NAME", help="Use this scenario, and not the game's first.")
+    @click.option(
+        "--players", type=click.IntRange(1), metavar="N", help="How many play, where the game allows a range."
+    )
     @click.option("--json", "as_json", is_flag=True, help="Write one JSON document to standard output.")
     @wraps(command)
-    def with_edition(overlays: tuple[Path, ...], as_printed: bool, options: tuple[str, ...], **rest: Any) -> None:
-        command(edition=Edition(overlays, as_printed, options), **rest)
+    def with_edition(**given: Any) -> None:
+        edition = Edition(**{name: given.pop(name) for name in fields_dict(Edition)})
+        command(edition=edition, **given)
 
     return with_edition

@@ -1,4 +1,4 @@
-"""Compiles phrases that name cards or players: "1 enemy Tank", "each other player", "the rest"."""
+"""Compiles phrases that name cards or players: "1 enemy Beast", "each other player", "the rest"."""
 
 from __future__ import annotations
 
@@ -156,7 +156,7 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
 
 
 def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
-    """ "The top card of your deck", "1 of your Tanks", "the controller of it", "all Tanks of both players"."""
+    """ "The top card of your deck", "1 of your Beasts", "the controller of it", "all Beasts of both players"."""
     if "top" in head.marks:
         return _top(head, places.place(rest, scope), scope)
     if head.alternatives:

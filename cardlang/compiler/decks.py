@@ -51,7 +51,7 @@ def _described(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) ->
     crowd = read_whole(Scope.of(vocabulary, holds), crowds.crowd, "phrase")
     fits = [card.face.fits(crowd.test) for card in cards]
     if crowd.players or crowd.indefinite or None in fits:
-        hint = 'Describe its cards by type, as in "all Spell cards", or list them, as in "7 Copper, 3 Estate".'
+        hint = 'Describe its cards by type, as in "all Spell cards", or list them, as in "7 Spark, 3 Ember".'
         raise holds.error("bad-value", f'A deck cannot hold "{holds.flat}"', hint)
     return [(card, card.copies) for card, fit in zip(cards, fits, strict=True) if fit]
 

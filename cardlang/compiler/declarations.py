@@ -48,12 +48,12 @@ def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> 
     )
 
 
-def declare(sources: Sources) -> Vocabulary:
+def declare(sources: Sources, players: int | None = None) -> Vocabulary:
     assert sources.header is not None
     headers = [*sources.bases, sources.header]
     for header in headers:
         _check_language(header)
-    vocabulary = Vocabulary(sources.header.name, _players(headers), sources.problems)
+    vocabulary = Vocabulary(sources.header.name, _players(headers, players), sources.problems)
     for name in vocabulary.players:
         vocabulary.add_noun(name, "seat")
     vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)
@@ -77,15 +77,21 @@ def _check_language(header: Block) -> None:
         raise version.error("newer-version", message, "Install a newer cardlang.")
 
 
-def _players(headers: list[Block]) -> tuple[str, ...]:
-    passage = next((found for header in reversed(headers) if (found := header.get("Players"))), None)
-    names = passage.items() if passage else ["2"]
-    if len(names) == 1 and names[0].isascii() and names[0].isdigit():
-        names = [f"Player {n}" for n in range(1, min(int(names[0][:9]), _MOST_PLAYERS + 1) + 1)]
-    if passage and not 1 <= len({name.casefold() for name in names}) == len(names) <= _MOST_PLAYERS:
-        message = f"Players must be a number from 1 to {_MOST_PLAYERS}, or that many different names"
+def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
+    """The seats. A game for a range of players has two, or as near as it allows, unless a number is asked for."""
+    passage = next((found for header in reversed(headers) if (found := header.get("Players"))), Passage.of("2"))
+    names = passage.items()
+    least = most = len(names)
+    if span := re.fullmatch(r"([0-9]{1,9})(?:(?: to | ?[-–] ?)([0-9]{1,9}))?", passage.flat):
+        least, most = int(span[1]), int(span[2] or span[1])
+        names = [f"Player {n}" for n in range(1, min(most, _MOST_PLAYERS) + 1)]
+    if not 1 <= least <= most == len({name.casefold() for name in names}) <= _MOST_PLAYERS:
+        message = f'Players must be a number from 1 to {_MOST_PLAYERS}, a range such as "2 to 4", or different names'
         raise passage.error("bad-value", message)
-    return tuple(names)
+    if wanted is not None and not least <= wanted <= most:
+        allowed = f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
+        raise passage.error("bad-players", f"{headers[-1].name} is for {allowed}, and not for {wanted}")
+    return tuple(names[: wanted or min(max(least, 2), most)])
 
 
 def _type(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:

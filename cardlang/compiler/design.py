@@ -19,8 +19,10 @@ from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_er
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
 from cardlang.spelling import did_you_mean
+from cardlang_engine.effects.abilities import Meaning, Trigger
+from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.values import Place
-from cardlang_engine.rulebook import OUT_OF_GAME, Face, Phase, Rule, Rulebook, State, Stock, Verb, Zone
+from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, Face, Phase, Rule, Rulebook, State, Stock, Verb, Zone
 
 T = TypeVar("T")
 MOST_CARDS = 50_000
@@ -76,22 +78,29 @@ class Design:
             raise InputError(*self.diagnostics)
 
     def options(self, wanted: Iterable[str], at: Location | None = None) -> frozenset[str]:
-        """Checks a choice of options, and gives their names as they are compared."""
-        blocks = {option_key(block.name): block for block in self.sources.of_kind("Option")}
+        """Checks a choice of options and scenario, and gives their names as they are compared.
+
+        A game that has scenarios is always played in one: the first, unless another is named.
+        """
+        scenarios = [option_key(block.name) for block in self.sources.of_kind("Scenario")]
         chosen = {option_key(name): name for name in wanted}
+        played = [key for key in chosen if key in scenarios]
+        if len(played) > 1:
+            raise error("bad-options", f'"{played[0]}" and "{played[1]}" are both scenarios: choose one', at)
         for key, name in chosen.items():
-            if key not in blocks:
-                listing = f"Its options are: {', '.join(blocks)}." if blocks else "It has none."
-                raise error(
-                    "unknown-option",
-                    f'{self.title} has no option "{name}"',
-                    at,
-                    did_you_mean(name, blocks, listing),
-                )
-            for other in blocks[key].items("Excludes"):
+            for other in () if key in played else self.variant("Option", name, at).items("Excludes"):
                 if option_key(other) in chosen:
                     raise error("bad-options", f'The options "{name}" and "{other}" cannot be used together', at)
-        return frozenset(chosen)
+        return frozenset([*chosen, *(played or scenarios[:1])])
+
+    def variant(self, kind: str, name: str, at: Location | None = None) -> Block:
+        """The option or the scenario of this name."""
+        blocks = {option_key(block.name): block for block in self.sources.of_kind(kind)}
+        if option_key(name) not in blocks:
+            listing = f"Its {kind.lower()}s are: {', '.join(blocks)}." if blocks else "It has none."
+            hint = did_you_mean(name, blocks, listing)
+            raise error(f"unknown-{kind.lower()}", f'{self.title} has no {kind.lower()} "{name}"', at, hint)
+        return blocks[option_key(name)]
 
     def rulebook(self, options: Iterable[str] = ()) -> Rulebook:
         vocabulary = self.words()
@@ -138,19 +147,21 @@ def option_key(name: str) -> str:
 
 
 def _is_on(block: Block, on: frozenset[str]) -> bool:
-    return not block.get("Option") or option_key(block.text("Option")) in on
+    scenarios = [block.name] if block.kind == "Scenario" else block.items("Scenario")
+    in_scenario = not scenarios or not on.isdisjoint(map(option_key, scenarios))
+    return in_scenario and on.issuperset(map(option_key, block.items("Option")))
 
 
 def _in_force(pairs: Sequence[tuple[Block, T]], on: frozenset[str]) -> list[tuple[Block, T]]:
-    """While its option is on, a block takes the place of the plain one of the same name."""
+    """While its option or scenario is on, a block takes the place of the plain one of the same name."""
     found: dict[str, tuple[Block, T]] = {}
     for block, compiled in pairs:
-        if _is_on(block, on) and (block.get("Option") or block.name not in found):
+        if _is_on(block, on) and (block.get("Option") or block.get("Scenario") or block.name not in found):
             found[block.name] = (block, compiled)
     return list(found.values())
 
 
-def compile_design(sources: Sources) -> Design:
+def compile_design(sources: Sources, players: int | None = None) -> Design:
     """Compiles all that it can. The mistakes are in the design's diagnostics."""
     design, problems = Design(sources), sources.problems
     blocks = sources.of_kind("Card")
@@ -159,7 +170,7 @@ def compile_design(sources: Sources) -> Design:
     if sources.header is None:
         design.cards = [Card(block, Face(block.id, block.name), copies_of(block, problems)) for block in blocks]
     else:
-        design.vocabulary = vocabulary = declare(sources)
+        design.vocabulary = vocabulary = declare(sources, players)
         for block in (*sources.bases, sources.header, *sources.blocks):
             problems.extend(unknown_keys(block, vocabulary.stats))
         _compile_words(design, vocabulary)
@@ -215,20 +226,27 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
     for block in sources.of_kind("Rule"):
         with reporting(problems):
             design.rules.append((block, Rule(block.name, texts.meaning(block.need("Text"), vocabulary, "rule"))))
+    for block in sources.of_kind("Scenario"):
+        with reporting(problems):
+            if passage := block.get("Set-up"):
+                set_up = Trigger(Moment(SET_UP, False), texts.procedure(texts.scope_for(passage, vocabulary, "phase")))
+                design.rules.append((block, Rule(block.name, Meaning(abilities=(set_up,)))))
     names = [block.name for block in sources.of_kind("Phase")]
     design.phases = [(b, procedures.compile_phase(b, names, vocabulary)) for b in sources.of_kind("Phase")]
 
 
 def _check_options(design: Design) -> None:
     sources = design.sources
-    names = [block.name for block in sources.of_kind("Option")]
+    names = {kind: [option_key(block.name) for block in sources.of_kind(kind)] for kind in ("Option", "Scenario")}
     for block in sources.blocks:
         with reporting(sources.problems, block.name if block.kind == "Card" else None):
-            for key in ("Option", "Excludes"):
+            if block.kind == "Scenario" and option_key(block.name) in names["Option"]:
+                raise block.title.error("repeated-block", f'"{block.name}" is already the name of an option')
+            for key, kind in (("Option", "Option"), ("Excludes", "Option"), ("Scenario", "Scenario")):
                 for name in block.items(key):
-                    known_name(block.need(key), option_key(name), map(option_key, names), "option")
+                    known_name(block.need(key), option_key(name), names[kind], kind.lower())
             if block.kind == "Card" and (replaces := block.get("Replaces")):
                 card_called(replaces.flat, replaces, design.cards)
-    for on in [(), *([option_key(name)] for name in names)]:
+    for on in [(), *([name] for kind in names.values() for name in kind)]:
         with reporting(sources.problems):
             design.sequence(frozenset(on))

@@ -1,4 +1,4 @@
-"""Turns the nouns and adjectives of a phrase into tests: "enemy non-Joker Land or Naval cards"."""
+"""Turns the nouns and adjectives of a phrase into tests: "enemy non-Relic Spell or Beast cards"."""
 
 from __future__ import annotations
 

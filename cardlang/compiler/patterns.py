@@ -36,7 +36,7 @@ def role(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Role:
         return e.Role(test)
     name = scope.fresh("that player" if crowd.players else "that card")
     scope.mention(mention_of(crowd, name))
-    if crowd.plural and not crowd.players:  # "your Tanks cannot ... unless they ..."
+    if crowd.plural and not crowd.players:  # "your Beasts cannot ... unless they ..."
         scope.mention(evolve(mention_of(crowd, name), plural=True))
     return e.Role(test, name)
 

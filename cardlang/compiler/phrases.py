@@ -18,7 +18,7 @@ POSSESSIVES = ("your", "their", "its")
 
 @frozen
 class Head:
-    """A phrase up to its last noun: "2 of", "your opponent's hand", "an Artillery or a Tank"."""
+    """A phrase up to its last noun: "2 of", "your opponent's hand", "a Spell or a Beast"."""
 
     node: Node
     owner: Head | None = None

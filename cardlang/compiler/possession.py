@@ -1,4 +1,4 @@
-"""Compiles what someone has: "BP 10 or less", "2 or more Pins", "the most cards in hand"."""
+"""Compiles what someone has: "cost 3 or less", "2 or more wounds", "the most cards in hand"."""
 
 from __future__ import annotations
 

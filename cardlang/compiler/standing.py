@@ -58,7 +58,7 @@ def _is_this(node: Node, scope: Scope) -> bool:
 
 
 def _leaves_room(clause: Clause, scope: Scope) -> bool:
-    """ "Links to a Tank" names every object but one, which is the card that says so."""
+    """ "Links to a Beast" names every object but one, which is the card that says so."""
     parameters = scope.vocabulary.verbs[clause.verbs[0].meaning.verb].parameters
     return scope.home == "card" and len(clause.arguments) + (clause.object is not None) < len(parameters)
 
@@ -97,7 +97,7 @@ def _only_before(subject: Node | None) -> bool:
 
 
 def only_by(subject: Node, scope: Scope) -> Restriction:
-    """ "Defender only." """
+    """ "Dealer only." """
     if scope.home != "card" or PLAY not in scope.vocabulary.verbs:
         raise scope.stray(subject)
     actor = scope.fresh("that player")

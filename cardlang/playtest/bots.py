@@ -6,13 +6,18 @@ from random import Random
 from cardlang.diagnostics import error
 from cardlang.spelling import did_you_mean
 from cardlang_engine.game import Game
-from cardlang_engine.waiting import Decision
+from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
 
 
 def random_bot(game: Game, decision: Decision, random: Random) -> int:
     return int(random.random() * len(decision.options))
+
+
+def simulated_answer(game: Game, question: Question, random: Random) -> int:
+    """The simulated table's answer to a question."""
+    return random.randrange(len(question.options))
 
 
 BOTS: dict[str, Bot] = {"random": random_bot}

@@ -7,11 +7,11 @@ from attrs import Factory, define, frozen
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
-from cardlang.playtest.bots import Bot
+from cardlang.playtest.bots import Bot, simulated_answer
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import OUT_OF_GAME
 from cardlang_engine.runtime.program import Program
-from cardlang_engine.waiting import Decision, Over
+from cardlang_engine.waiting import Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
 _STALLS_KEPT = 10
@@ -73,9 +73,11 @@ def play_out(program: Program, bots: Sequence[Bot], seed: int, number: int) -> O
     game = Game.boxed(program)
     waiting, decisions = game.run(luck), 0
     while not isinstance(waiting, Over):
-        if not isinstance(waiting, Decision):  # a fact from the table, where every answer is as likely
-            waiting = game.answer(luck(len(waiting.options)), luck)
-        elif (decisions := decisions + 1) > MOST_DECISIONS:
+        if isinstance(waiting, Question):
+            waiting = game.answer(simulated_answer(game, waiting, random), luck)
+            continue
+        assert isinstance(waiting, Decision)
+        if (decisions := decisions + 1) > MOST_DECISIONS:
             waiting = Over(stall=f"the game has not ended after {MOST_DECISIONS:,} decisions")
         else:
             waiting = game.answer(bots[waiting.player - 1](game, waiting, random), luck)

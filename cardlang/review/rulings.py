@@ -53,7 +53,8 @@ class Referee:
 
     def _run(self, ruling: Ruling) -> None:
         block = ruling.block
-        on = self.design.options(block.items("Option") or self.options, block.title.locate())
+        own = [*block.items("Option"), *block.items("Scenario")]
+        on = self.design.options(own or self.options, block.title.locate())
         tests = tuple(claim.test for scene in ruling.scenes for claim in scene.claims)
         game = Game.boxed(self._program(on, tuple(t for t in tests if find(t, e.Times))), watched=True)
         arranger = Arranger(game)

@@ -123,8 +123,8 @@ def _lay_folder(sources: Sources, folder: Path, as_printed: bool, expansions: tu
 
 
 def _identity(block: Block) -> tuple[str, str, str]:
-    """A block for one option stands beside the one that it replaces while that option is on."""
-    option = block.text("Option") if block.kind in ("Rule", "Phase", "Deck") else ""
+    """A block for one option or scenario stands beside the one that it replaces while that is on."""
+    option = block.text("Option") + block.text("Scenario") if block.kind in ("Rule", "Phase", "Deck", "Fact") else ""
     return block.kind, block.id.casefold(), option.casefold()
 
 
