@@ -1,6 +1,7 @@
 """A position written out by name, so that it can be set up again after the game or the engine has changed."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Literal
 
 from attrs import frozen
@@ -152,9 +153,7 @@ class Camera:
         for ref, sort in remembered(self.program, kind, text, lasting).items():
             at = effect.listener.queries.entry(ref)
             value = effect.context[at] if at < len(effect.context) else ()
-            one = isinstance(value, int)
-            remembers.append(
-                (ref.label, self.names.of(value, sort) if one else tuple(self.names.of(x, sort) for x in value))
-            )
+            named = partial(self.names.of, kind=sort)
+            remembers.append((ref.label, named(value) if isinstance(value, int) else tuple(map(named, value))))
         until = effect.until and (*effect.until[:2], self.names.of(effect.until[2]))
         return Effect(kind, text, ordinal, effect.listener.cause.name, tuple(remembers), until)
