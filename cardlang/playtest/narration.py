@@ -10,8 +10,11 @@ from cardlang.compiler.english import English
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.compiler.wording import listing
 from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects.trees import rename
+from cardlang_engine.effects.values import YOU
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import TURN
+from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.views import HIDDEN, CardView, Happening, Viewer
 from cardlang_engine.waiting import PASS, Option, Over, Question
 
@@ -61,9 +64,18 @@ class Narrator:
 
     def choices(self, options: Sequence[Option]) -> list[str]:
         """The options in full: who does each, what follows it, and which card is meant where two read alike."""
-        labels = [self._in_full(option) for option in options]
+        labels = [self._in_full(self._addressed(option)) for option in options]
         uses = Counter(labels)
         return [label + self._which(option) * (uses[label] > 1) for label, option in zip(labels, options, strict=True)]
+
+    def _addressed(self, option: Option) -> Option:
+        """Where the text calls the one who chooses "they", the option calls them "you"."""
+        choice, actor, objects = option
+        lead = choice.instruction and lead_of(choice.instruction)
+        if not isinstance(lead, i.Act) or self.viewer.s.player(actor) != self.viewer.player:
+            return option
+        instruction = rename(choice.instruction, lambda ref: YOU if ref == lead.actor else ref)
+        return evolve(choice, instruction=instruction), actor, objects
 
     def _in_full(self, option: Option) -> str:
         choice, actor, objects = option

@@ -1,0 +1,134 @@
+"""`cardlang play`."""
+
+from __future__ import annotations
+
+import random
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from attrs import asdict, evolve
+
+from cardlang.cli.options import Edition, game_options
+from cardlang.cli.report import count, reported
+from cardlang.diagnostics import Location, error
+
+if TYPE_CHECKING:
+    from cardlang.compiler.design import Design
+    from cardlang.playtest.saves import Save
+    from cardlang.playtest.sitting import Sitting
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--bots", metavar="A,B", help='A bot or "human" for each seat. One name plays against you.')
+@click.option("--table", type=click.Choice(["person", "simulated"]), help="Who answers questions about the table.")
+@click.option("--seed", type=int, help="The same seed gives the same shuffles and dice.")
+@click.option("--game", "number", type=click.IntRange(1), metavar="N", help="Watch this game of `simulate --seed`.")
+@click.option("--save", "path", type=Path, metavar="FILE", help="Save here after each decision.")
+@click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game, and keep saving it.")
+@click.option("--ruling", type=Path, metavar="FILE", help="On leaving, write the game so far as a ruling.")
+@game_options
+def play(
+    game: str | None,
+    bots: str | None,
+    table: str | None,
+    seed: int | None,
+    number: int | None,
+    path: Path | None,
+    resume: Path | None,
+    ruling: Path | None,
+    edition: Edition,
+    as_json: bool,
+) -> None:
+    """Play a game in the terminal, with people or bots in any seat.
+
+    Example: cardlang play great-war --bots random --save war.json
+    """
+    from cardlang.playtest import saves
+    from cardlang.playtest.sitting import Sitting
+    from cardlang.sources.files import shown
+    from cardlang.sources.games import BUNDLED, find_game
+
+    if as_json:
+        raise click.UsageError("play talks to people, and has no --json. Its save is JSON.")
+    if not (game or resume):
+        raise click.UsageError("Name a GAME, or a save to --resume.")
+    if resume and (seed, number) != (None, None):
+        raise click.UsageError("A saved game keeps its own --seed and --game.")
+    with reported(False):
+        if path and path.exists() and not (resume and resume.exists() and path.samefile(resume)):
+            hint = f"To go on with the game in it, use --resume {path}. For a new game, name another file."
+            raise error("file-exists", "Saving here would replace a file", Location(shown(path)), hint)
+        save = saves.read_save(resume) if resume else None
+        if resume and save:
+            edition = _changed(saves.rebuilt(save.setup.edition, Edition, resume), edition)
+        folder = find_game(game or (save.setup.game if save else "")).resolve()
+        design = edition.load(folder)
+        setup = saves.Setup(
+            folder.name if folder.parent == BUNDLED.resolve() else str(folder),
+            design.title,
+            saves.plain(evolve(edition, overlays=tuple(overlay.resolve() for overlay in edition.overlays))),
+            _seats(design, bots, number, save),
+            table == "simulated" if table or not save else save.setup.simulated_table,
+            save.setup.seed if save else seed if seed is not None else 1 if number else random.randrange(10**6),
+            save.setup.number if save else number or 1,
+        )
+        if resume and save and setup.title != save.setup.title and setup.game != save.setup.game:
+            message = f"This is a save of {save.setup.title}, and not of {design.title}"
+            raise error("wrong-game", message, Location(shown(resume)), "Leave the game's name out.")
+        sitting = Sitting(design, edition.options, setup, save)
+        sitting.path = path or resume
+        for note in sitting.notes:
+            click.echo(f"{note}\n", err=True)
+        if resume and sitting.notes and (not path or path.exists()):
+            click.echo(f"The save as it was is kept in {shown(saves.keep_copy(resume))}.\n", err=True)
+        _converse(sitting, ruling)
+
+
+def _changed(saved: Edition, given: Edition) -> Edition:
+    """The saved edition, with whatever the command line says anew. Files laid over it add to those saved."""
+    said = {name: value for name, value in asdict(given, recurse=False).items() if value}
+    overlays = dict.fromkeys([*saved.overlays, *(overlay.resolve() for overlay in given.overlays)])
+    return evolve(evolve(saved, **said), overlays=tuple(overlays))
+
+
+def _seats(design: Design, bots: str | None, number: int | None, save: Save | None) -> tuple[str, ...]:
+    from cardlang.playtest.saves import HUMAN
+
+    players = len(design.words().players)
+    names = [name.strip() for name in bots.split(",")] if bots is not None else []
+    if number and HUMAN in names:
+        raise click.BadParameter("--game replays a game among bots alone.", param_hint="--bots")
+    if len(names) == players:
+        return tuple(names)
+    if len(names) > 1:
+        raise click.BadParameter(f"{design.title} has {count(players, 'player')}.", param_hint="--bots")
+    if number:
+        return tuple(names or ["random"]) * players
+    return save.setup.seats if save and not names else (HUMAN, *(names or [HUMAN]) * (players - 1))
+
+
+def _converse(sitting: Sitting, ruling: Path | None) -> None:
+    from cardlang.cli.terminal import Terminal
+    from cardlang.playtest.saves import unused
+
+    setup, players = sitting.setup, sitting.history.rulebook.players
+    seats = ", ".join(f"{player}: {seat}" for player, seat in zip(players, setup.seats, strict=True))
+    click.secho(setup.title, bold=True)
+    click.echo(f"{seats}. Seed {setup.seed}." + ' Type "help" to see what you can ask.' * bool(sitting.people))
+    try:
+        Terminal(sitting).run()
+    except (EOFError, KeyboardInterrupt):
+        sitting.recover()
+        click.echo()
+    if not sitting.path and sitting.worth_saving:
+        sitting.path = unused(Path(f"{sitting.design.sources.name}-save.json"))
+    sitting.save()
+    if sitting.path and not sitting.over:
+        click.echo(f"Saved. To go on: cardlang play --resume {shlex.quote(str(sitting.path))}")
+    if ruling:
+        from cardlang.playtest.transcripts import write_ruling
+
+        click.echo(write_ruling(sitting, ruling, (0, sitting.history.game.turn)))

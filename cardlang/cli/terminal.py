@@ -1,0 +1,171 @@
+"""Holds the conversation of `cardlang play`: it prints what the sitting gives, and reads lines."""
+
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from cardlang.cli import screens
+from cardlang.diagnostics import InputError
+from cardlang.playtest.inquiries import matching, words_of
+from cardlang.playtest.sitting import Prompt, Sitting
+from cardlang_engine.views import EVERYONE
+
+_CLEAR = "\033[H\033[2J\033[3J"  # the last of these wipes the lines that have scrolled away
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)
+
+
+class Terminal:
+    """`run` ends with EOFError when the people leave."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.live = sys.stdin.isatty()
+        self.looking: int | None = None  # the player who has the screen
+        self.drawn: list[str] = []
+        if self.live:
+            with suppress(ImportError):
+                import readline  # noqa: F401  (with it, `input` can edit a line and recall earlier ones)
+
+    def run(self) -> None:
+        sitting = self.sitting
+        if not sitting.people:
+            sitting.advance(lambda: _say(screens.log(sitting.news())))
+            _say([*screens.log(sitting.news()), "", sitting.prompt().text])
+            return
+        while True:
+            sitting.advance()
+            if sitting.shares_screen and not sitting.over and self.looking != sitting.player:
+                if not self._hand_over():
+                    continue
+            self._draw(only_if_changed=True)
+            if news := sitting.news():  # below the table, so that it is still on the screen with the question
+                _say([*screens.log(news), ""])
+            prompt = sitting.prompt()
+            _say(screens.question(prompt))
+            if sitting.over and not self.live:
+                return
+            if sitting.over:
+                click.echo('Press Enter to leave, or type "undo", "log" or "ruling FILE".')
+            while not self._obey(self._read(), prompt):
+                pass
+
+    def _read(self) -> str:
+        line = input("> ")
+        if not self.live:
+            click.echo(line)
+        return "".join(letter if letter.isprintable() else " " for letter in line).strip()
+
+    def _draw(self, only_if_changed: bool = False) -> None:
+        sitting = self.sitting
+        table = screens.Table(sitting.view(), sitting.history.program.layout.zones, sitting.inquiries().summary)
+        lines = list(table.lines())
+        _say([""] if only_if_changed and lines == self.drawn else lines)
+        self.drawn = lines
+
+    # Between people
+
+    def _hand_over(self) -> bool:
+        """False if the move that led here is taken back."""
+        sitting, leaving = self.sitting, self.looking
+        public = sitting.narrator(EVERYONE).log(sitting.unread(leaving)) if leaving else []
+        if leaving and (own := sitting.news(leaving)) != public:
+            _say(screens.log(own))
+            public = []
+            if not self._pause("Press Enter to hide your cards."):
+                return False
+        if leaving and self.live:
+            click.echo(_CLEAR, nl=False)
+        self.looking, self.drawn = None, []
+        _say(screens.log(public))
+        if not self._pause(f"Pass to {sitting.view().player}. Press Enter when nobody else can see."):
+            return False
+        self.looking = sitting.player
+        return True
+
+    def _pause(self, message: str) -> bool:
+        """A pipe has no screen to hide, so there it does not wait."""
+        click.secho(f"\n{message}" if self.live else f"\n{message.partition('Press')[0]}".rstrip(), bold=True)
+        while self.live and (line := self._read().casefold()):
+            if line == "quit":
+                raise EOFError
+            if line == "undo" and self._undo():
+                return False
+            click.echo('Press Enter alone, or type "undo" or "quit".')
+        return True
+
+    # Answers and commands
+
+    def _obey(self, line: str, prompt: Prompt) -> bool:
+        """Whether the game has moved."""
+        command, _, rest = line.partition(" ")
+        sitting, rest = self.sitting, rest.strip()
+        try:
+            match command.casefold().rstrip("?"), rest:
+                case "quit", "":
+                    raise EOFError
+                case "undo", "":
+                    return self._undo()
+                case "", "" if sitting.over and not line:
+                    raise EOFError
+                case "", "" if not line:
+                    _say(screens.question(prompt))
+                case "help" | "", "":
+                    click.echo(screens.HELP)
+                case "log", "":
+                    _say(screens.log(sitting.narrator().log()))
+                case "show", "":
+                    self._draw()
+                    _say(screens.question(prompt))
+                case "show", _ if not (prompt.by_hand and rest.endswith(".")):
+                    click.echo(screens.wrapped(sitting.inquiries().show(rest)))
+                case "why", _:
+                    click.echo(screens.wrapped(sitting.inquiries().why(rest)))
+                case "ruling", _:
+                    self._write_ruling(rest)
+                case _:
+                    return self._answer(line, prompt)
+        except InputError as mistake:
+            click.echo(str(mistake))
+        return False
+
+    def _answer(self, line: str, prompt: Prompt) -> bool:
+        if prompt.by_hand and words_of(line) != ["done"]:
+            self.sitting.instruct(line)
+            return True
+        numbers = list(map(str, prompt.numbers))
+        if line.rstrip(".").lstrip("-+").isdigit():
+            found = [n for n, number in enumerate(numbers) if number == line.rstrip(".")]
+        else:
+            found = matching(words_of(line), prompt.answers)
+        if len(found) == 1:
+            self.sitting.answer(found[0])
+        elif found:
+            click.echo(screens.wrapped(f"That could be choice {' or '.join(numbers[n] for n in found)}."))
+        else:
+            wanted = f"a number from {numbers[0]} to {numbers[-1]}, or " if numbers else ""
+            click.echo(screens.wrapped(f'"{line[:40]}" is not one of the choices. Type {wanted}"help".'))
+        return len(found) == 1
+
+    def _undo(self) -> bool:
+        undone = self.sitting.undo()
+        click.echo("The last answer is taken back." if undone else "There is nothing to take back.")
+        self.drawn = []
+        return undone
+
+    def _write_ruling(self, words: str) -> None:
+        from cardlang.playtest.transcripts import write_ruling
+
+        found = re.fullmatch(r"(.+?)(?: +([0-9]{1,5})(?: *- *([0-9]{1,5}))?)?", words)
+        if not found:
+            click.echo('Name a file, as in "ruling odd.rulings" or "ruling odd.rulings 2-4".')
+            return
+        turns = (int(found[2]), int(found[3] or found[2])) if found[2] else None
+        click.echo(screens.wrapped(write_ruling(self.sitting, Path(found[1].strip('"')).expanduser(), turns)))

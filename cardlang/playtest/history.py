@@ -1,0 +1,234 @@
+"""A game with every answer that it has been given, by name, so that it can be wound back and played again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from typing import Literal, NamedTuple
+
+from cardlang.compiler import texts
+from cardlang.compiler.english import English
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import InputError, error
+from cardlang.playtest.simulation import MOST_DECISIONS
+from cardlang.sources.passages import Passage
+from cardlang_engine import manual
+from cardlang_engine.effects.instructions import NOTHING, Instruction
+from cardlang_engine.effects.trees import normalise
+from cardlang_engine.game import MOST_STEPS, Game
+from cardlang_engine.names import level_name
+from cardlang_engine.restoring import Restoration
+from cardlang_engine.rulebook import TURN, Rulebook
+from cardlang_engine.runtime.program import Program
+from cardlang_engine.snapshots import Camera, Snapshot
+from cardlang_engine.waiting import PASS, ByHand, Chance, Choice, Decision, Milestone, Option, Over, Question
+
+StepKind = Literal["decision", "die", "pick", "fact", "by hand"]
+DONE = "done"
+
+
+class Step(NamedTuple):
+    """`about` is the player deciding, the die, the pile picked from, the fact, or the Manual card."""
+
+    kind: StepKind
+    about: str
+    answer: str
+
+
+class TurnStart(NamedTuple):
+    """The game without its log, and how many steps and lines of the log came before it."""
+
+    game: Game
+    steps: int
+    lines: int
+
+
+class History:
+    """Plays from the box, or from `origin`. It passes by itself over phases and choices that leave no choice.
+
+    `witness` is shown the game and the answer before each is given, forced ones too.
+    """
+
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        vocabulary: Vocabulary,
+        origin: Snapshot | None = None,
+        typed: Iterable[str] = (),
+        witness: Callable[[Game, int], None] = lambda game, option: None,
+    ) -> None:
+        self.rulebook, self.vocabulary, self.origin, self._witness = rulebook, vocabulary, origin, witness
+        self.steps: list[Step] = []
+        self._idle = 0  # how long play has gone on with nobody asked anything
+        self.typed: dict[str, Instruction] = {}
+        self._phrase = cache(lambda choice: English(vocabulary).phrase(choice.instruction))
+        for text in typed:
+            with suppress(InputError):  # a replay diverges at a text that has stopped compiling
+                self.typed[text] = self._compile(text)
+        self._start()
+
+    def _start(self) -> None:
+        self.program = Program(self.rulebook, tuple(self.typed.values()))
+        self.camera = Camera(self.program, self.typed)
+        self.names = self.camera.names
+        self.turns: list[TurnStart] = []
+        if self.origin:
+            self.game = self.restore(self.origin).game
+            self.origin = self.camera.take(self.game)
+        else:
+            self.game = Game.boxed(self.program, logged=True, watched=True)
+        self.game.run()
+        self._replay(0, len(self.steps))
+
+    def restore(self, snapshot: Snapshot) -> Restoration:
+        return Restoration(self.program, snapshot, self.typed)
+
+    def _compile(self, text: str) -> Instruction:
+        passage = Passage.of(text)
+        if len(text) > texts.MOST_CHARACTERS:
+            raise error("limit", f"This is over the limit of {texts.MOST_CHARACTERS:,} characters for one card")
+        instruction = normalise(texts.procedure(texts.scope_for(passage, self.vocabulary, "card")))
+        if instruction == NOTHING:
+            raise passage.error("no-instruction", "This does not tell anyone to do anything")
+        return instruction
+
+    # What the game waits on, by name
+
+    def subject(self) -> tuple[StepKind, str] | None:
+        name = self.names.entities
+        match self.game.waiting:
+            case Decision(player):
+                return "decision", name[player]
+            case Chance("die", faces):
+                return "die", f"d{len(faces)}"
+            case Chance(_, options):
+                return "pick", self.names.zones[self.game.position.where[options[0]]]
+            case Question(fact, about):
+                return "fact", f"{fact.name} of {name[about]}" if about else fact.name
+            case ByHand(_, card):
+                return "by hand", name[card]
+        return None
+
+    def _answers(self) -> list[str]:
+        match self.game.waiting:
+            case Decision(_, options):
+                uses: Counter[str] = Counter()
+                moves = []
+                for move in map(self._move, options):
+                    uses[move] += 1
+                    moves.append(move if uses[move] == 1 else f"{move} ({uses[move]})")
+                return moves
+            case Chance(kind, outcomes):
+                return [self.names.of(outcome, "number" if kind == "die" else "card") for outcome in outcomes]
+            case Question(fact, _, answers):
+                return [level_name(answer, fact.levels) for answer in answers]
+        return [DONE]
+
+    def _move(self, option: Option) -> str:
+        choice: Choice = option[0]
+        _, actor, objects = option
+        if choice is PASS:
+            return "pass"
+        doer = f"{self.names.of(actor)}: " * (actor >= self.program.layout.first_card)
+        if not objects or choice.verb is None:
+            return f"{doer}{self._phrase(choice)}"
+        parts = zip(objects, self.program.verbs[choice.verb].parameters, strict=True)
+        return (
+            doer
+            + choice.verb
+            + "".join(f" {p.preposition or ''} ".replace("  ", " ") + self.names.of(x, p.kind) for x, p in parts)
+        )
+
+    # Going on
+
+    def answer(self, option: int) -> None:
+        subject, answers = self.subject(), self._answers()
+        if subject is None or not 0 <= option < len(answers):
+            raise IndexError(f"there is no option {option}")
+        self.steps.append(Step(*subject, answers[option]))
+        self._give(option, self.steps[-1], len(self.steps))
+
+    def instruct(self, text: str) -> None:
+        """Does one instruction for the Manual card that is due. A text that does not compile changes nothing."""
+        subject = self.subject()
+        assert subject is not None and subject[0] == "by hand"
+        if text not in self.typed:
+            self.typed[text] = self._compile(text)
+            if manual.needs_notice(self.typed[text]):
+                self._start()
+        self.repeat(Step(*subject, text))
+
+    def repeat(self, step: Step) -> bool:
+        """Takes a step from another history, if the game as it stands allows it."""
+        option = self._option_for(step)
+        if option is not None:
+            self.steps.append(step)
+            self._give(option, step, len(self.steps))
+        return option is not None
+
+    def _option_for(self, step: Step) -> int | None:
+        if self.subject() != step[:2]:
+            return None
+        if step.kind == "by hand" and step.answer in self.typed:
+            return 0
+        answers = self._answers()
+        return answers.index(step.answer) if step.answer in answers else None
+
+    def _give(self, option: int, step: Step, taken: int) -> None:
+        self._witness(self.game, option)
+        self.counts[step[:2]] += 1
+        self.decisions += step.kind == "decision"
+        self._idle = self._idle + 1 if step.kind in ("die", "pick") else 0
+        if step.kind == "by hand" and step.answer != DONE:
+            manual.carry_out(self.game, self.typed[step.answer])
+        else:
+            self.game.answer(option)
+        self._settle(taken)
+
+    def _settle(self, taken: int) -> None:
+        game, s = self.game, self.game.position
+        while not isinstance(waiting := game.waiting, Over):
+            if self._idle > MOST_STEPS:
+                s.waiting = Over(stall=f"play goes round without end, in {s.phases[-1]}")
+            elif self.decisions > MOST_DECISIONS:
+                s.waiting = Over(stall=f"the game has not ended after {MOST_DECISIONS:,} decisions")
+            elif isinstance(waiting, Milestone | Decision) and len(waiting.options) == 1:
+                if isinstance(waiting, Milestone) and not waiting.end and s.phases == (TURN,):
+                    self.turns.append(TurnStart(unlogged(game), taken, len(s.log or ())))
+                self._witness(game, 0)
+                self._idle += 1
+                game.answer(0)
+            else:
+                break
+
+    # Going back
+
+    def rewind(self, steps: int) -> None:
+        """Leaves the game as it was after that many steps."""
+        del self.steps[steps:]
+        self.turns = [turn for turn in self.turns if turn.steps <= steps]
+        if not self.turns:
+            self._start()
+            return
+        start, log = self.turns[-1], self.game.position.log or []
+        game = start.game.clone()
+        game.position.log = log[: start.lines]
+        self.game = game
+        self.turns.pop()
+        self._replay(start.steps, steps)
+
+    def _replay(self, first: int, last: int) -> None:
+        self.counts = Counter(step[:2] for step in self.steps[:first])
+        self.decisions = sum(count for (kind, _), count in self.counts.items() if kind == "decision")
+        self._idle = 0
+        self._settle(first)
+        for taken, step in enumerate(self.steps[first:last], first + 1):
+            option = self._option_for(step)
+            assert option is not None, "the same game always takes the same steps"
+            self._give(option, step, taken)
+
+
+def unlogged(game: Game) -> Game:
+    twin = game.clone()
+    twin.position.log = None
+    return twin
