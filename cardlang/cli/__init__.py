@@ -2,7 +2,7 @@
 
 import click
 
-from cardlang.cli import build, check, explain, export, simulate, test
+from cardlang.cli import build, check, explain, export, play, simulate, test
 from cardlang.cli.print import print_cards
 
 
@@ -15,5 +15,14 @@ def main() -> None:
     """
 
 
-for command in (build.build, check.check, explain.explain, export.export, print_cards, simulate.simulate, test.test):
+for command in (
+    build.build,
+    check.check,
+    explain.explain,
+    export.export,
+    play.play,
+    print_cards,
+    simulate.simulate,
+    test.test,
+):
     main.add_command(command)
