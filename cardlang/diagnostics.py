@@ -17,9 +17,11 @@ class Location:
     column: int | None = None
     excerpt: str = ""
     mark: tuple[int, int] = (0, 0)  # the start and length of the underline within the excerpt
+    tab: str | None = None  # in a workbook
 
     def __str__(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
+        return f'{place}, tab "{self.tab}"' if self.tab else place
 
 
 @frozen
@@ -41,6 +43,7 @@ class Diagnostic:
             "line": self.location.line,
             "column": self.location.column,
             "card": self.card,
+            **({"tab": self.location.tab} if self.location.tab else {}),
         }
 
     def __str__(self) -> str:

@@ -29,11 +29,14 @@ class Passage:
     cell: int | None = None
     inline: bool = False
     marked: bool = False
+    tab: str | None = None
 
     @classmethod
-    def of(cls, text: str, file: str | None = None, row: int | None = None, cell: int | None = None) -> "Passage":
+    def of(
+        cls, text: str, file: str | None = None, row: int | None = None, cell: int | None = None, tab: str | None = None
+    ) -> "Passage":
         lines = [line.rstrip().expandtabs(4) for line in text.strip().splitlines()] or [""]
-        return cls(file, tuple(Line(line, row, len(line) - len(line.lstrip())) for line in lines), cell)
+        return cls(file, tuple(Line(line, row, len(line) - len(line.lstrip())) for line in lines), cell, tab=tab)
 
     @cached_property
     def indents(self) -> list[int]:
@@ -60,7 +63,7 @@ class Passage:
             start -= size + 1
         column = line.start + max(start - indent, 0)
         length = max(min(length, len(line.whole) - column), 1)
-        return Location(self.file, line.number, self.cell or column + 1, line.whole, (column, length))
+        return Location(self.file, line.number, self.cell or column + 1, line.whole, (column, length), self.tab)
 
     def error(self, code: str, message: str, hint: str | None = None, part: str | None = None) -> InputError:
         start = max(self.text.find(part), 0) if part else 0
