@@ -23,6 +23,8 @@ class Edition:
     optional_rules: tuple[str, ...]
     scenario: str | None = None
     players: int | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+    fetch: bool = False
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -32,11 +34,21 @@ class Edition:
         from cardlang.compiler.design import compile_design
         from cardlang.sources.games import load_sources
 
-        design = compile_design(load_sources(game, self.overlays, self.as_printed), self.players)
+        sources = load_sources(game, self.overlays, self.as_printed, self.columns, self.fetch)
+        if wrong := next((one for one in sources.problems if one.code == "unknown-role"), None):
+            raise click.BadParameter(f"{wrong.message}. {wrong.hint}", param_hint="--column")
+        design = compile_design(sources, self.players)
         if self.scenario:
             design.variant("Scenario", self.scenario)
         design.options(self.options)
         return design
+
+
+def _columns(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    pairs = tuple((role.strip(), header.strip()) for role, _, header in (one.partition("=") for one in given))
+    if not all(map(all, pairs)):
+        raise click.BadParameter('Write it as ROLE=HEADER, as in --column "name=Card title".')
+    return pairs
 
 
 def game_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -50,6 +62,15 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
         type=Path,
         help="Lay a card list or errata over the game. Repeatable.",
     )
+    @click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=HEADER",
+        callback=_columns,
+        help="Say which column of a spreadsheet holds the name, copies, types, text, notes and so on. Repeatable.",
+    )
+    @click.option("--fetch", is_flag=True, help="Download the linked Google Sheets, and keep a copy of each.")
     @click.option("--as-printed", is_flag=True, help="Leave the game's own errata out.")
     @click.option("--option", "optional_rules", multiple=True, metavar="NAME", help="Use an optional rule. Repeatable.")
     @click.option("--scenario", metavar="NAME", help="Use this scenario, and not the game's first.")

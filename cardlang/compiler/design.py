@@ -18,6 +18,7 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
+from cardlang.sources.limits import MOST_CARDS, MOST_COPIES
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects.abilities import Meaning, Trigger
 from cardlang_engine.effects.instructions import Moment
@@ -25,8 +26,6 @@ from cardlang_engine.effects.values import Place
 from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, Face, Phase, Rule, Rulebook, State, Stock, Verb, Zone
 
 T = TypeVar("T")
-MOST_CARDS = 50_000
-MOST_COPIES = 100_000
 
 
 @define

@@ -22,7 +22,10 @@ KEYS = {
     "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option", "Scenario"),
     "Scenario": ("Set-up",),
     "Option": ("Excludes",),
-    "Card": ("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Scenario", "Replaces"),
+    "Card": (
+        *("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Scenario", "Replaces"),
+        *("Art", "Back", "Deck", "Notes"),
+    ),
     "Ruling": ("Given", "When", "Then", "Option", "Scenario", "Unscripted draws"),
     "Layout": (
         *("For", "Style", "Template", "Size", "Colour", "Background", "Pattern", "Emblem", "Art", "Back"),
@@ -52,4 +55,7 @@ def unknown_keys(block: Block, stats: Iterable[str]) -> Iterator[Diagnostic]:
             declare = f' To add a stat, write "Stat: {field.key}" in a .rules file.' if card else ""
             message = f'"{field.key}" is not a key of a {block.kind.lower()} in this game'
             hint = did_you_mean(field.key, known, listing + declare)
-            yield Diagnostic("error", "unknown-key", message, field.at, hint, card)
+            if field.value.cell:
+                # The mistake is the column's, so it is reported once and not for each card.
+                hint = f'{hint}\nTo keep the column as private notes, add --column "notes={field.key}".'
+            yield Diagnostic("error", "unknown-key", message, field.at, hint, None if field.value.cell else card)

@@ -13,6 +13,7 @@ from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, Vocabulary
 from cardlang.diagnostics import InputError, error
+from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang.syntax.layout import Sentence, divide
 from cardlang.syntax.lexicon import LOCAL, Lexicon, Reading
@@ -20,8 +21,6 @@ from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
 from cardlang_engine.effects.trees import normalise
-
-MOST_CHARACTERS = 5_000
 
 
 def scope_for(passage: Passage, vocabulary: Vocabulary, home: str, names: Sequence[str] = ()) -> Scope:

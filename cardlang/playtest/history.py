@@ -11,6 +11,7 @@ from cardlang.compiler.english import English
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import InputError, error
 from cardlang.playtest.simulation import MOST_DECISIONS
+from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang_engine import manual
 from cardlang_engine.effects.instructions import NOTHING, Instruction
@@ -85,8 +86,8 @@ class History:
 
     def _compile(self, text: str) -> Instruction:
         passage = Passage.of(text)
-        if len(text) > texts.MOST_CHARACTERS:
-            raise error("limit", f"This is over the limit of {texts.MOST_CHARACTERS:,} characters for one card")
+        if len(text) > MOST_CHARACTERS:
+            raise error("limit", f"This is over the limit of {MOST_CHARACTERS:,} characters for one card")
         instruction = normalise(texts.procedure(texts.scope_for(passage, self.vocabulary, "card")))
         if instruction == NOTHING:
             raise passage.error("no-instruction", "This does not tell anyone to do anything")

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlang.diagnostics import Location, error
-
-MOST_BYTES = 20_000_000
+from cardlang.sources.limits import MOST_BYTES
 
 
 def shown(path: Path) -> str:
@@ -18,7 +17,7 @@ def shown(path: Path) -> str:
         return str(path)
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     at = Location(shown(path))
     try:
         with path.open("rb") as file:
@@ -29,12 +28,16 @@ def read_text(path: Path) -> str:
         raise error("unreadable-file", f'"{at.file}" cannot be read: {failure.strerror}', at) from None
     if len(data) > MOST_BYTES:
         raise error("limit", f"This file is over the limit of {MOST_BYTES // 1_000_000} MB", at)
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
     try:
         return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError as failure:
-        at = Location(at.file, data.count(b"\n", 0, failure.start) + 1)
-        hint = 'Save it again as UTF-8. In a spreadsheet program that is "CSV UTF-8".'
-        raise error("bad-encoding", "This file is not UTF-8 text", at, hint) from None
+        at = Location(shown(path), data.count(b"\n", 0, failure.start) + 1)
+        raise error("bad-encoding", "This file is not UTF-8 text", at, "Save it again as UTF-8.") from None
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:

@@ -1,6 +1,7 @@
 """Finds a game's files and stacks them: standard vocabulary, base game, expansion, errata, overlays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import Factory, define, evolve
@@ -9,23 +10,27 @@ from cardlang.diagnostics import Diagnostic, InputError, Location, error
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.errata import Correction, correct, date_of
 from cardlang.sources.files import read_text, shown
-from cardlang.sources.spreadsheets import read_spreadsheet
+from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists
 from cardlang.spelling import did_you_mean
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the games inside the package. In a checkout they stand beside it.
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "cards"
 STANDARD = "standard"
-_CARD_LISTS = (".cards", ".csv")
-_SUFFIXES = (".rules", *_CARD_LISTS, ".errata", ".rulings")
+_BLOCK_FILES = (".rules", ".cards", ".errata", ".rulings")
+_WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
 _OWN_FILES = {"Erratum": ".errata", "Ruling": ".rulings"}
 
 
 @define
 class Sources:
-    """A game's blocks, after every replacement and erratum. A card list alone has no `header`."""
+    """A game's blocks, after every replacement and erratum. A card list alone has no `header`.
+
+    `folder` is the game's, or the one that a list stands in.
+    """
 
     name: str
+    folder: Path = Path()
     header: Block | None = None
     bases: list[Block] = Factory(list)
     blocks: list[Block] = Factory(list)
@@ -56,47 +61,96 @@ def find_game(game: str, beside: Path = Path()) -> Path:
     raise error("missing-file", f'There is no game or file called "{game}"', Location(game), hint)
 
 
-def load_sources(game: str | Path, overlays: Sequence[Path] = (), as_printed: bool = False) -> Sources:
-    path = find_game(str(game))
-    sources = Sources(path.resolve().name if path.is_dir() else path.stem)
+def load_sources(
+    game: str | Path,
+    overlays: Sequence[Path] = (),
+    as_printed: bool = False,
+    columns: Sequence[tuple[str, str]] = (),
+    fetch: bool = False,
+) -> Sources:
+    """`columns` are (role, header) pairs, for the spreadsheets named here, or if none is, for the game's own."""
+    problems: list[Diagnostic] = []
+    lists = Lists(problems, columns, fetch)
+    first, *overlays = map(lists.local, (game, *overlays))
+    # An overlay may say how the lists under it are read, so block files come first, the topmost first of all.
+    written = {one: _read(one, lists) for one in reversed(overlays) if not _is_spreadsheet(one)}
+    path = first if lists.is_linked(first) else find_game(str(first))
     if path.is_dir():
-        _lay(sources, _read(_PACKAGE / "standard.rules", sources), STANDARD)
-        sources.inherited.add(STANDARD)
-        _lay_folder(sources, path, as_printed, ())
-    elif path.suffix.lower() in _CARD_LISTS:
-        _lay(sources, _read(path, sources), str(path))
+        sources = Sources(path.resolve().name, path, problems=problems, inherited={STANDARD})
+        _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)
+        _lay_folder(sources, path, lists, as_printed, (), with_columns=not any(map(_is_spreadsheet, overlays)))
+    elif _is_spreadsheet(path) or path.suffix.lower() == ".cards":
+        sources = Sources(path.stem, path.parent, problems=problems)
+        cards = _read_list(path, lists, None, given=True) if _is_spreadsheet(path) else _read(path, lists)
+        _lay(sources, cards, str(path))
     else:
-        hint = "Give the game's folder, or a card list that ends in .cards or .csv."
+        hint = f"Give the game's folder, or a card list that ends in .cards, {', '.join(SUFFIXES)}."
         raise error("unknown-file", f'"{path.name}" is not a game or a card list', Location(shown(path)), hint)
     for overlay in overlays:
-        _lay(sources, _read(overlay, sources), f"with {overlay}")
+        words = sources.blocks if sources.header else None
+        blocks = written[overlay] if overlay in written else _read_list(overlay, lists, words, given=True)
+        if words is None:
+            problems.extend(_needing_a_game(block) for block in blocks if block.kind not in _WITHOUT_A_GAME)
+        else:
+            for named in lists.named_in([overlay], but=overlays):
+                blocks = [*blocks, *_read_list(named, lists, [*words, *blocks])]
+        _lay(sources, blocks, f"with {overlay}")
+    lists.finish(() if sources.header else overlays)
     return sources
 
 
-def _read(path: Path, sources: Sources) -> list[Block]:
-    suffix, file = path.suffix.lower(), shown(path)
+def _is_spreadsheet(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES_IF_NAMED
+
+
+def _needing_a_game(block: Block) -> Diagnostic:
+    message = f'A card list alone has no use for a "{block.kind}:" block'
+    hint = 'It takes "Spreadsheet:" blocks and layouts. For rules, put it in a folder with a "Game:" block.'
+    return Diagnostic("error", "misplaced-block", message, block.title.locate(), hint)
+
+
+@contextmanager
+def _reporting(problems: list[Diagnostic]) -> Iterator[None]:
     try:
-        text = read_text(path)
-        if suffix not in _SUFFIXES:
-            hint = f"The files of a game end in {', '.join(_SUFFIXES)}."
-            raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', Location(file), hint)
-        blocks = (read_spreadsheet if suffix == ".csv" else read_blocks)(text, file, sources.problems)
+        yield
     except InputError as mistake:
-        sources.problems.extend(mistake.diagnostics)
-        return []
+        problems.extend(mistake.diagnostics)
+
+
+def _read_list(
+    path: Path, lists: Lists, words: Sequence[Block] | None, given: bool = False, with_columns: bool = False
+) -> list[Block]:
+    with _reporting(lists.problems):
+        return lists.read(path, words, given, with_columns or given)
+    return []
+
+
+def _read(path: Path, lists: Lists) -> list[Block]:
+    """The blocks of a file. Those that describe a spreadsheet go to `lists`."""
+    suffix, file = path.suffix.lower(), shown(path)
+    blocks = []
+    with _reporting(lists.problems):
+        if suffix not in _BLOCK_FILES and path.exists():
+            hint = f"The files of a game end in {', '.join((*_BLOCK_FILES, *SUFFIXES))}."
+            raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', Location(file), hint)
+        blocks = read_blocks(read_text(path), file, lists.problems)
     for block in blocks:
         home = _OWN_FILES.get(block.kind)
         if home != suffix and (home or suffix in _OWN_FILES.values()):
             wanted = next((kind for kind, own in _OWN_FILES.items() if own == suffix), None)
             hint = f'Every block here starts with "{wanted}:".' if wanted else f"Move it to a {home} file."
             message = f'"{block.kind}:" does not belong in a {suffix} file'
-            sources.problems.append(Diagnostic("error", "misplaced-block", message, block.title.locate(), hint))
-    return blocks
+            lists.problems.append(Diagnostic("error", "misplaced-block", message, block.title.locate(), hint))
+    return lists.take_mappings(blocks)
 
 
-def _lay_folder(sources: Sources, folder: Path, as_printed: bool, expansions: tuple[Path, ...]) -> None:
-    files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() in _SUFFIXES]
-    blocks = [block for path in files if not path.name.startswith(".") for block in _read(path, sources)]
+def _lay_folder(
+    sources: Sources, folder: Path, lists: Lists, as_printed: bool, expansions: tuple[Path, ...], with_columns: bool
+) -> None:
+    # Excel keeps a file called "~$cards.xlsx" beside a workbook that is open.
+    files = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
+    read = {path: _read(path, lists) for path in files if path.suffix.lower() in _BLOCK_FILES}
+    blocks = [block for found in read.values() for block in found]
     headers = [block for block in blocks if block.kind == "Game"]
     if not headers:
         hint = 'One of its .rules files needs a block such as "Game: My Game", with "Language: 1" under it.'
@@ -114,10 +168,14 @@ def _lay_folder(sources: Sources, folder: Path, as_printed: bool, expansions: tu
             raise base.error("circular", f'"{headers[0].name}" ends up expanding itself')
         if not path.is_dir():
             raise base.error("no-game", f'"{base.flat}" is a file, and only a game\'s folder can be expanded')
-        _lay_folder(sources, path, as_printed, chain)
+        _lay_folder(sources, path, lists, as_printed, chain, with_columns=False)
         sources.inherited.add(str(path))
     sources.bases += [sources.header] if sources.header else []
     sources.header = headers[0]
+    beside = [path for path in files if path.suffix.lower() in SUFFIXES]
+    for path in dict.fromkeys([*beside, *lists.named_in(list(read), but=beside)]):
+        read[path] = _read_list(path, lists, [*sources.blocks, *blocks], with_columns=with_columns)
+    blocks = [block for path in sorted(read) for block in read[path]]
     left_out = ("Game", "Erratum") if as_printed else ("Game",)
     _lay(sources, [block for block in blocks if block.kind not in left_out], str(folder))
 
@@ -144,15 +202,11 @@ def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
     sources.blocks = list(stack.values())
     dated = []
     for erratum in errata:
-        try:
+        with _reporting(sources.problems):
             dated.append((date_of(erratum), erratum))
-        except InputError as mistake:
-            sources.problems.extend(mistake.diagnostics)
     for _, erratum in sorted(dated, key=lambda pair: pair[0]):
-        try:
+        with _reporting(sources.problems):
             _apply(sources, correct(erratum, sources.blocks))
-        except InputError as mistake:
-            sources.problems.extend(mistake.diagnostics)
 
 
 def _apply(sources: Sources, correction: Correction) -> None:

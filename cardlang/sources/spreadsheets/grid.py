@@ -1,0 +1,101 @@
+"""A tab as its owner sees it, whatever file it came in: numbered rows of text."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from cardlang.diagnostics import InputError, Location, error
+from cardlang.sources.limits import MOST_UNPACKED_BYTES
+
+_SAMPLE_ROWS = 500
+_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_ODD_SPACE = re.compile(r"[^\S\n]")
+
+
+@define
+class Row:
+    """`cells` holds the filled cells by column. Rows and columns count from 1."""
+
+    number: int
+    cells: dict[int, str]
+    width: int | None = None  # in a text file, how many cells the row has, filled or not
+    doubts: dict[int, str] = Factory(dict)  # why a cell may not be what its owner typed
+    merged: set[int] = Factory(set)  # the cells that carry on from the row above
+
+
+class Merge(NamedTuple):
+    column: int
+    top: int
+    bottom: int
+
+
+class Tab:
+    """Past its `sample`, a tab is read only as far as it is needed, so that a limit is met early."""
+
+    def __init__(
+        self, file: str, name: str | None, rows: Iterable[Row], merges: Iterable[Merge] = (), hidden: bool = False
+    ) -> None:
+        self.file, self.name, self.hidden = file, name, hidden
+        self._rest = _tidied(_unmerged(rows, merges), file)
+        self.sample = list(islice(self._rest, _SAMPLE_ROWS))
+
+    def rows(self) -> Iterator[Row]:
+        return chain(self.sample, self._rest)
+
+    def at(self, row: int | None = None, column: int | None = None) -> Location:
+        return Location(self.file, row, column, tab=self.name)
+
+
+def letters(column: int) -> str:
+    """A column as a spreadsheet labels it."""
+    before, last = divmod(column - 1, 26)
+    return (letters(before) if before else "") + chr(ord("A") + last)
+
+
+def quoted(cell: str) -> str:
+    flat = " ".join(cell.split())
+    return f'"{flat}"' if len(flat) <= 60 else f'"{flat[:57]}..."'
+
+
+def too_large(file: str) -> InputError:
+    message = f"Once unpacked, this workbook is over the limit of {MOST_UNPACKED_BYTES // 1_000_000} MB"
+    return error("limit", message, Location(file), "Copy the card tabs into a workbook of their own.")
+
+
+def _unmerged(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
+    """A cell that is merged downwards belongs to each of its rows. One merged across belongs to its first column."""
+    starting = defaultdict(list)
+    for merge in merges:
+        starting[merge.top].append(merge)
+    running: list[tuple[Merge, str]] = []
+    for row in rows:
+        running = [(merge, cell) for merge, cell in running if merge.bottom >= row.number]
+        for merge, cell in running if row.cells else ():
+            row.cells[merge.column] = cell
+            row.merged.add(merge.column)
+        running += [(merge, row.cells.get(merge.column, "")) for merge in starting.get(row.number, ())]
+        yield row
+
+
+def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
+    size = 0
+    for row in rows:
+        # A workbook can store one cell and show it a million times.
+        size += sum(len(cell) + 8 for cell in row.cells.values())
+        if size > MOST_UNPACKED_BYTES:
+            raise too_large(file)
+        row.cells = {column: text for column, cell in sorted(row.cells.items()) if (text := _tidy(cell))}
+        if row.cells:
+            yield row
+
+
+def _tidy(cell: str) -> str:
+    if not cell.isprintable():
+        cell = _ODD_SPACE.sub(" ", _UNSEEN.sub("", _BREAK.sub("\n", cell)))
+    return unicodedata.normalize("NFC", cell).strip()

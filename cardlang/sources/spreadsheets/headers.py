@@ -1,0 +1,73 @@
+"""Finds a tab's header row, among whatever stands above and below it."""
+
+import re
+from collections.abc import Sequence
+
+from cardlang.sources.spreadsheets.grid import Row, Tab
+from cardlang.sources.spreadsheets.mapping import Mapping
+from cardlang.sources.spreadsheets.roles import folded, guess, is_familiar
+
+_DEEPEST = 50  # filled rows above a header
+_NUMBER = re.compile(r"[-+−$€£]?[0-9][0-9.,]*%?")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def roles_in(row: Row, mapping: Mapping) -> set[str]:
+    chosen = {folded(choice.name): choice.key for choice in mapping.columns}
+    roles = set()
+    for cell in row.cells.values():
+        if chosen and folded(cell) in chosen:
+            roles.add(chosen[folded(cell)])
+        elif not cell.endswith(".") and (found := guess(cell)):
+            roles.add(found.role)
+    return roles
+
+
+def find_header(tab: Tab, mapping: Mapping) -> Row | None:
+    """The first row that plainly is one, or else the first that is as wide as the table, if it could be one."""
+    rows = tab.sample[:_DEEPEST]
+    widths = sorted(len(row.cells) for row in rows)
+    wide = next((row for row in rows if len(row.cells) * 3 >= widths[len(widths) * 3 // 4] * 2), None)
+    named = [(row, roles) for row in rows if "Name" in (roles := roles_in(row, mapping))]
+    header = next((row for row, roles in named if len(roles) > 1), None)
+    if header is None or _has_numbers(header):
+        # "Title, Harbour deck" may stand above the header, and a card below it may be called "Title".
+        tops = [row for row, _ in named if wide and (row.number <= wide.number or not _has_numbers(row))]
+        header = max(tops, key=lambda row: len(row.cells), default=header)
+    if header is None and wide is not None:
+        after = [row for row in rows if row.number >= wide.number][:3]
+        header = next((row for row in after if len(roles_in(row, mapping)) > 1 and not _has_numbers(row)), None)
+        header = header or (wide if _could_head(wide, rows, mapping) else None)
+    return header and _lower_half(header, rows)
+
+
+def starts_a_table(row: Row, mapping: Mapping) -> bool:
+    """Whether a row further down is a header too."""
+    if _has_numbers(row):
+        return False
+    roles = roles_in(row, mapping)
+    return "Name" in roles and len(roles) > 1
+
+
+def _has_numbers(row: Row) -> bool:
+    return any(map(is_number, row.cells.values()))
+
+
+def _could_head(row: Row, rows: Sequence[Row], mapping: Mapping) -> bool:
+    if _has_numbers(row):
+        return False
+    below = [other for other in rows if other.number > row.number]
+    if roles_in(row, mapping) - {"Notes"} or any(map(is_familiar, row.cells.values())):
+        # A word that is also in the cells below it is one card's value.
+        return not any(other.cells.get(at) == cell for other in below[:5] for at, cell in row.cells.items())
+    columns = ([other.cells[at] for other in below if at in other.cells] for at, cell in row.cells.items() if cell[1:])
+    return len(row.cells) > 1 and any(len(cells) > 1 and all(map(is_number, cells)) for cells in columns)
+
+
+def _lower_half(header: Row, rows: Sequence[Row]) -> Row:
+    """A header can be two rows deep, with some cells merged over both. The lower row names the columns."""
+    below = next((row for row in rows if row.number == header.number + 1 and row.merged), None)
+    return Row(below.number, dict(sorted((header.cells | below.cells).items()))) if below else header

@@ -1,0 +1,56 @@
+"""A `Spreadsheet:` block: which tabs of a list hold cards, what its columns are, and how it marks its text up."""
+
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from cardlang.diagnostics import Location
+from cardlang.sources.blocks import Block
+from cardlang.sources.passages import Passage
+from cardlang.sources.spreadsheets import marks
+from cardlang.sources.spreadsheets.roles import JOINED, canonical, folded
+
+KIND = "Spreadsheet"
+SETTINGS = ("Link", "Tabs", "About", *marks.KEYS)
+
+
+@frozen
+class Choice:
+    """A column or a tab that the designer has named. `key` is what the column holds."""
+
+    key: str
+    name: str
+    at: Location
+
+
+@frozen
+class Mapping:
+    columns: tuple[Choice, ...] = ()
+    tabs: tuple[Choice, ...] = ()
+    markup: marks.Marks = marks.Marks()
+
+    @classmethod
+    def of(cls, block: Block) -> "Mapping":
+        columns = []
+        for field in block.fields:
+            if folded(field.key) not in map(folded, SETTINGS):
+                key, value = canonical(field.key), block.need(field.key)
+                columns += _choices(key, value) if key in JOINED else [Choice(key, value.flat, value.locate())]
+        tabs = block.get("Tabs")
+        return cls(tuple(columns), tuple(_choices("Tabs", tabs) if tabs else ()), marks.Marks.of(block))
+
+    def overridden(self, columns: Sequence[Choice]) -> "Mapping":
+        """Notes add to the saved ones, so that no private column is ever printed by accident."""
+        keys, names = {folded(one.key) for one in columns} - {"notes"}, {folded(one.name) for one in columns}
+        kept = [one for one in self.columns if folded(one.key) not in keys and folded(one.name) not in names]
+        return evolve(self, columns=(*kept, *columns))
+
+
+def _choices(key: str, passage: Passage) -> list[Choice]:
+    """Names with commas between them. One that has a comma of its own is in quotation marks."""
+    found = []
+    for index, part in enumerate(passage.text.split('"')):
+        for name in [part] if index % 2 else Passage.of(part).items():
+            start = max(passage.text.find(name), 0)
+            found.append(Choice(key, name, passage.locate(start, start + len(name))))
+    return found

@@ -1,0 +1,88 @@
+"""Chooses the tabs of a list that hold cards, and reads them."""
+
+from collections.abc import Iterator, Sequence
+
+from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.sources.blocks import Block
+from cardlang.sources.spreadsheets.cells import Terms
+from cardlang.sources.spreadsheets.grid import Row, Tab, quoted
+from cardlang.sources.spreadsheets.headers import find_header, roles_in
+from cardlang.sources.spreadsheets.mapping import Choice, Mapping
+from cardlang.sources.spreadsheets.roles import folded, plain
+from cardlang.sources.spreadsheets.rows import Table
+from cardlang.spelling import did_you_mean
+
+Headed = tuple[Tab, Row, Mapping]
+
+
+def card_tabs(tabs: Sequence[Tab], mappings: Sequence[Mapping], file: str, problems: list[Diagnostic]) -> list[Headed]:
+    """Each tab of cards, with its header. A mapping that names no tabs takes those that the others leave."""
+    named = {_tab_called(choice, tabs): mapping for mapping in mappings for choice in mapping.tabs}
+    general = next((mapping for mapping in mappings if not mapping.tabs), None)
+    headed, skipped = [], []
+    for tab in tabs:
+        mapping = named.get(tab, general)
+        if mapping is None or not (tab.sample or tab in named):
+            continue
+        if tab.hidden and tab not in named:
+            skipped.append((tab, "is hidden"))
+        elif header := find_header(tab, mapping):
+            headed.append((tab, header, mapping))
+        elif tab in named:
+            raise _no_header(tab, file, mapping)
+        else:
+            skipped.append((tab, "has no header row"))
+    if not headed:
+        raise _no_header(next((tab for tab in tabs if tab.sample and not tab.hidden), None), file, mappings[0])
+    sure = [one for one in headed if one[0] in named or _is_of_cards(*one)] or headed
+    skipped += [(one[0], "has no column of card names") for one in headed if one not in sure]
+    for tab, reason in skipped:
+        hint = 'If it holds cards, head their names with "Name", or list it under "Tabs" in a "Spreadsheet:" block.'
+        problems.append(Diagnostic("warning", "skipped-tab", f"This tab {reason}, so it is skipped", tab.at(), hint))
+    return sure
+
+
+def cards_in(headed: Sequence[Headed], terms: Terms | None, problems: list[Diagnostic]) -> Iterator[Block]:
+    for tab, header, mapping in headed:
+        try:
+            yield from Table(tab, header, mapping, terms, problems).cards()
+        except InputError as mistake:
+            problems += mistake.diagnostics
+
+
+def missing_columns(choices: Sequence[Choice], headers: Sequence[Row], where: str) -> Iterator[Diagnostic]:
+    known = {folded(cell): " ".join(cell.split()) for header in headers for cell in header.cells.values()}
+    for choice in choices:
+        if folded(choice.name) not in known:
+            hint = did_you_mean(choice.name, known.values(), f"The headers are: {', '.join(known.values())}.")
+            message = f'There is no column "{choice.name}" in {where}, to be the cards\' {choice.key}'
+            yield Diagnostic("error", "unknown-column", message, choice.at, hint)
+
+
+def _tab_called(choice: Choice, tabs: Sequence[Tab]) -> Tab:
+    for tab in tabs:
+        if tab.name and folded(tab.name) == folded(choice.name):
+            return tab
+    names = [tab.name for tab in tabs if tab.name]
+    listing = f"Its tabs are: {', '.join(names)}." if names else "A list that is saved as text has no tabs."
+    message = f'This list has no tab "{choice.name}"'
+    raise error("unknown-tab", message, choice.at, did_you_mean(choice.name, names, listing))
+
+
+def _is_of_cards(tab: Tab, header: Row, mapping: Mapping) -> bool:
+    """Beside a tab that plainly is, a glossary or a log of changes is not, though it has a header."""
+    roles = roles_in(header, mapping)
+    words = [plain(cell) for cell in header.cells.values()]
+    is_subject = plain(tab.name or "").removesuffix("s") in words and "Copies" in roles and len(words) > 2
+    return "Name" in roles or {"Copies", "Text"} <= roles or is_subject or any(one.endswith(" name") for one in words)
+
+
+def _no_header(tab: Tab | None, file: str, mapping: Mapping) -> InputError:
+    if tab is None or not tab.sample:
+        return error("no-header", "This card list is empty: it has no header row", tab.at() if tab else Location(file))
+    first = tab.sample[0]
+    hint = 'Put a row above the cards that names the columns, as in "Name, Copies, Text".\nIf this row does that, '
+    wanted = next((choice.name for choice in mapping.columns if choice.key == "Name"), None)
+    hint += f'note that it has no "{wanted}".' if wanted else "say which holds the names, with --column name=HEADER."
+    message = f"This list has no header row: it starts with {quoted(', '.join(first.cells.values()))}"
+    return error("no-header", message, tab.at(first.number), hint)
