@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 CARDLANG = (sys.executable, "-m", "cardlang")
 IMPORT_LARK = (sys.executable, "-c", "import lark")
+# An installed program has its bytecode cached, so the warming round must be free to write it.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 class Cost(NamedTuple):
@@ -25,7 +27,7 @@ def command(*arguments, cwd=None, status=0):
     """A job that runs a program. A run that ends with another status is no measurement."""
 
     def job():
-        with subprocess.Popen([*map(str, arguments)], cwd=cwd, stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen([*map(str, arguments)], cwd=cwd, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
             _, ending, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(ending)
         if process.returncode != status:

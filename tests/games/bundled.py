@@ -1,7 +1,9 @@
 """Finds every game under cards/, so that a new folder joins each suite with no edit."""
 
+import re
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cardlang.compiler.design import compile_design
 from cardlang.sources.games import games_in, load_sources
@@ -17,8 +19,8 @@ def sources_of(game):
 
 
 @cache
-def design_of(game):
-    return compile_design(load_sources(CARDS / game))
+def design_of(game, players=None):
+    return compile_design(load_sources(CARDS / game), players)
 
 
 def own_blocks(game, kind):
@@ -26,10 +28,25 @@ def own_blocks(game, kind):
     return [block for block in sources.of_kind(kind) if sources.owns(block)]
 
 
+class Way(NamedTuple):
+    game: str
+    options: tuple[str, ...] = ()
+    players: int | None = None
+
+    def __str__(self):
+        return " ".join([self.game, *self.options, *([f"for {self.players}"] if self.players else [])])
+
+
 def ways_to_play(game):
-    """The plain game, then each option and each scenario but the first, which is the plain one."""
-    blocks = [*sources_of(game).of_kind("Option"), *sources_of(game).of_kind("Scenario")[1:]]
-    return [(), *((block.name,) for block in blocks)]
+    """The plain game, each option, each further scenario, and each end of a range of players."""
+    sources = sources_of(game)
+    blocks = [*sources.of_kind("Option"), *sources.of_kind("Scenario")[1:]]
+    span = re.fullmatch(r"(\d+)\D+(\d+)", sources.header.text("Players"))
+    return [
+        Way(game),
+        *(Way(game, (block.name,)) for block in blocks),
+        *(Way(game, players=int(number)) for number in (span.groups() if span else ())),
+    ]
 
 
 def is_invented(block):

@@ -1,4 +1,4 @@
-"""What holds in random play of every bundled game, plain and with each option and scenario."""
+"""What holds in random play of every bundled game, in each way that it can be played."""
 
 from functools import cache
 from random import Random
@@ -6,28 +6,25 @@ from random import Random
 import pytest
 
 from cardlang.compiler.design import compile_design
-from cardlang.playtest.bots import random_bot
+from cardlang.playtest.bots import random_bot, simulated_answer
 from cardlang.playtest.simulation import MOST_DECISIONS, play_out, program_for
 from cardlang.sources.games import load_sources
 from cardlang_engine.game import Game
 from cardlang_engine.runtime import movement
 from cardlang_engine.views import Viewer
-from cardlang_engine.waiting import Decision, Over
+from cardlang_engine.waiting import Decision, Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
 from tests.games.onlooker import Onlooker
 
 SEED = 1914
 GAMES_TO_THE_END = 5
 
-every_way_to_play = pytest.mark.parametrize(
-    ("name", "options"),
-    [pytest.param(game, way, id=" ".join((game, *way))) for game in GAMES for way in ways_to_play(game)],
-)
+every_way_to_play = pytest.mark.parametrize("way", [way for game in GAMES for way in ways_to_play(game)], ids=str)
 
 
 @cache
-def program_of(name, options):
-    return program_for(design_of(name), options)
+def program_of(way):
+    return program_for(design_of(way.game, way.players), way.options)
 
 
 def stops(game, random):
@@ -37,7 +34,8 @@ def stops(game, random):
         yield waiting
         if isinstance(waiting, Over):
             return
-        waiting = game.answer(random.randrange(len(waiting.options)), random.randrange)
+        answerer = simulated_answer if isinstance(waiting, Question) else random_bot
+        waiting = game.answer(answerer(game, waiting, random), random.randrange)
     pytest.fail("the game does not end")
 
 
@@ -48,8 +46,8 @@ def rest_of(game, seed):
 
 
 @every_way_to_play
-def test_games_end_with_no_stall(name, options):
-    program = program_of(name, options)
+def test_games_end_with_no_stall(way):
+    program = program_of(way)
     bots = [random_bot] * len(program.layout.players)
     for number in range(GAMES_TO_THE_END):
         outcome = play_out(program, bots, SEED, number)
@@ -58,8 +56,8 @@ def test_games_end_with_no_stall(name, options):
 
 
 @every_way_to_play
-def test_every_card_is_always_in_exactly_one_zone(name, options):
-    game = Game.boxed(program_of(name, options))
+def test_every_card_is_always_in_exactly_one_zone(way):
+    game = Game.boxed(program_of(way))
     s, cards = game.position, game.program.layout.cards
     for _ in stops(game, Random(SEED)):
         placed = sorted((card, zone) for zone, held in enumerate(s.zones) for card in held)
@@ -68,16 +66,16 @@ def test_every_card_is_always_in_exactly_one_zone(name, options):
 
 
 @every_way_to_play
-def test_a_seed_repeats_in_a_program_that_has_played_other_games(name, options):
-    program = program_for(design_of(name), options)
+def test_a_seed_repeats_in_a_program_that_has_played_other_games(way):
+    program = program_of.__wrapped__(way)
     first, other, again = (rest_of(Game.boxed(program, logged=True), seed) for seed in (SEED, SEED + 1, SEED))
     assert first == again
     assert first != other
 
 
 @every_way_to_play
-def test_a_clone_plays_on_identically_and_leaves_its_original_alone(name, options):
-    game, random = Game.boxed(program_of(name, options), logged=True), Random(SEED)
+def test_a_clone_plays_on_identically_and_leaves_its_original_alone(way):
+    game, random = Game.boxed(program_of(way), logged=True), Random(SEED)
     moments = [(game.clone(), random.getstate(), len(game.position.stack)) for _ in stops(game, random)]
     ending = Viewer(game, 0).view()
     most_nested = max(moments, key=lambda moment: moment[2])
@@ -104,8 +102,8 @@ def leaks(program):
 
 
 @every_way_to_play
-def test_no_view_option_or_log_shows_a_hidden_card(name, options):
-    for real, swapped in leaks(program_of(name, options)):
+def test_no_view_option_or_log_shows_a_hidden_card(way):
+    for real, swapped in leaks(program_of(way)):
         assert real == swapped
 
 
