@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from cardlang.diagnostics import Diagnostic, Severity, error
 from cardlang.sources.spreadsheets import roles
@@ -12,7 +13,7 @@ from cardlang.sources.spreadsheets.headers import starts_a_table
 from cardlang.sources.spreadsheets.mapping import Mapping
 
 _NOT_A_CARDS_NAME = re.compile(r"file|image|art|icon|font|set|deck|player|layout|template|designer|author")
-_NOT_A_NAME = re.compile(r"[\W\d_]*|#[0-9a-f]{3,8}|.*\.(png|jpe?g|svg|gif|webp)|true|false|.{61,}", re.I | re.S)
+_NOT_A_NAME = re.compile(r"[\W\d_]*|\d\S*|#[0-9a-f]{3,8}|.*\.(png|jpe?g|svg|gif|webp)|true|false|.{61,}", re.I | re.S)
 
 
 class Columns:
@@ -24,7 +25,7 @@ class Columns:
         self.remarks: list[Diagnostic] = []
         self._body: list[Row] = []
         for row in (row for row in tab.sample if row.number > header.number):
-            if starts_a_table(row, mapping):
+            if starts_a_table(row, header, mapping):
                 break
             self._body.append(row)
         self._free = {column: " ".join(cell.split()) for column, cell in header.cells.items()}
@@ -39,10 +40,12 @@ class Columns:
         if "Name" not in self.keys:
             self._guess_name()
         if "Copies" not in self.keys:
-            self._ask_about_copies()
+            self._guess_copies()
         if "Text" not in self.keys and "Notes" in self.keys and not mapping.columns:
-            self._say("note", "private-column", self.keys["Notes"][0], "is taken as private notes", "text")
+            column = self.keys["Notes"][0]
+            self._say("note", "private-column", column, "is taken as private notes", self._hint("text", column))
         self._keep_the_rest()
+        self.filler = self._filler()
 
     def _take(self, key: str, columns: Sequence[int]) -> None:
         if key not in roles.JOINED:
@@ -68,8 +71,7 @@ class Columns:
     def _guess_roles(self) -> None:
         candidates: dict[str, dict[int, roles.Guess]] = defaultdict(dict)
         for column, cell in self._free.items():
-            found = roles.guess(cell)
-            if found and (roles.plain(cell) not in roles.LOOSELY_COPIES or self._has_small_counts(column)):
+            if found := roles.guess(cell):
                 candidates[found.role][column] = found
         for role, rivals in candidates.items():
             if role in self.keys and role != "Notes":
@@ -77,16 +79,11 @@ class Columns:
             best = min(found.rank for found in rivals.values())
             chosen = [at for at, found in rivals.items() if found.rank == best or found.numbered or role == "Notes"]
             if role == "Copies" and best > 0:
-                firm = [at for at in rivals if roles.plain(self._free[at]) not in roles.LOOSELY_COPIES]
-                self._require_agreement(role, [at for at in firm if self._values(at)])
+                self._require_agreement(role, [at for at in rivals if self._values(at)])
             # "Name (French)" beside "Name" is another column, and not more of the same.
             bare = [at for at in chosen if not self._free[at].endswith(")")]
             chosen = chosen if role == "Notes" else bare or chosen[:1]
             self._take(role, chosen if role in (*roles.JOINED, "Name", "Copies") else chosen[:1])
-
-    def _has_small_counts(self, column: int) -> bool:
-        counts = [count_in(cell) for cell in self._values(column)]
-        return None not in counts and sum(count is not None and count < 50 for count in counts) >= len(counts) - 1
 
     def _guess_name(self) -> None:
         suffixed = [
@@ -101,26 +98,38 @@ class Columns:
         first = [column for column in unheaded if column < min(self.header.cells)]
         candidates = (*suffixed, *first, *self._free, *self.keys.get("Types", ()))
         column = next((column for column in candidates if self._holds_names(column)), None)
+        hint = 'To choose, give a column the header "Name", or add --column name=HEADER.'
         if column is None:
             message = (
                 f"No column holds the cards' names, so each is called by its {'id' if 'Id' in self.keys else 'row'}"
             )
-            hint = 'Give a column the header "Name", or choose one with --column name=HEADER.'
             self.remarks.append(Diagnostic("warning", "guessed-column", message, self.tab.at(self.header.number), hint))
         else:
             self._take("Name", [column])
-            self._say("warning", "guessed-column", column, "is taken as the cards' names", "name", "another")
+            self._say("warning", "guessed-column", column, "is taken as the cards' names", hint)
 
     def _holds_names(self, column: int) -> bool:
         names = {cell for cell in self._values(column) if not _NOT_A_NAME.fullmatch(cell)}
         return len(names) > 0.6 * sum(len(row.cells) > 1 for row in self._body)
 
-    def _ask_about_copies(self) -> None:
+    def _guess_copies(self) -> None:
+        possible, likely = [], []
         for column, cell in self._free.items():
-            counts = [count for value in self._values(column) if (count := count_in(value)) is not None]
-            is_serial = counts == sorted(set(counts))
-            if roles.plain(cell) in roles.PERHAPS_COPIES + roles.LOOSELY_COPIES and not is_serial:
-                self._say("warning", "guessed-column", column, "is not taken as the number of copies", "copies")
+            if roles.PERHAPS_COPIES.fullmatch(words := roles.plain(cell)):
+                counts = [count for value in self._values(column) if (count := count_in(value)) is not None]
+                steps = [after - before for before, after in pairwise(counts)]
+                is_serial = words in roles.ALSO_SERIAL and steps.count(1) * 2 > len(steps)
+                # The last of them may be a total.
+                is_small = len(counts) == len(self._values(column)) and sum(count >= 50 for count in counts[:-1]) == 0
+                if counts and not is_serial:
+                    possible.append(column)
+                    likely += [column] if is_small and roles.LOOSELY_COPIES.fullmatch(words) else []
+        if len(likely) == 1:
+            self._take("Copies", likely)
+            hint = 'If it is something else, add a column with the header "Copies".'
+            self._say("note", "guessed-column", likely[0], "is taken as the number of copies", hint)
+        for column in () if len(likely) == 1 else possible:
+            self._say("warning", "guessed-column", column, "is not taken as copies", self._hint("copies", column))
 
     def _keep_the_rest(self) -> None:
         taken = {roles.folded(key) for key in (*roles.ROLES, *self.keys)}
@@ -129,10 +138,17 @@ class Columns:
             taken.add(roles.folded(key))
             self.keys[key] = [column]
 
-    def _say(self, severity: Severity, code: str, column: int, what: str, role: str, other: str = "") -> None:
+    def _filler(self) -> set[tuple[int, str]]:
+        """The cells of a box or formula that is filled down the whole column, as rows with nothing else show."""
+        alone = {cell for row in self._body if len(row.cells) == 1 for cell in row.cells.items()}
+        about_a_card = {at for key in ("Name", "Copies", "Types", "Text") for at in self.keys.get(key, ())}
+        return {(at, cell) for at, cell in alone if at not in about_a_card and all(at in r.cells for r in self._body)}
+
+    def _hint(self, role: str, column: int) -> str:
+        option = quoted(f"{role}={self.header.cells[column]}")
+        return f"To use it as the cards' {role}, add --column {option}."
+
+    def _say(self, severity: Severity, code: str, column: int, what: str, hint: str) -> None:
         header = self.header.cells.get(column)
         message = f"Column {letters(column)}{f', {quoted(header)},' if header else ''} {what}"
-        hint = f"To use it as the cards' {role}, add --column {quoted(f'{role}={header}')}."
-        if other:
-            hint = f"To choose {other}, add --column {role}=HEADER."
         self.remarks.append(Diagnostic(severity, code, message, self.tab.at(self.header.number, column), hint))

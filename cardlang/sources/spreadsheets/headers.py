@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cardlang.sources.spreadsheets.grid import Row, Tab
 from cardlang.sources.spreadsheets.mapping import Mapping
-from cardlang.sources.spreadsheets.roles import folded, guess, is_familiar
+from cardlang.sources.spreadsheets.roles import folded, guess, is_familiar, plain
 
 _DEEPEST = 50  # filled rows above a header
 _NUMBER = re.compile(r"[-+−$€£]?[0-9][0-9.,]*%?")
@@ -32,24 +32,31 @@ def find_header(tab: Tab, mapping: Mapping) -> Row | None:
     widths = sorted(len(row.cells) for row in rows)
     wide = next((row for row in rows if len(row.cells) * 3 >= widths[len(widths) * 3 // 4] * 2), None)
     named = [(row, roles) for row in rows if "Name" in (roles := roles_in(row, mapping))]
+    named = [(row, roles) for row, roles in named if row is wide or not _is_echoed(row, rows)]
     header = next((row for row, roles in named if len(roles) > 1), None)
     if header is None or _has_numbers(header):
         # "Title, Harbour deck" may stand above the header, and a card below it may be called "Title".
         tops = [row for row, _ in named if wide and (row.number <= wide.number or not _has_numbers(row))]
         header = max(tops, key=lambda row: len(row.cells), default=header)
     if header is None and wide is not None:
-        after = [row for row in rows if row.number >= wide.number][:3]
+        after = [row for row in rows if row.number >= wide.number and not _is_echoed(row, rows)][:3]
         header = next((row for row in after if len(roles_in(row, mapping)) > 1 and not _has_numbers(row)), None)
         header = header or (wide if _could_head(wide, rows, mapping) else None)
     return header and _lower_half(header, rows)
 
 
-def starts_a_table(row: Row, mapping: Mapping) -> bool:
-    """Whether a row further down is a header too."""
-    if _has_numbers(row):
+def starts_a_table(row: Row, header: Row, mapping: Mapping) -> bool:
+    """Whether a row under a header is another header. A card's own cells may well read "Card" and "Ability"."""
+    if _has_numbers(row) or "Name" not in (roles := roles_in(row, mapping)) or len(roles) < 2:
         return False
-    roles = roles_in(row, mapping)
-    return "Name" in roles and len(roles) > 1
+    return not {"name", *map(plain, header.cells.values())}.isdisjoint(map(plain, row.cells.values()))
+
+
+def _is_echoed(row: Row, rows: Sequence[Row]) -> bool:
+    """A word such as "Card" that other rows have in the same column is a value."""
+    words = {(at, cell) for at, cell in row.cells.items() if is_familiar(cell)}
+    others = (other for other in rows if other.cells != row.cells and not (other.merged or row.merged))
+    return "name" not in map(plain, row.cells.values()) and any(words & other.cells.items() for other in others)
 
 
 def _has_numbers(row: Row) -> bool:
@@ -61,8 +68,7 @@ def _could_head(row: Row, rows: Sequence[Row], mapping: Mapping) -> bool:
         return False
     below = [other for other in rows if other.number > row.number]
     if roles_in(row, mapping) - {"Notes"} or any(map(is_familiar, row.cells.values())):
-        # A word that is also in the cells below it is one card's value.
-        return not any(other.cells.get(at) == cell for other in below[:5] for at, cell in row.cells.items())
+        return not _is_echoed(row, rows)
     columns = ([other.cells[at] for other in below if at in other.cells] for at, cell in row.cells.items() if cell[1:])
     return len(row.cells) > 1 and any(len(cells) > 1 and all(map(is_number, cells)) for cells in columns)
 

@@ -45,6 +45,8 @@ def _tokens(section: str) -> list[tuple[str, bool]]:
 def _digits(size: float, pattern: str) -> str:
     if pattern[0] in "Gg":
         return f"{size:.15g}"
+    if size == 0 and pattern.startswith("?"):
+        return ""  # only padding, as in the dash that accounts show for nothing
     whole, _, decimals = pattern.partition(".")
     places = min(len(decimals), 10)
     rounded = Decimal(f"{size:.15g}").quantize(Decimal(10) ** -places, ROUND_HALF_UP)

@@ -14,7 +14,7 @@ _HEADERS = {
     " print quantity, print qty, print count, deck count, copies in deck, qty in deck, quantity in deck,"
     " count in deck, number in deck, how many, duplicates, duplication, quantite, qte, exemplaires, anzahl, menge,"
     " cantidad, copias, quantidade, qtd, quantita, copie, aantal, antal, antall, ilosc, liczba, pocet, количество,"
-    " кол во, 枚数, 数量, 數量, 수량, amount, amt, frequency, freq, in deck",
+    " кол во, 枚数, 数量, 數量, 수량",
     "Types": "types, type, type line, typeline, typ, tipo, tipos, kartentyp, тип, 种类, 类型, 種類, タイプ,"
     " kind, category",
     "Text": "text, rules text, rule text, rulestext, rules, game text, effect text, ability text, effect, effects,"
@@ -34,9 +34,10 @@ _HEADERS = {
 ROLES = tuple(_HEADERS)
 JOINED = ("Text", "Types", "Flavour", "Notes")  # the roles that several columns can fill together
 # These mean copies only above small whole numbers: an "Amount" may as well be money.
-LOOSELY_COPIES = ("amount", "amt", "frequency", "freq", "in deck")
+LOOSELY_COPIES = re.compile(r"amount|amt|frequency|freq|num|#|in deck|(?!total|max|min)\w+ (quantity|qty|copies)")
 # These may count the copies, number the cards, or be a number printed on each.
-PERHAPS_COPIES = ("number", "num", "no", "nr", "n", "#", "x")
+PERHAPS_COPIES = re.compile(rf"number|no|nr|n|x|total|.*\b(quantity|qty|copies)\b.*|{LOOSELY_COPIES.pattern}")
+ALSO_SERIAL = ("number", "num", "no", "nr", "n", "#")
 _WITHOUT_A_ROLE = ("cost", "value", "colour", "color", "level", "rarity", "icon", "faction", "suit", "rank", "points")
 
 

@@ -47,7 +47,7 @@ class Table:
     def _begin(self, header: Row) -> None:
         columns = Columns(self.tab, header, self.mapping, self.terms)
         self.problems += columns.remarks
-        self.header, self.keys = header, columns.keys
+        self.header, self.keys, self._filler = header, columns.keys, columns.filler
         self._key_of = {column: key for key, filling in self.keys.items() for column in filling}
         self._header_at = {
             key: self._passage(header.cells.get(filling[0], ""), header, filling[0]).locate()
@@ -60,7 +60,7 @@ class Table:
                 self._skip(row, "is above the header")
             elif row.cells == self.header.cells or row.number == self.header.number:
                 continue
-            elif starts_a_table(row, self.mapping):
+            elif starts_a_table(row, self.header, self.mapping):
                 self._say("note", "new-header", "This row is read as the header of the rows below it", row)
                 self._begin(row)
             elif reason := self._not_a_card(row):
@@ -99,8 +99,10 @@ class Table:
         cells = {at: cell for at, cell in row.cells.items() if at in self._key_of or at in self.header.cells}
         if not cells:
             return "is outside the table"
+        if "Name" in self.keys:
+            cells = dict(cells.items() - self._filler)
         if all(map(_RULED_LINE.fullmatch, cells.values())):
-            return "is a ruled line"
+            return "has no card in it"
         if self._is_total(row, name):
             self._past_total = True
             return "is a total"

@@ -37,7 +37,7 @@ def card_tabs(tabs: Sequence[Tab], mappings: Sequence[Mapping], file: str, probl
     sure = [one for one in headed if one[0] in named or _is_of_cards(*one)] or headed
     skipped += [(one[0], "has no column of card names") for one in headed if one not in sure]
     for tab, reason in skipped:
-        hint = 'If it holds cards, head their names with "Name", or list it under "Tabs" in a "Spreadsheet:" block.'
+        hint = "If it holds cards, " + ("unhide it." if tab.hidden else 'give their names the header "Name".')
         problems.append(Diagnostic("warning", "skipped-tab", f"This tab {reason}, so it is skipped", tab.at(), hint))
     return sure
 
