@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 import shlex
+import signal
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,7 +93,8 @@ def _changed(saved: Edition, given: Edition) -> Edition:
     """The saved edition, with whatever the command line says anew. Files laid over it add to those saved."""
     said = {name: value for name, value in asdict(given, recurse=False).items() if value}
     overlays = dict.fromkeys([*saved.overlays, *(overlay.resolve() for overlay in given.overlays)])
-    return evolve(evolve(saved, **said), overlays=tuple(overlays))
+    # Leave to download is for the person to give each time, and not for a file.
+    return evolve(evolve(saved, **said), overlays=tuple(overlays), fetch=given.fetch)
 
 
 def _seats(design: Design, bots: str | None, number: int | None, save: Save | None) -> tuple[str, ...]:
@@ -118,14 +121,17 @@ def _converse(sitting: Sitting, ruling: Path | None) -> None:
     seats = ", ".join(f"{player}: {seat}" for player, seat in zip(players, setup.seats, strict=True))
     click.secho(setup.title, bold=True)
     click.echo(f"{seats}. Seed {setup.seed}." + ' Type "help" to see what you can ask.' * bool(sitting.people))
-    try:
+    with suppress(EOFError, KeyboardInterrupt):
         Terminal(sitting).run()
-    except (EOFError, KeyboardInterrupt):
+    impatience = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not stop the save
+    try:
         sitting.recover()
-        click.echo()
-    if not sitting.path and sitting.worth_saving:
-        sitting.path = unused(Path(f"{sitting.design.sources.name}-save.json"))
-    sitting.save()
+        if not sitting.path and sitting.worth_saving:
+            sitting.path = unused(Path(f"{sitting.design.sources.name}-save.json"))
+        sitting.save()
+    finally:
+        signal.signal(signal.SIGINT, impatience)
+    click.echo()
     if sitting.path and not sitting.over:
         click.echo(f"Saved. To go on: cardlang play --resume {shlex.quote(str(sitting.path))}")
     if ruling:

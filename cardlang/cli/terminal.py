@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from pathlib import Path
 
 import click
@@ -22,6 +23,15 @@ def _say(lines: Iterable[str]) -> None:
         click.echo(line)
 
 
+@contextmanager
+def _told() -> Iterator[None]:
+    """A mistake in what was typed is shown, and the game goes on."""
+    try:
+        yield
+    except InputError as mistake:
+        click.echo(str(mistake))
+
+
 class Terminal:
     """`run` ends with EOFError when the people leave."""
 
@@ -30,6 +40,8 @@ class Terminal:
         self.live = sys.stdin.isatty()
         self.looking: int | None = None  # the player who has the screen
         self.drawn: list[str] = []
+        if isinstance(sys.stdin, TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
         if self.live:
             with suppress(ImportError):
                 import readline  # noqa: F401  (with it, `input` can edit a line and recall earlier ones)
@@ -58,9 +70,13 @@ class Terminal:
                 pass
 
     def _read(self) -> str:
-        line = input("> ")
-        if not self.live:
-            click.echo(line)
+        if self.live:
+            line = input("> ")
+        else:  # `input` can swallow a Ctrl-C that comes as it prints its prompt to a pipe
+            click.echo("> ", nl=False)
+            if not (line := sys.stdin.readline()):
+                raise EOFError
+            click.echo(line.rstrip())
         return "".join(letter if letter.isprintable() else " " for letter in line).strip()
 
     def _draw(self, only_if_changed: bool = False) -> None:
@@ -107,39 +123,38 @@ class Terminal:
         """Whether the game has moved."""
         command, _, rest = line.partition(" ")
         sitting, rest = self.sitting, rest.strip()
-        try:
-            match command.casefold().rstrip("?"), rest:
-                case "quit", "":
-                    raise EOFError
-                case "undo", "":
-                    return self._undo()
-                case "", "" if sitting.over and not line:
-                    raise EOFError
-                case "", "" if not line:
-                    _say(screens.question(prompt))
-                case "help" | "", "":
-                    click.echo(screens.HELP)
-                case "log", "":
-                    _say(screens.log(sitting.narrator().log()))
-                case "show", "":
-                    self._draw()
-                    _say(screens.question(prompt))
-                case "show", _ if not (prompt.by_hand and rest.endswith(".")):
-                    click.echo(screens.wrapped(sitting.inquiries().show(rest)))
-                case "why", _:
-                    click.echo(screens.wrapped(sitting.inquiries().why(rest)))
-                case "ruling", _:
-                    self._write_ruling(rest)
-                case _:
-                    return self._answer(line, prompt)
-        except InputError as mistake:
-            click.echo(str(mistake))
+        match command.casefold().rstrip("?"), rest:
+            case "quit", "":
+                raise EOFError
+            case "undo", "":
+                return self._undo()
+            case "", "" if sitting.over and not line:
+                raise EOFError
+            case "", "" if not line:
+                _say(screens.question(prompt))
+            case "help" | "", "":
+                click.echo(screens.HELP)
+            case "log", "":
+                _say(screens.log(sitting.narrator().log()))
+            case "show", "":
+                self._draw()
+                _say(screens.question(prompt))
+            case "show", _ if not (prompt.by_hand and rest.endswith(".")):
+                click.echo(screens.wrapped(sitting.inquiries().show(rest)))
+            case "why", _:
+                click.echo(screens.wrapped(sitting.inquiries().why(rest)))
+            case "ruling", _:
+                self._write_ruling(rest)
+            case _:
+                return self._answer(line, prompt)
         return False
 
     def _answer(self, line: str, prompt: Prompt) -> bool:
         if prompt.by_hand and words_of(line) != ["done"]:
-            self.sitting.instruct(line)
-            return True
+            with _told():
+                self.sitting.instruct(line)
+                return True
+            return False
         numbers = list(map(str, prompt.numbers))
         if line.rstrip(".").lstrip("-+").isdigit():
             found = [n for n, number in enumerate(numbers) if number == line.rstrip(".")]
@@ -168,4 +183,5 @@ class Terminal:
             click.echo('Name a file, as in "ruling odd.rulings" or "ruling odd.rulings 2-4".')
             return
         turns = (int(found[2]), int(found[3] or found[2])) if found[2] else None
-        click.echo(screens.wrapped(write_ruling(self.sitting, Path(found[1].strip('"')).expanduser(), turns)))
+        with _told():
+            click.echo(screens.wrapped(write_ruling(self.sitting, Path(found[1].strip('"')).expanduser(), turns)))

@@ -112,7 +112,9 @@ class Narrator:
         viewer, phases = self.viewer, self.viewer.layout.phase_bit
         turn = viewer.game.turn - sum(e.verb == "begin" and e.cause == TURN for e in (viewer.s.log or [])[since:])
         heading = None
-        for told, names in _runs(viewer.log(since)):
+        # The heading of a phase that had only just begun is still owed.
+        owed = since > 0 and (last := (viewer.s.log or [])[since - 1]).verb == "begin" and last.cause != TURN
+        for told, names in _runs(viewer.log(since - owed)):
             if told.verb == "begin" and told.cause == TURN:
                 turn, heading = turn + 1, None
                 whose = f": {told.actor}" * (len(viewer.layout.players) > 1)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from cardlang.compiler.english import English
 from cardlang.compiler.wording import listing
-from cardlang.playtest.narration import capital
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.rulebook import OUT_OF_GAME, TURN, TURN_NUMBER
@@ -28,7 +27,17 @@ class Position:
         noun = self.english.vocabulary.zone_nouns.get(name)
         if noun is None:
             return f"{name} and held by {self.name(holder)}" if holder else name
+        if holder >= self.layout.first_card:
+            return f"in the {self.name(holder)} card's {noun}"
         return f"in {self.name(holder)}'s {noun}" if holder else f"in the {noun}"
+
+    def _zones(self) -> dict[str, list[int]]:
+        """The zones that a ruling can name. It cannot tell apart those of two like cards."""
+        found: dict[str, list[int]] = {}
+        for zone, holder in list(enumerate(self.layout.holder))[1:]:
+            if holder < self.layout.first_card or self.layout.zone_kind[self.s.where[holder]].table:
+                found.setdefault(self.zone(zone), []).append(zone)
+        return found
 
     def states(self, entity: int) -> list[str]:
         return [state for state, bit in self.layout.state_bit.items() if self.s.flags[entity] & bit]
@@ -55,46 +64,55 @@ class Position:
                 after.append(f"that is attached to {self.name(s.hosts[card])}")
         return " ".join([*["a"] * bool(before or after), *before, self.name(card), *after])
 
-    def _holding(self, zone: int, cards: Sequence[int]) -> Iterator[str]:
-        kinds = Counter(" ".join([*self.states(card), self.name(card)]) for card in cards)
-        for count, some in ((count, [k for k in kinds if kinds[k] == count]) for count in sorted({*kinds.values()})):
-            named = [f"{count} {kind} cards" if count > 1 else kind if kind[0] == '"' else f"a {kind}" for kind in some]
-            yield capital(f"{listing(named, 'and')} {'is' if len(some) == count == 1 else 'are'} {self.zone(zone)}.")
-
-    def _measure(self, name: str, of: int, value: str) -> str:
-        which = self.card(of, [card for card in self.layout.cards if self.s.where[card] != self.layout.start[card]])
-        return f"The {name}{f' of {which}' * bool(of)} is {value}."
+    def _holding(self, place: str, cards: Sequence[int]) -> Iterator[str]:
+        """One list of the single plain cards, then a sentence for each kind that needs a number or a state."""
+        kinds = Counter((self.name(card), *self.states(card)) for card in cards)
+        plain = [name for (name, *states), count in kinds.items() if count == 1 and not states]
+        if plain:
+            yield f"{listing(plain, 'and')} {'is' if len(plain) == 1 else 'are'} {place}."
+        for (name, *states), count in kinds.items():
+            if count > 1 or states:
+                yield " ".join([str(count), *states, name, "card is" if count == 1 else "cards are", place]) + "."
 
     def _numbers(self) -> Iterator[str]:
         s, layout = self.s, self.layout
         for name, counter in layout.counters.items():
-            for entity, at in enumerate(layout.span(name)):
-                if s.counts[at] != counter.start:
-                    yield self._measure(name, entity, level_name(s.counts[at], counter.levels))
+            counts = s.counts[layout.span(name).start : layout.span(name).stop]
+            totals: dict[str, list[int]] = {}
+            for entity, count in enumerate(counts):
+                totals.setdefault(self._of(entity), []).append(count)
+            for of, some in totals.items():
+                if set(some) != {counter.start} and (len(some) == 1 or not counter.levels):
+                    yield f"The {'total ' * (len(some) > 1)}{name}{of} is {level_name(sum(some), counter.levels)}."
         for player in layout.players:
             yield from (f"{self.english.agree(self.name(player), 'be')} {state}." for state in self.states(player))
 
+    def _of(self, entity: int) -> str:
+        zone = self.s.where[entity]
+        return f" of {self.name(entity)}" * bool(entity) + (f" {self.zone(zone)}" if zone else "")
+
     def fact(self, name: str, about: int, answer: int) -> str:
-        return self._measure(name, about, level_name(answer, self.game.program.facts[name].levels))
+        return f"The {name}{self._of(about)} is {level_name(answer, self.game.program.facts[name].levels)}."
 
     def given(self) -> list[str]:
         """The start of a Turn, as far as a ruling can set it up. The cards that have not moved go unsaid."""
         s, layout = self.s, self.layout
         lines = [f"It is the {TURN}. {self.english.agree(self.name(s.active), 'be')} the active player."]
-        for zone, cards in enumerate(s.zones):
-            lines += self._holding(zone, [card for card in cards if layout.start[card] != zone or s.flags[card]])
+        for place, zones in self._zones().items():
+            moved = [card for zone in zones for card in s.zones[zone] if layout.start[card] != zone or s.flags[card]]
+            lines += self._holding(place, moved)
         lines += (f"{self.name(card)} is attached to {self.name(host)}." for card, host in s.hosts.items())
         return [*lines, *self._numbers(), *(self.fact(*key, answer) for key, answer in s.asked.items())]
 
     def claims(self) -> list[str]:
         """How many cards each zone holds and which of them can be seen, the counters, and who has won."""
         s, layout, lines = self.s, self.layout, []
-        for zone, cards in enumerate(s.zones):
-            kind = layout.zone_kind[zone]
-            if zone and kind.name != OUT_OF_GAME and (cards or zone in layout.start):
+        for place, zones in self._zones().items():
+            kind, cards = layout.zone_kind[zones[0]], [card for zone in zones for card in s.zones[zone]]
+            if kind.name != OUT_OF_GAME and (cards or zones[0] in layout.start):
                 size = "is exactly 1 card" if len(cards) == 1 else f"are exactly {len(cards)} cards"
-                lines.append(f"There {size} {self.zone(zone)}.")
-                lines += self._holding(zone, cards) if kind.seen_by != "nobody" else ()
+                lines.append(f"There {size} {place}.")
+                lines += self._holding(place, cards) if kind.seen_by != "nobody" else ()
         lines += self._numbers()
         if isinstance(s.waiting, Over) and len(s.waiting.winners) == 1:
             lines.append(f"{self.english.agree(self.name(s.waiting.winners[0]), 'have')} won.")

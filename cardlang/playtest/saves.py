@@ -58,7 +58,8 @@ def _words(value: object, _: object) -> str | tuple[str, ...]:
 
 
 _converter = make_converter(forbid_extra_keys=True)
-_converter.register_structure_hook_func(lambda wanted: wanted in (str, int, bool), _exactly)
+for _kind in (str, int, bool):
+    _converter.register_structure_hook(_kind, _exactly)
 _converter.register_structure_hook_func(lambda wanted: wanted == str | tuple[str, ...], _words)
 _line = lru_cache(maxsize=4096)(lambda step: json.dumps(step, ensure_ascii=False))
 

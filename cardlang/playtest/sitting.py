@@ -69,7 +69,7 @@ class Sitting:
         return len(self.people) > 1 and not self.solo
 
     def advance(self, moved: Callable[[], object] = lambda: None) -> None:
-        """Plays chance and the bots, until a person is wanted or the game is over."""
+        """Plays chance and the bots, until a person is wanted or the game is over. Call it after each answer."""
         history = self.history
         while not self.over and not self._for_a_person(*(history.subject() or ())):
             waiting, random = history.game.waiting, self._random()
@@ -82,8 +82,8 @@ class Sitting:
                 history.answer(simulated_answer(game, waiting, random))
             else:
                 assert isinstance(waiting, Decision)
+                self.save()  # a bot can think for a long time
                 history.answer(self._bots[waiting.player](game, waiting, random))
-                self.save()
                 moved()
         wanted = getattr(history.game.waiting, "player", history.game.position.active)
         self.player = wanted if wanted in self.people and not self.over else self.player
@@ -126,11 +126,9 @@ class Sitting:
 
     def answer(self, option: int) -> None:
         self.history.answer(option)
-        self.save()
 
     def instruct(self, text: str) -> None:
         self.history.instruct(text)
-        self.save()
 
     def _last_answer(self) -> int | None:
         steps: list[Step] = self.history.steps

@@ -1,0 +1,66 @@
+"""Why a move is missing, and what a card, a pile or a rule says."""
+
+import pytest
+
+from cardlang_engine.refusals import refusals
+from cardlang_engine.waiting import Decision
+from tests.games.bundled import GAMES, design_of
+from tests.playtest.tables import choose, dealt, giving, sit, wander, whole
+
+
+@pytest.mark.parametrize(
+    ("north", "moves", "question", "reason"),
+    [
+        (["Gold", "Salt"], [], "can't I play gold?", 'The rule "No gold on the first day" forbids it: You cannot'),
+        (["Salt"], [], "lash salt", 'The verb "lash" needs a card or rule that allows it'),
+        (["Salt", "Wave"], ["Play Wave", "Choose Gull", "Pass"], "stow", "only if: The boat is dry."),
+        (["Embargo"], ["Play Embargo"], "play salt", 'The card "Embargo" forbids it'),
+        (["Net", "Net", "Salt"], ["Play Net", "Pass"], "lash net", 'The rule "One net each" forbids it'),
+        (["Net"], [], "discard net", "not on offer now. Market asks you only to:\n  - play 1 card in your hand"),
+        (["Salt", "Salt"], [], "play salt", "You can play Salt: that is choice 1."),
+        (["Gold", "Salt"], [], "", "You cannot play Gold."),
+    ],
+)
+def test_why_names_what_stands_in_the_way(tmp_path, north, moves, question, reason):
+    sitting = dealt(tmp_path, giving(North=north, South=["Salt"]))
+    choose(sitting, *moves)
+    assert reason in sitting.inquiries().why(question)
+
+
+@pytest.mark.parametrize("question", ["play net", "pass"])
+def test_why_names_a_duty(tmp_path, question):
+    duty = "Rule: Cargo first\n  Text: You must play a Cargo card.\n"
+    sitting = dealt(tmp_path, giving(North=["Salt", "Rope", "Net"]), duty + "Card: Rope\n  Types: Cargo\n")
+    assert sitting.prompt().answers == ["Play Salt", "Play Rope"]
+    assert 'The rule "Cargo first" calls for another move' in sitting.inquiries().why(question)
+
+
+def test_why_gives_no_hidden_card_away(tmp_path):
+    mole = "Card: Mole\n  Types: Trick\n  Text: While this card is in your hand, your opponent cannot play Salt.\n"
+    inquiries = dealt(tmp_path, giving(North=["Salt"], South=["Mole", "Net"]), mole).inquiries()
+    assert inquiries.why("play salt") == "You cannot play Salt.\n  A hidden card forbids it."
+    assert inquiries.why("Mole") == inquiries.why("Gold")
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_asking_why_changes_nothing_and_never_refuses_a_move_on_offer(name):
+    for sitting in wander(sit(design_of(name), "human"), answers=40):
+        game, before = sitting.history.game, whole(sitting)
+        assert isinstance(game.waiting, Decision)
+        offered = {(choice.branch, objects) for choice, _, objects in game.waiting.options}
+        assert not offered & {(one.move[0].branch, one.move[2]) for one in refusals(game)}
+        assert sitting.inquiries().why("")
+        assert whole(sitting) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("gold", "Gold (Cargo)\n  Worth 5. Roll 1d6. Add the roll to your coins."),
+        ("hand", "Hand (North): Salt\nHand (South): 2 hidden cards"),
+        ("one net", "Rule: One net each\n  Text: You cannot play Net if"),
+        ("Glod", 'Nothing is called "Glod". Did you mean "Gold"?'),
+    ],
+)
+def test_show(tmp_path, name, shown):
+    assert dealt(tmp_path, giving(North=["Salt"], South=["Net", "Wave"])).inquiries().show(name).startswith(shown)

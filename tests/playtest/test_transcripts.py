@@ -1,0 +1,61 @@
+"""Play written as a ruling passes `cardlang test`, and fails once the game plays otherwise."""
+
+from random import Random
+
+import pytest
+
+from cardlang.diagnostics import InputError
+from cardlang.playtest.transcripts import transcript, write_ruling
+from cardlang.review.rulings import Referee
+from cardlang.sources.blocks import read_blocks
+from tests.games.bundled import GAMES, design_of, ways_to_play
+from tests.playtest.tables import HARBOUR, choose, dealt, giving, harbour, sit, wander
+
+
+def passes(design, path):
+    blocks = read_blocks(path.read_text(), path.name, [])
+    return [Referee(design).judge(block).passed for block in blocks]
+
+
+@pytest.mark.parametrize("way", [way for game in GAMES for way in ways_to_play(game)], ids=str)
+def test_any_stretch_of_a_bundled_game_is_a_ruling_that_passes(tmp_path, way):
+    sitting, random = sit(design_of(way.game, way.players), "random", options=way.options), Random(str(way))
+    first = random.randint(0, min(sitting.history.game.turn, 10))
+    write_ruling(sitting, tmp_path / "play.rulings", (first, first + random.randrange(3)))
+    assert passes(sitting.design, tmp_path / "play.rulings") == [True]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_game_in_progress_can_be_written_at_any_point(tmp_path, seed):
+    sitting = sit(harbour(), "human", seed=seed, simulated=False)
+    list(wander(sitting, seed, answers=2 * seed + 2))
+    write_ruling(sitting, tmp_path / "play.rulings")
+    write_ruling(sitting, tmp_path / "play.rulings", (0, 99))
+    assert passes(sitting.design, tmp_path / "play.rulings") == [True, True]
+
+
+def test_the_ruling_fails_when_a_card_changes(cardlang, write, tmp_path):
+    sitting = sit(harbour(), "random", seed=0)
+    assert any(step.answer.startswith("play Salt") for step in sitting.history.steps)
+    write_ruling(sitting, tmp_path / "play.rulings", (0, 8))
+    assert cardlang("test", HARBOUR, "--with", "play.rulings", "--json").data["passed"] == 1
+    erratum = write("salt.errata", "Erratum: Salt\n  Text: Add 2 to your coins.\n")
+    assert cardlang("test", HARBOUR, "--with", "play.rulings", "--with", erratum, "--json").data["failed"] == 1
+
+
+def test_a_turn_is_given_its_position_unless_it_rests_on_an_earlier_one(tmp_path):
+    sitting = dealt(tmp_path, giving(North=["Salt", "Toll", "Net"], South=["Salt", "Net"]))
+    choose(sitting, "Play Salt", "Stow Salt in Tern", "Play Toll", "Choose Gull", "Pass")
+    second = transcript(sitting, (2, 2))
+    assert second.span == "from the start of Turn 2 until the Turn ends"
+    assert '  When:\n    South stows "Salt" in "Tern".\n    The Turn ends.\n' in second.fields
+    assert transcript(sitting, (4, 4)).span.startswith("from the set-up")
+
+
+@pytest.mark.parametrize(
+    ("file", "turns", "said"), [("a.txt", None, "ends in .rulings"), ("a.rulings", (5, 6), "no play")]
+)
+def test_a_wrong_request_writes_nothing(tmp_path, file, turns, said):
+    with pytest.raises(InputError, match=said):
+        write_ruling(sit(harbour(), "human"), tmp_path / file, turns)
+    assert not list(tmp_path.iterdir())
