@@ -46,6 +46,8 @@ class Passage:
 
     @cached_property
     def text(self) -> str:
+        if len(self.lines) == 1:
+            return self.lines[0].whole[self.lines[0].start :]
         pairs = zip(self.indents, self.lines, strict=True)
         return "\n".join(" " * indent + line.whole[line.start :] for indent, line in pairs)
 

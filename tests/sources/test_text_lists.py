@@ -101,6 +101,7 @@ def test_an_old_encoding_is_read_and_named(encoding, name, text, write):
             "Move,Part,Type\nA,Card,Effect\nB,Card,Rule",
             {n: {"Part": "Card", "Types": t} for n, t in (("A", "Effect"), ("B", "Rule"))},
         ),
+        ("set_id,Name,Text\ns7,,x", {"s7": {"set_id": "s7", "Text": "x"}}),
         (",Qty,Text\nA,1,x", {"A": {"Copies": "1", "Text": "x"}}),
         ("Type,Level\nA,1\nB,2", {"A": {"Types": "A", "Level": "1"}, "B": {"Types": "B", "Level": "2"}}),
         ("value,color\n2,#f00", {"Row 2": {"value": "2", "color": "#f00"}}),
@@ -165,13 +166,15 @@ def test_identical_rows_add_up_and_namesakes_both_load(write):
     [
         pytest.param("Name\n" + "x" * 20_000_000, "20 MB", id="file"),
         pytest.param("Name\n" + "".join(f"c{n}\n" for n in range(50_001)), "50,000", id="cards"),
+        pytest.param("Name\n" + "---\n" * 60_000, "50,000 rows", id="skipped rows"),
+        pytest.param("Name" + ",x" * 16_384, "16,384", id="columns"),
         pytest.param("Name,Qty\nA,99999999999999", "100,000", id="one card's copies"),
         pytest.param("Name,Qty\nA,60000\nB,60000", "100,000", id="all copies"),
         pytest.param("Name,Text\nA," + "x" * 200_000, "5,000", id="text"),
     ],
 )
 def test_a_refusal_names_the_limit(text, limit, write):
-    [refusal] = load_sources(write("list.csv", text.encode())).problems
+    [refusal] = [one for one in load_sources(write("list.csv", text.encode())).problems if one.severity == "error"]
     assert refusal.code == "limit"
     assert limit in refusal.message
 

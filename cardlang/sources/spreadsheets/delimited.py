@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from cardlang.diagnostics import InputError, Location, error
-from cardlang.sources.limits import MOST_BYTES
+from cardlang.sources.limits import MOST_BYTES, MOST_COLUMNS
 from cardlang.sources.spreadsheets.grid import Row, Tab
 from cardlang.sources.spreadsheets.roles import guess, is_familiar
 
@@ -52,6 +52,8 @@ def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
         except csv.Error:
             lines.seek(start)
             cells = _typed_by_hand(lines.readline().rstrip("\r\n"), separator, Location(file, number))
+        if len(cells) > MOST_COLUMNS:
+            raise error("limit", f"This row is over the limit of {MOST_COLUMNS:,} columns", Location(file, number))
         if any(cells):
             yield Row(number, {column: cell for column, cell in enumerate(cells, 1) if cell}, len(cells))
 

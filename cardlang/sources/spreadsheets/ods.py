@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from cardlang.sources.limits import MOST_CHARACTERS, MOST_UNPACKED_BYTES
+from cardlang.sources.limits import MOST_CHARACTERS, MOST_COLUMNS, MOST_UNPACKED_BYTES
 from cardlang.sources.spreadsheets.archives import attributes, elements, local, unpacked
 from cardlang.sources.spreadsheets.grid import Merge, Row, Tab, too_large
-
-_LAST_COLUMN = 16_384
 
 
 def ods_tabs(archive: ZipFile, file: str) -> Iterator[Tab]:
@@ -38,7 +36,7 @@ def _cells(row: Element, number: int, merges: list[Merge]) -> dict[int, str]:
     column = 1
     for cell in row:
         about = attributes(cell)
-        after = min(column + int(about.get("number-columns-repeated", 1)), _LAST_COLUMN + 1)
+        after = min(column + int(about.get("number-columns-repeated", 1)), MOST_COLUMNS + 1)
         text = "\n".join(_text(part) for part in cell if local(part.tag) == "p")
         text = text or about.get("value") or about.get("string-value") or about.get("date-value") or ""
         if text and local(cell.tag) == "table-cell":

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from cardlang.diagnostics import Diagnostic, InputError, Severity
+from cardlang.diagnostics import Diagnostic, InputError, Severity, error
 from cardlang.sources.blocks import Block, Field
-from cardlang.sources.limits import MOST_CHARACTERS, MOST_COPIES
+from cardlang.sources.limits import MOST_CARDS, MOST_CHARACTERS, MOST_COPIES
 from cardlang.sources.passages import Passage
 from cardlang.sources.spreadsheets.cells import Terms, count_in, value_of
 from cardlang.sources.spreadsheets.columns import Columns
@@ -26,6 +26,7 @@ _NOT_WORDS = re.compile(r"[\W\d_]*|TRUE|FALSE|#.*")
 _RULED_LINE = re.compile(r"[-=:_]{3,}")
 _FAILED_FORMULA = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!)|Err:5[0-9]{2}")
 _LIKE_MARKUP = re.compile(r"<br ?/?>|\\n|<[bi]>|\*\*(?=\w)")
+_LIKE_ID = re.compile(r".*[ _](id|code)|code|(card )?(no\.?|#)", re.IGNORECASE)
 _PROSE = ("Text", "Flavour")
 
 
@@ -39,7 +40,7 @@ class Table:
         self._said: Counter[str] = Counter()
         self._unheaded: set[int] = set()
         self._sums = [0]  # the copies so far, at each heading and in all
-        self._copies = 0
+        self._cards = self._copies = 0
         self._past_total = False
         self._has_full_rows = any(len(row.cells) > 1 for row in tab.sample if row.number > header.number)
         self._begin(header)
@@ -55,7 +56,10 @@ class Table:
         }
 
     def cards(self) -> Iterator[Block]:
-        for row in self._whole_rows():
+        for count, row in enumerate(self._whole_rows()):
+            if count - self._cards > MOST_CARDS:
+                message = f"This is over the limit of {MOST_CARDS:,} rows that give no card"
+                raise error("limit", message, self.tab.at(row.number))
             if row.number < self.header.number:
                 self._skip(row, "is above the header")
             elif row.cells == self.header.cells or row.number == self.header.number:
@@ -138,6 +142,7 @@ class Table:
         card = Block("Card", title, tuple(fields))
         copies = int(card.text("Copies") or 1)
         self._copies += copies
+        self._cards += copies > 0
         # In a game such a card still replaces another, and a deck's own list can still ask for it.
         if copies or self.terms:
             yield card
@@ -148,7 +153,9 @@ class Table:
         column = next(iter(self.keys.get("Name") or self.keys.get("Id") or row.cells))
         if name := self._cell(row, "Name"):
             return self._passage(name, row, column)
-        card_id = self._cell(row, "Id")
+        card_id = self._cell(row, "Id") or next(
+            (self._cell(row, key) for key in self.keys if _LIKE_ID.fullmatch(key)), ""
+        )
         if "Name" in self.keys:
             if not card_id:
                 hint = "Give it one. If it carries on from the row above, move its words into that row."
