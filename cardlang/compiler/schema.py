@@ -29,7 +29,7 @@ KEYS = {
     "Ruling": ("Given", "When", "Then", "Option", "Scenario", "Unscripted draws"),
     "Layout": (
         *("For", "Style", "Template", "Size", "Colour", "Background", "Pattern", "Emblem", "Art", "Back"),
-        *("Font", "Title font", "Corner", "Hide"),
+        *("Bleed", "Font", "Title font", "Corner", "Hide"),
     ),
     "Box": (
         *("For", "Side", "At", "Size", "Turn", "Shows", "Says", "Picture", "Icon", "Times"),
