@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import Edition, game_options
+from cardlang.cli.printing import PAPER
 from cardlang.cli.report import count, reported
 from cardlang.diagnostics import InputError
 
@@ -12,7 +13,7 @@ from cardlang.diagnostics import InputError
 @click.command()
 @click.argument("game", required=False)
 @click.option("--out", type=Path, default="generated", metavar="DIR", show_default=True, help="Where to write.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+@PAPER
 @game_options
 def build(game: str | None, out: Path, paper: str, edition: Edition, as_json: bool) -> None:
     """Check a game, run its rulings, and write its reference and card sheets.

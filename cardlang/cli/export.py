@@ -5,28 +5,71 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import Edition, game_options
+from cardlang.cli.printing import Choice, Ticker, choice_options, read_bleed
 from cardlang.cli.report import count, reported
+
+_DPI, _BLEED = 300, 3
+
+
+def _address(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not text.startswith(("http://", "https://", "file:///")):
+        raise click.BadParameter('Give the address of a folder, starting with "https://".')
+    return text
 
 
 @click.command()
 @click.argument("game")
-@click.option("--format", "kind", type=click.Choice(["json"], case_sensitive=False), required=True)
-@click.option("--out", type=Path, required=True, metavar="PATH", help="Where to write.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["json", "png", "tts"], case_sensitive=False),
+    required=True,
+    help="Data, a picture of each card, or decks for Tabletop Simulator.",
+)
+@click.option("--out", type=Path, required=True, metavar="PATH", help="A file for json, or else a folder.")
+@click.option("--dpi", type=click.IntRange(30, 1200), metavar="N", help=f"png: dots an inch.  [default: {_DPI}]")
+@click.option("--bleed", callback=read_bleed, metavar="MM", help=f"png: margin beyond the cut.  [default: {_BLEED}]")
+@click.option("--backs", is_flag=True, help="png: write the backs too.")
+@click.option("--host", callback=_address, metavar="URL", help="tts: where you will put the pictures.")
+@choice_options
 @game_options
-def export(game: str, kind: str, out: Path, edition: Edition, as_json: bool) -> None:
-    """Write a game's cards for another program.
+def export(
+    game: str,
+    kind: str,
+    out: Path,
+    dpi: int | None,
+    bleed: float | None,
+    backs: bool,
+    host: str | None,
+    choice: Choice,
+    edition: Edition,
+    as_json: bool,
+) -> None:
+    """Write a game's cards for another program, or for a printing service.
 
-    Example: cardlang export great-war --format json --out cards.json
+    Example: cardlang export great-war --format tts --out table
     """
-    from cardlang.press.card_data import cards_json
-    from cardlang.press.deck_list import faces_of
-    from cardlang.press.readiness import warnings_for_print
-    from cardlang.sources.files import write_together
+    if kind != "png" and (dpi or bleed is not None or backs):
+        raise click.UsageError("--dpi, --bleed and --backs are for --format png.")
+    if kind != "tts" and host:
+        raise click.UsageError("--host is for --format tts.")
 
-    with reported(as_json, files=[]) as report:
+    from cardlang.press import exporting
+    from cardlang.press.readiness import warnings_for_print
+
+    with reported(as_json, cards=0, copies=0, files=[]) as report:
         design = edition.load(game)
         report.diagnostics += warnings_for_print(design)
-        faces = faces_of(design)
-        write_together({out: cards_json(faces)})
-        report.data["files"].append(str(out))
-        report.lines.append(f"{design.title}: {count(len(faces), 'card')}, in {out}")
+        faces = choice.faces(design)
+        if kind == "json":
+            done = exporting.export_json(faces, out)
+        elif kind == "png":
+            bleed = _BLEED if bleed is None else bleed
+            done = exporting.export_png(faces, choice.look(design), out, dpi or _DPI, bleed, backs, Ticker())
+        else:
+            done = exporting.export_tts(faces, choice.look(design), out, host, Ticker())
+        report.diagnostics += done.diagnostics
+        copies = sum(face.copies for face in faces)
+        report.data.update(cards=len(faces), copies=copies, files=[str(file) for file in done.files])
+        size = f"{count(len(faces), 'card')}, {count(copies, 'copy', 'copies')}"
+        report.lines.append(f"{design.title}: {size}, in {done.files[-1] if kind == 'tts' else out}")

@@ -5,31 +5,99 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import Edition, game_options
+from cardlang.cli.printing import PAPER, Choice, Ticker, choice_options, read_bleed
 from cardlang.cli.report import count, reported
+from cardlang.press.sizes import lengths
+
+_MOST_OFFSET = 10
+
+
+def _offset(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    found = lengths(text, 2)
+    if not found or max(map(abs, found)) > _MOST_OFFSET:
+        raise click.BadParameter(f'Give two lengths of at most {_MOST_OFFSET} mm, as in "1.5,-0.5".')
+    return found[0], found[1]
+
+
+def _pdf(_: click.Context, __: click.Parameter, path: Path) -> Path:
+    """A slip of the hand must not write over the card list."""
+    if path.suffix.lower() != ".pdf":
+        raise click.BadParameter('Give a file name that ends in ".pdf".')
+    return path
+
+
+def _one_of(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
 
 
 @click.command("print")
-@click.argument("game")
-@click.option("--out", type=Path, required=True, metavar="FILE.pdf", help="Where to write.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+@click.argument("game", required=False)
+@click.option("--out", type=Path, required=True, callback=_pdf, metavar="FILE.pdf", help="Where to write.")
+@PAPER
+@click.option(
+    "--backs",
+    type=_one_of("none", "duplex", "fold"),
+    default="none",
+    show_default=True,
+    help="Put backs on every other page, or beside the fronts to fold over.",
+)
+@click.option("--flip", type=_one_of("long", "short"), help="The edge that the printer turns on.  [default: long]")
+@click.option("--offset", callback=_offset, metavar="X,Y", help="Move duplex backs right and down, in mm.")
+@click.option("--calibrate", is_flag=True, help="Print a sheet that finds --flip and --offset, and no cards.")
+@click.option("--bleed", callback=read_bleed, default="0", metavar="MM", help="Print this far beyond each cut.")
+@click.option(
+    "--marks",
+    type=_one_of("cut", "safe", "none"),
+    default="cut",
+    show_default=True,
+    help='"safe" also draws each card\'s edge and safe zone.',
+)
+@choice_options
 @game_options
-def print_cards(game: str, out: Path, paper: str, edition: Edition, as_json: bool) -> None:
+def print_cards(
+    game: str | None,
+    out: Path,
+    paper: str,
+    backs: str,
+    flip: str | None,
+    offset: tuple[float, float] | None,
+    calibrate: bool,
+    bleed: float,
+    marks: str,
+    choice: Choice,
+    edition: Edition,
+    as_json: bool,
+) -> None:
     """Make sheets of cards to print and cut out.
 
     Example: cardlang print cards.xlsx --out cards.pdf
     """
-    from cardlang.press.deck_list import faces_of
+    if game is None and not calibrate:
+        raise click.MissingParameter(param_type="argument", param_hint="'GAME'")
+    if (flip or offset) and backs != "duplex" and not calibrate:
+        raise click.UsageError("--flip and --offset are for --backs duplex.")
+
+    from cardlang.press.imposition import Imposition
     from cardlang.press.readiness import warnings_for_print
-    from cardlang.press.sheets import sheets_pdf
+    from cardlang.press.sheets import calibration_pdf, sheets_pdf
     from cardlang.sources.files import write_together
 
+    imposition = Imposition(paper, backs, flip or "long", offset or (0, 0), bleed, marks)
     with reported(as_json, copies=0, pages=0) as report:
+        if calibrate or game is None:
+            write_together({out: calibration_pdf(imposition)})
+            report.data.update(pages=2)
+            report.lines.append(f"Print {out} on both sides of one sheet.")
+            return
         design = edition.load(game)
         report.diagnostics += warnings_for_print(design)
-        sheets = sheets_pdf(faces_of(design), design.title, paper)
+        sheets = sheets_pdf(choice.faces(design), choice.look(design), imposition, Ticker())
         write_together({out: sheets.pdf})
         report.diagnostics += sheets.diagnostics
         report.data.update(copies=sheets.copies, pages=sheets.pages)
-        report.lines.append(
-            f"{design.title}: {count(sheets.copies, 'card')} on {count(sheets.pages, 'page')}, in {out}"
-        )
+        size = f"{count(sheets.copies, 'card')} on {count(sheets.pages, 'page')}"
+        report.lines.append(f"{design.title}: {size}, in {out}")
+        if backs == "duplex":
+            report.lines.append(f"Print it two-sided at actual size, flipping on the {imposition.flip} edge.")

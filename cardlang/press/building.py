@@ -9,6 +9,8 @@ from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
+from cardlang.press.imposition import Imposition
+from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
 from cardlang.press.reference import reference_pdf, reference_warnings
 from cardlang.press.sheets import sheets_pdf
@@ -34,7 +36,7 @@ def build_game(design: Design, out: Path, paper: str, options: Iterable[str], as
     if failures and not as_printed:
         raise InputError(*failures)
     reference = reference_of(design, [(verdict.block, verdict.passed) for verdict in verdicts])
-    sheets = sheets_pdf(faces_of(design), design.title, paper)
+    sheets = sheets_pdf(faces_of(design), look_of(design), Imposition(paper))
     folder = out / design.sources.name
     files = {
         folder / "reference.md": reference_markdown(reference).encode(),

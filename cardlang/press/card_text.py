@@ -1,11 +1,25 @@
 """Sets a card's text in runs: keywords and opening verbs in bold, reminders in italics."""
 
+import re
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+
+from attrs import evolve
 
 from cardlang.compiler.vocabulary import Form, Vocabulary
 from cardlang.press.contents import Paragraph, Run, Style
+from cardlang.sources.markup import pieces
 from cardlang.sources.passages import Passage
 from cardlang.syntax.layout import divide, reminders
+
+_STYLES: dict[str, Style] = {
+    "plain": "plain",
+    "bold": "keyword",
+    "italic": "reminder",
+    "bold-italic": "both",
+    "icon": "icon",
+}
+_STOP = re.compile(r"\**\.\**")
 
 
 def unwrapped(passage: Passage) -> str:
@@ -18,23 +32,47 @@ def unwrapped(passage: Passage) -> str:
     return text
 
 
-def paragraphs(passage: Passage | None, vocabulary: Vocabulary | None) -> tuple[Paragraph, ...]:
+def paragraphs(passage: Passage | None, vocabulary: Vocabulary | None = None) -> tuple[Paragraph, ...]:
     if passage is None:
         return ()
-    passage = Passage.of(unwrapped(passage))
-    letters: list[tuple[str, Style]] = [(letter, "plain") for letter in passage.text]
+    if vocabulary is None and not passage.marked:
+        return tuple((Run(line),) for line in unwrapped(passage).split("\n") if line)
+    passage = evolve(Passage.of(unwrapped(passage)), marked=passage.marked)
+    # What each letter of the marked text prints as, so that the compiler's positions still apply.
+    letters: list[list[Run]] = [[] for _ in passage.text]
+    for piece in pieces(passage.text, passage.marked):
+        style = _STYLES[piece.style]
+        for at, part in enumerate([piece.text] if style == "icon" else piece.text, piece.start):
+            letters[at].append(Run(part, style))
+
+    def restyle(start: int, end: int, style: Style) -> None:
+        for runs in letters[start:end]:
+            runs[:] = [Run(run.text, _over(style, run.style)) for run in runs]
+
     if vocabulary is not None:
         for start, end in reminders(passage, vocabulary.lexicon):
-            letters[start:end] = [(letter, "reminder") for letter, _ in letters[start:end]]
-        for start, end, reminder in reversed(_keywords(passage, vocabulary)):
-            letters[start:end] = [(letter, "keyword") for letter, _ in letters[start:end]]
-            after = end + passage.text.startswith(".", end)
-            letters[after:after] = [(letter, "reminder") for letter in (f" ({reminder})" if reminder else "")]
-    lines = (list(line) for is_break, line in groupby(letters, lambda pair: pair[0] == "\n") if not is_break)
-    return tuple(
-        tuple(Run("".join(letter for letter, _ in run), style) for style, run in groupby(line, lambda pair: pair[1]))
-        for line in lines
-    )
+            restyle(start, end, "reminder")
+        for start, end, reminder in _keywords(passage, vocabulary):
+            restyle(start, end, "keyword")
+            stop = _STOP.match(passage.text, end)
+            if reminder and not passage.text[stop.end() if stop else end :].lstrip().startswith("("):
+                letters[(stop.end() if stop else end) - 1].append(Run(f" ({reminder})", "reminder"))
+    lines = groupby((run for runs in letters for run in runs), lambda run: run.text == "\n")
+    return tuple(tuple(_joined(line)) for is_break, line in lines if not is_break)
+
+
+def plain(text: Iterable[Paragraph]) -> str:
+    return "\n".join("".join(run.text for run in paragraph) for paragraph in text)
+
+
+def _over(style: Style, under: Style) -> Style:
+    return under if under in ("icon", style) else style if under == "plain" else "both"
+
+
+def _joined(runs: Iterable[Run]) -> Iterator[Run]:
+    for style, group in groupby(runs, lambda run: run.style):
+        alike = list(group)
+        yield from alike if style == "icon" else [Run("".join(run.text for run in alike), style)]
 
 
 def _keywords(passage: Passage, vocabulary: Vocabulary) -> list[tuple[int, int, str]]:

@@ -1,17 +1,19 @@
 """What the press prints: plain records that know nothing of how a game is compiled."""
 
+from pathlib import Path
 from typing import Literal
 
 from attrs import field, frozen
 
 from cardlang.diagnostics import Location
+from cardlang.sources.passages import Passage
 
-Style = Literal["plain", "keyword", "reminder"]
+Style = Literal["plain", "keyword", "reminder", "both", "icon"]
 
 
 @frozen
 class Run:
-    """A stretch of card text in one style: a keyword is bold and a reminder is italic."""
+    """A stretch of card text in one style: a keyword is bold and a reminder is italic. An icon's text is its name."""
 
     text: str
     style: Style = "plain"
@@ -21,30 +23,58 @@ Paragraph = tuple[Run, ...]
 
 
 @frozen
+class Pile:
+    """A deck that a card is in. `position` is its place among all the game's decks, and picks its livery."""
+
+    name: str = ""
+    copies: int = 0
+    position: int = 0
+    accent: str | None = None
+
+
+@frozen
 class Face:
-    """The front of one distinct card."""
+    """One distinct card."""
 
     name: str
     copies: int = 1
     types: tuple[str, ...] = ()
-    stats: tuple[tuple[str, int | str], ...] = ()  # (label, value); the first goes in the corner
+    stats: tuple[tuple[str, int | str], ...] = ()  # (label, value)
     text: tuple[Paragraph, ...] = ()
     flavour: str = ""
     deck: str = ""
-    accent: str | None = None  # "#rrggbb"; None takes a colour from the deck's position
+    accent: str | None = None  # "#rrggbb"; None takes a colour from `position`
+    position: int = 0
     corner: str = ""  # a short mark, such as a rank
     ringed: tuple[str, ...] = ()  # labels of the stats that are drawn white on black
     source: str = ""
     has_erratum: bool = False
     location: Location = field(factory=Location)
-    # The deck's place among all the game's decks, from 0, so that an expansion's cards match the
-    # deck that they join. None numbers the decks in the order that they appear.
-    deck_position: int | None = None
     id: str = ""
-    columns: tuple[tuple[str, str], ...] = ()  # every public value as typed, but for name, id, types and copies
+    details: tuple[tuple[str, tuple[Paragraph, ...]], ...] = ()  # columns too wordy to be stats, by label
+    number: str = ""  # from a column that only counts the rows
+    cells: tuple[tuple[str, Passage], ...] = ()  # every public value, but for name, id, types and copies
+    folder: Path = Path()  # where its pictures are
+    piles: tuple[Pile, ...] = ()
+    back: Pile = Pile()  # the deck that its back shows: none if it mixes with the cards of another
+
+    @property
+    def all_text(self) -> tuple[Paragraph, ...]:
+        """The text, then each detail after its label."""
+        text = list(self.text)
+        for label, (first, *rest) in self.details:
+            text += [(Run(f"{label}: ", "keyword"), *first), *rest]
+        return tuple(text)
+
+    def cell(self, key: str) -> Passage | None:
+        return next((value for name, value in self.cells if name.casefold() == key.casefold()), None)
 
     def column(self, key: str) -> str:
-        return next((value for name, value in self.columns if name.casefold() == key.casefold()), "")
+        """Any public value, on one line."""
+        own = {"name": self.name, "id": self.id, "types": " · ".join(self.types), "copies": str(self.copies)}
+        own |= {"deck": self.deck, "mark": self.corner}
+        cell = self.cell(key)
+        return own.get(key.casefold()) or (cell.flat if cell else "")
 
 
 @frozen

@@ -1,75 +1,201 @@
 """Gathers a compiled game's own cards into printable faces, deck by deck."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
 from attrs import evolve
 
 from cardlang.compiler.cards import Card
 from cardlang.compiler.design import Design
-from cardlang.compiler.schema import EVERYWHERE, KEYS
-from cardlang.press.card_text import paragraphs, unwrapped
-from cardlang.press.contents import Deck, Face
+from cardlang.diagnostics import InputError, error
+from cardlang.press.card_text import paragraphs, plain
+from cardlang.press.contents import Deck, Face, Pile
+from cardlang.press.livery import COLOURS, colour_called, read_colour
+from cardlang.sources.blocks import Field
+from cardlang.sources.games import STANDARD
+from cardlang.sources.passages import Passage
+from cardlang.spelling import did_you_mean
 
-_NOT_STATS = {key.casefold() for key in (*KEYS["Card"], *EVERYWHERE, "Art", "Back", "Deck", "Notes")}
-_NOT_COLUMNS = ("id", "types", "copies", "notes")
+PRIVATE = "notes"
+_NOT_CELLS = ("id", "types", "copies", PRIVATE)
+_PLACED = (*_NOT_CELLS, "text", "flavour", "art", "back", "deck")  # each has a place of its own on a card
+_COUNTS_ROWS = re.compile(r"(?i)(card ?)?(#|no\.?|nr\.?|num\.?|index)")
+_LONGEST_STAT, _LONGEST_LABEL = 8, 22
 
 
 def faces_of(design: Design) -> list[Face]:
     """Each of the game's own cards once, deck by deck, with all the copies that the game needs."""
-    copies = {card.face.id: copies for card, copies in design.own_cards()}
-    first: dict[str, Face] = {}
-    for deck in decks_of(design):
-        for face in deck.faces:
-            first.setdefault(face.id, evolve(face, copies=copies[face.id]))
-    return [face for face in first.values() if face.copies]
+    faces = _faces(design)
+    order = {deck.block.name: position for position, deck in enumerate(design.decks)}
+    return sorted((face for face in faces if face.copies), key=lambda face: order.get(face.piles[0].name, len(order)))
+
+
+def chosen(faces: Sequence[Face], cards: Iterable[str], decks: Iterable[str]) -> list[Face]:
+    """The named cards with all their copies, and the named decks. With no name, every card."""
+    names = _known(cards, [name for face in faces for name in (face.name, face.id)], "card")
+    piles = _known(decks, [pile.name for face in faces for pile in face.piles if pile.name], "deck")
+    if not names and not piles:
+        return list(faces)
+    found = []
+    for face in faces:
+        if not names.isdisjoint((face.name.casefold(), face.id.casefold())):
+            found.append(face)
+        elif within := tuple(pile for pile in face.piles if pile.name.casefold() in piles):
+            found.append(evolve(face, piles=within, copies=sum(pile.copies for pile in within)))
+    return found
+
+
+def _known(wanted: Iterable[str], known: list[str], what: str) -> set[str]:
+    spellings = {f"{name} {what}".casefold(): name for name in known} | {name.casefold(): name for name in known}
+    spellings = {name.casefold().removesuffix(f" {what}"): name for name in known} | spellings
+    listing = f"The decks are: {', '.join(dict.fromkeys(known)) or 'none'}." if what == "deck" else None
+    if missing := [name for name in wanted if name.casefold() not in spellings]:
+        mistakes = (
+            error(f"unknown-{what}", f'There is no {what} "{name}" to print', None, did_you_mean(name, known, listing))
+            for name in missing
+        )
+        raise InputError(*(mistake.diagnostics[0] for mistake in mistakes))
+    return {spellings[name.casefold()].casefold() for name in wanted}
 
 
 def decks_of(design: Design) -> list[Deck]:
     """Each deck that has any of the game's own cards, and last any cards that are in none."""
-    own = {card.face.id: copies for card, copies in design.own_cards()}
+    own = {face.id: face for face in _faces(design)}
     decks, dealt = [], set()
     for position, deck in enumerate(design.decks):
         groups: dict[str, list[Face]] = {}
         for card, copies in deck.cards:
-            if card.face.id in own:
-                face = evolve(face_of(card, copies, design), deck=deck.block.name, deck_position=position)
-                groups.setdefault(card.block.text("Option"), []).append(
-                    evolve(face, accent=deck.block.text("Colour") or None)
-                )
-                dealt.add(card.face.id)
+            if face := own.get(card.face.id):
+                face = evolve(face, copies=copies, position=position, accent=_accent(deck.block.get("Colour")))
+                groups.setdefault(card.block.text("Option"), []).append(face)
+                dealt.add(face.id)
         for option, faces in groups.items():
             name = f"{deck.block.name}, with the option {option}" if option else deck.block.name
             source = deck.block.text("Source") if design.sources.owns(deck.block) and not option else ""
             decks.append(Deck(name, sum(face.copies for face in faces), tuple(faces), source))
-    rest = [face_of(card, copies, design) for card, copies in design.own_cards() if card.face.id not in dealt]
-    if rest:
-        faces = [evolve(face, deck_position=len(design.decks)) for face in rest]
-        decks.append(Deck("Other cards" if decks else "Cards", sum(face.copies for face in rest), tuple(faces)))
-    return decks
+    rest: dict[str, list[Face]] = {}
+    for face in own.values():
+        if face.id not in dealt:
+            rest.setdefault(face.deck or ("Other cards" if decks else "Cards"), []).append(face)
+    return decks + [Deck(name, sum(face.copies for face in faces), tuple(faces)) for name, faces in rest.items()]
 
 
-def face_of(card: Card, copies: int, design: Design) -> Face:
+def folder_of(layer: str, design: Design) -> Path:
+    """Where a block's pictures are: with its own game, or beside the list that it is in."""
+    if layer.startswith("with ") and Path(overlay := layer.removeprefix("with ")).is_file():
+        return Path(overlay).parent
+    return Path(layer) if layer in design.sources.inherited - {STANDARD} else design.sources.folder
+
+
+def _accent(colour: Passage | None) -> str | None:
+    return read_colour(colour) if colour else None
+
+
+def _faces(design: Design) -> list[Face]:
+    cards, piles = design.own_cards(), _piles(design)
+    decks = {pile.name for held in piles.values() for pile in held}
+    mixed = {pile.name for held in piles.values() if len({pile.name for pile in held}) > 1 for pile in held}
+    kinds = _numbered(kind for card in design.cards for kind in card.block.items("Types")[:1])
+    folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
+    short = _short_columns([card for card, _ in cards])
+    corrected = {id(correction.after) for correction in design.sources.corrections}
+    faces = []
+    for card, copies in cards:
+        face, held = _face(card, design, short), piles[card.face.id]
+        first, alone = held[0], len({pile.name for pile in held}) == 1
+        # Where decks do not tell cards apart, types do.
+        by_type = face.types and (len(decks) == 1 or not alone or not first.name)
+        named = next((COLOURS[kind.casefold()] for kind in face.types if kind.casefold() in COLOURS), None)
+        face = evolve(
+            face,
+            copies=copies,
+            deck=first.name if alone else "",
+            accent=face.accent or named or (first.accent if alone else None),
+            position=len(decks) - 1 + kinds[face.types[0]] if by_type else first.position,
+            has_erratum=id(card.block) in corrected,
+            folder=folders[card.block.layer],
+            piles=tuple(held),
+            back=Pile() if first.name in mixed else evolve(first, copies=0),
+        )
+        faces.append(face)
+    return faces
+
+
+def _numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(dict.fromkeys(names))}
+
+
+def _piles(design: Design) -> dict[str, list[Pile]]:
+    """The decks that each card is in: those that the rules deal it to, or else the one in its own column."""
+    piles: dict[str, list[Pile]] = {}
+    cards = design.own_cards()
+    places = _numbered([*(deck.block.name for deck in design.decks), *(card.block.text("Deck") for card, _ in cards)])
+    for deck in design.decks:
+        name, held = deck.block.name, {card.face.id for card, _ in deck.cards}
+        for card, copies in evolve(design, decks=[deck]).own_cards():
+            if card.face.id in held:
+                pile = Pile(name, copies, places[name], _accent(deck.block.get("Colour")))
+                piles.setdefault(card.face.id, []).append(pile)
+    for card, copies in cards:
+        name = card.block.text("Deck")
+        piles.setdefault(card.face.id, [Pile(name, copies, places[name])])
+    return piles
+
+
+def _is_short(field: Field) -> bool:
+    return len(field.value.text) <= _LONGEST_STAT and len(field.key) <= _LONGEST_LABEL
+
+
+def _columns(card: Card) -> Iterator[Field]:
+    return (field for field in card.block.fields if field.value.text and field.key.casefold() not in _PLACED)
+
+
+def _short_columns(cards: Sequence[Card]) -> set[str]:
+    """Those whose values are mostly short, so that one column prints in one way from card to card."""
+    votes: Counter[str] = Counter()
+    for card in cards:
+        for field in _columns(card):
+            votes[field.key] += 1 if _is_short(field) else -2
+    return {key for key, vote in votes.items() if vote > 0}
+
+
+def _face(card: Card, design: Design, short: set[str]) -> Face:
     block, vocabulary = card.block, design.vocabulary
-    fields = [field for field in block.fields if field.key.casefold() not in _NOT_STATS and field.value.text]
-    stats = [(field.key, field.value.flat) for field in fields]
-    kinds = []
-    if vocabulary is not None:
-        stats = [(name, block.text(name)) for name in vocabulary.stats if block.get(name)]
-        kinds = [kind for name, kind in vocabulary.types.items() if name in card.face.types]
-    return Face(
+    face = Face(
         card.name,
-        copies,
-        tuple(block.items("Types")),
-        tuple(stats),
-        paragraphs(block.get("Text"), None if card.face.manual else vocabulary),
-        block.text("Flavour"),
+        types=tuple(block.items("Types")),
+        text=paragraphs(block.get("Text"), None if card.face.manual else vocabulary),
+        flavour=plain(paragraphs(block.get("Flavour"))),
+        location=block.title.locate(),
+        id=card.face.id,
+        cells=tuple((f.key, f.value) for f in block.fields if f.value.text and f.key.casefold() not in _NOT_CELLS),
+    )
+    if vocabulary is None:
+        return _with_columns(face, _columns(card), short)
+    kinds = [kind for name, kind in vocabulary.types.items() if name in card.face.types]
+    return evolve(
+        face,
+        stats=tuple((name, block.text(name)) for name in vocabulary.stats if block.get(name)),
         corner="".join(kind.text("Mark") for kind in kinds),
         ringed=tuple(stat for kind in kinds for stat in kind.items("Rings")),
         source=block.text("Source"),
-        has_erratum=any(correction.after is block for correction in design.sources.corrections),
-        location=block.title.locate(),
-        id=card.face.id,
-        columns=tuple(
-            (field.key, unwrapped(field.value))
-            for field in block.fields
-            if field.value.text and field.key.casefold() not in _NOT_COLUMNS
-        ),
     )
+
+
+def _with_columns(face: Face, columns: Iterable[Field], short: set[str]) -> Face:
+    """A card list alone declares nothing, so each column is placed by what it holds."""
+    for field in columns:
+        key, value = field.key, field.value
+        if key.casefold() in ("colour", "color"):
+            face = evolve(face, accent=colour_called(value.flat))
+            if face.accent and value.flat.startswith("#"):
+                continue
+        if _COUNTS_ROWS.fullmatch(key) and _is_short(field) and not face.number:
+            face = evolve(face, number=value.flat)
+        elif key in short and _is_short(field):
+            face = evolve(face, stats=(*face.stats, (key, value.flat)))
+        elif text := paragraphs(value):
+            face = evolve(face, details=(*face.details, (key, text)))
+    return face

@@ -1,93 +1,150 @@
-"""Fits each distinct face to the card once, and reports what will not print properly."""
+"""Dresses a card in its layout: everything that the templates need to draw its front or its back."""
 
 import zlib
-from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve
 
 from cardlang.diagnostics import Diagnostic
 from cardlang.press import ornament
+from cardlang.press.assets import Asset
+from cardlang.press.boxes import BoxFiller
+from cardlang.press.card_text import paragraphs
 from cardlang.press.contents import Face
-from cardlang.press.glyphs import glyph_warnings, undrawable
-from cardlang.press.imposition import Size
-from cardlang.press.livery import liveries
-from cardlang.press.typesetting import Document, Json
+from cardlang.press.fonts import FontCase
+from cardlang.press.gallery import Gallery
+from cardlang.press.lettering import Lettering
+from cardlang.press.livery import deck_livery, read_colour
+from cardlang.press.looks import Box, Layout, Look
+from cardlang.press.sizes import Size
+from cardlang.press.typesetting import Json
 
-# By the names that fit.typ.j2 gives to the parts of a face.
-_OVERFLOWS = {
-    "name": ("The name of {} is too long for the card", "Shorten the name, or its longest word."),
-    "types": ("The types of {} are too long for the card", "Give the card fewer or shorter types."),
-    "stats": ("The stats of {} do not fit on the card", "Use fewer stats, or shorter labels and values."),
-    "corner": ("The corner mark of {} is too long", "Keep it to about four letters."),
-    "deck": ("The name of the deck is too long for the foot of {}", "Shorten the deck's name."),
-    "text": ("The text of {} does not fit on the card", "Shorten the text or the flavour."),
-    "word": ("A word in the text of {} is wider than the card", "Break it with a space or a hyphen."),
-}
+_USUAL_PATTERN = {"spine": "rosette", "back": "lattice"}
+_LONGEST_IN_CORNER, _LONGEST_CORNER_LABEL, _LONGEST_TITLE = 3, 8, 40
+_ART_HEIGHT = 0.5  # of a card that also has text
 
 
-@frozen
-class FittedFaces:
-    data: Json  # what `draw` in face.typ.j2 reads
-    diagnostics: tuple[Diagnostic, ...]
-
-
-def fit_faces(faces: Sequence[Face], card: Size) -> FittedFaces:
-    """Chooses every type size, so that drawing a copy measures nothing."""
-    styles = liveries(faces)
-    described = [face_json(face) for face in faces]
-    fits = Document("fit.typ.j2", {"card": card}, {"faces": described}).answer()
-    missing = undrawable(map(_words, faces))
-
-    diagnostics: list[Diagnostic] = []
-    looks: dict[tuple[object, int], int] = {}
-    look_data: list[Json] = []
-    for face, description, livery, fit in zip(faces, described, styles, fits, strict=True):
-        weave = zlib.crc32(face.name.encode()) % ornament.WEAVES
-        if (livery, weave) not in looks:
-            looks[livery, weave] = len(look_data)
-            picture = ornament.medallion(livery.emblem, weave, livery.ink)
-            look_data.append(livery.as_json() | {"medallion": picture})
-        description.update(fit=fit, look=looks[livery, weave])
-        diagnostics += [_overflow(face, part) for part in fit["overflows"]]
-        diagnostics += glyph_warnings(f'"{face.name}"', _words(face), missing, face.location, face.name)
-    return FittedFaces({"faces": described, "looks": look_data}, tuple(diagnostics))
-
-
-def face_json(face: Face) -> Json:
-    return {
-        "name": _one_line(face.name),
-        "copies": face.copies,
-        "types": [_one_line(name) for name in face.types],
-        "stats": [
-            {"label": _one_line(label), "value": _printed(value), "ringed": label in face.ringed}
-            for label, value in face.stats
-        ],
-        "text": [[(run.text, run.style) for run in paragraph] for paragraph in face.text if paragraph],
-        "flavour": face.flavour,
-        "deck": _one_line(face.deck),
-        "corner": _one_line(face.corner),
-        "source": face.source,
-        "revised": face.has_erratum,
-    }
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _printed(value: int | str) -> str:
+def printed(value: int | str) -> str:
     """A hyphen is easy to miss across a table, so a negative number gets a true minus sign."""
-    text = _one_line(str(value))
+    text = " ".join(str(value).split())
     return f"−{text[1:]}" if text.startswith("-") and text[1:].isdigit() else text
 
 
-def _words(face: Face) -> str:
-    stats = (f"{label} {value}" for label, value in face.stats)
-    runs = (run.text for paragraph in face.text for run in paragraph)
-    return " ".join((face.name, face.corner, *face.types, *stats, *runs, face.flavour, face.deck))
+class Dresser:
+    def __init__(self, look: Look, gallery: Gallery, fonts: FontCase, diagnostics: list[Diagnostic]) -> None:
+        self.look, self.gallery, self.fonts, self.diagnostics = look, gallery, fonts, diagnostics
+        self.lettering = Lettering(gallery, look.icons)
+        self._boxes = BoxFiller(gallery, fonts, self.lettering, diagnostics)
 
+    def front(self, face: Face) -> Json:
+        layout, boxes = self.look.layout_for(face), self.look.boxes_for(face, "front")
+        style = "blank" if layout.template else layout.style or ("blank" if boxes else "banner")
+        side = self._common(face, layout, style, layout.background, face.name)
+        side["boxes"] = self._boxes.filled(boxes, face, layout, self._size(layout))
+        if style != "blank":
+            return side | self._contents(face, layout, style)
+        if not layout.template:
+            self._check_text_shows(face, layout, boxes)
+        return side | {"templated": layout.template is not None}
 
-def _overflow(face: Face, part: str) -> Diagnostic:
-    message, advice = _OVERFLOWS[part]
-    hint = f"It is cut off, even at the smallest readable size. {advice}"
-    return Diagnostic("warning", "overflow", message.format(f'"{face.name}"'), face.location, hint, face.name)
+    def back(self, face: Face) -> Json:
+        """Only its deck and its own `Back` bear on a card's back, so that the back gives nothing away."""
+        layout = self.look.layout_for(face)
+        cell = face.cell("Back")
+        own = Asset(cell, face.folder) if cell else layout.back
+        blind = Face("", deck=face.back.name, position=face.back.position, accent=face.back.accent)
+        if own and not own.is_picture:
+            blind = Face(own.name, position=zlib.crc32(own.name.encode()))
+        shared = evolve(self.look.layout_for(blind), size=layout.size, bleed=layout.bleed)
+        side = self._common(blind, shared, "back", own if own and own.is_picture else None, face.name)
+        boxes = self.look.boxes_for(face, "back")
+        label = blind.name or blind.deck
+        return side | {
+            "style": "blank" if side["background"] else "back",
+            "outlined": shared.style == "low-ink",
+            "title": self.lettering.words(self.look.title if label != self.look.title else ""),
+            "name": self.lettering.words(label),
+            "boxes": self._boxes.filled(boxes, face, layout, self._size(layout)),
+        }
+
+    def _size(self, layout: Layout) -> Size:
+        return self.look.size or layout.card
+
+    def _common(self, face: Face, layout: Layout, style: str, background: Asset | None, card: str) -> Json:
+        size, bleed = self._size(layout), layout.bleed or 0
+        livery = deck_livery(face.position, layout.colour or face.accent)
+        weave = zlib.crc32(face.name.encode()) % ornament.WEAVES
+        pattern = layout.pattern or _USUAL_PATTERN.get(style, "rays")
+        emblem = self.gallery.icon(layout.emblem, Size(35, 35), card) if layout.emblem else None
+        paper = picture = None
+        if background and background.is_picture:
+            picture = self.gallery.picture(background, size.grown(bleed), card)
+        elif background:
+            paper = read_colour(background.passage)
+        return livery.as_json() | {
+            "style": style,
+            "width": size.width,
+            "height": size.height,
+            "paper": paper,
+            "background": picture and {"file": picture, "bleed": bleed},
+            "font": self.fonts.family(layout.font),
+            "title_font": self.fonts.family(layout.title_font or layout.font),
+            "pattern": self.gallery.drawn(ornament.pattern(pattern, livery.emblem, weave)),
+            "emblem_share": 0.8 if layout.emblem and layout.emblem.is_picture else 0.52,
+            "round": pattern == "rosette",
+            "emblem": emblem or {"file": self.gallery.drawn(ornament.emblem_svg(livery.emblem)), "colour": None},
+        }
+
+    def _contents(self, face: Face, layout: Layout, style: str) -> Json:
+        """What a built-in style shows."""
+        hidden = {name.casefold() for name in layout.hide or ()}
+        words, size = self.lettering.words, self._size(layout)
+
+        def unless_hidden(key: str, value: str) -> Json | None:
+            return None if key in hidden else words(value)
+
+        details = tuple(detail for detail in face.details if detail[0].casefold() not in hidden)
+        text = evolve(face, text=() if "text" in hidden else face.text, details=details).all_text
+        flavour = None if "flavour" in hidden else self.lettering.runs(paragraphs(face.cell("Flavour")), face)
+        stats = [(label, value) for label, value in face.stats if label.casefold() not in hidden]
+        lead = self._lead(stats, layout)
+        cell = face.cell("Art")
+        art = None if "art" in hidden or style == "low-ink" else Asset(cell, face.folder) if cell else layout.art
+        window = Size(size.width, size.height * (_ART_HEIGHT if text or flavour else 0.8))
+        picture = self.gallery.picture(art, window, face.name) if art else None
+        # A card with nothing else to say says its name large.
+        bare = not (text or flavour or picture) and (len(face.name) > _LONGEST_TITLE or not (stats or layout.emblem))
+        return {
+            "name": unless_hidden("name", face.name),
+            "bare": bare and "name" not in hidden,
+            "types": unless_hidden("types", "\u00a0· ".join(face.types)),
+            "lead": self._stat(*lead, face) if lead else None,
+            "stats": [self._stat(*stat, face) for stat in stats if stat is not lead],
+            "text": self.lettering.runs(text, face),
+            "flavour": flavour,
+            "art": picture,
+            "deck": unless_hidden("deck", face.deck),
+            "mark": unless_hidden("mark", face.corner),
+            "note": words(" ".join(filter(None, (face.number, "revised" * face.has_erratum, "†" * bool(face.source))))),
+        }
+
+    @staticmethod
+    def _lead(stats: list[tuple[str, int | str]], layout: Layout) -> tuple[str, int | str] | None:
+        if layout.corner is not None:
+            return next((stat for stat in stats if stat[0].casefold() == layout.corner.casefold()), None)
+        fits = stats and len(stats[0][0]) <= _LONGEST_CORNER_LABEL and len(str(stats[0][1])) <= _LONGEST_IN_CORNER
+        return stats[0] if fits else None
+
+    def _stat(self, label: str, value: int | str, face: Face) -> Json:
+        return {
+            "label": self.lettering.words(label),
+            "value": self.lettering.words(printed(value)),
+            "icon": self.lettering.icon(label, face) if self.gallery.has_icon(label) else None,
+            "ringed": label in face.ringed,
+        }
+
+    def _check_text_shows(self, face: Face, layout: Layout, boxes: list[Box]) -> None:
+        placed = {name.casefold() for name in (*(layout.hide or ()), *(name for box in boxes for name in box.shows))}
+        if face.text and "text" not in placed:
+            message = f'No box shows the text of "{face.name}"'
+            hint = 'Add a box with "Shows: Text", or give the layout a "Style". To leave it off, write "Hide: Text".'
+            self.diagnostics.append(Diagnostic("warning", "not-shown", message, face.location, hint, face.name))

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from textwrap import dedent, indent
 
-from cardlang.press.contents import Paragraph, Reference, Ruling
+from cardlang.press.contents import Paragraph, Reference, Ruling, Run
 from cardlang.press.typesetting import templates
 
 _INLINE = re.compile(
@@ -19,7 +19,7 @@ _INLINE = re.compile(
 )
 # Matches up to the place where a backslash stops a line from opening a heading, quote, list or rule.
 _OPENING = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=>|#+\s|[-+]\s|\+$|[-=:\s]+$))")
-_EMPHASIS = {"keyword": ("**", "b"), "reminder": ("*", "i")}
+_EMPHASIS = {"keyword": ("**", "b"), "reminder": ("*", "i"), "both": ("***", "b")}
 
 
 def reference_markdown(reference: Reference) -> str:
@@ -56,7 +56,7 @@ def _lines(paragraph: Paragraph) -> list[str]:
     """The lines of a paragraph of card text."""
     runs = [
         (style, "".join(run.text for run in group))
-        for style, group in groupby((run for run in paragraph if run.text), lambda run: run.style)
+        for style, group in groupby((_in_words(run) for run in paragraph if run.text), lambda run: run.style)
     ]
     written = ""
     for index, (style, text) in enumerate(runs):
@@ -68,6 +68,10 @@ def _lines(paragraph: Paragraph) -> list[str]:
         after = after[:1] if following == "plain" or after[:1].isspace() else "*"
         written += _emphasised(text, style, written[-1:], after)
     return [_guarded(line.strip()) for line in written.splitlines() if line.strip()]
+
+
+def _in_words(run: Run) -> Run:
+    return Run(f"{{{run.text}}}") if run.style == "icon" else run
 
 
 def _emphasised(text: str, style: str, before: str, after: str) -> str:

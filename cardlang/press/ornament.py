@@ -1,13 +1,25 @@
-"""The drawn parts of a face: each deck's emblem, and the woven medallion that surrounds it."""
+"""The drawn parts of a face: each deck's emblem, and the patterns that stand in for art."""
 
 import cmath
 import math
 from collections.abc import Callable
 from functools import cache
 
-from cardlang.press.typesetting import templates
-
 WEAVES = 6
+
+
+def svg(body: str, view: str = "-100 -100 200 200") -> str:
+    """A drawing in one colour, which is chosen where it is used."""
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}" fill="currentColor" fill-rule="evenodd">'
+    return f"{opening}{body}</svg>"
+
+
+def _outline(corners: list[complex]) -> str:
+    return "M" + "L".join(f"{corner.real:.1f} {corner.imag:.1f}" for corner in corners) + "Z"
+
+
+def _lines(path: str, width: float) -> str:
+    return svg(f'<path fill="none" stroke="currentColor" stroke-width="{width}" d="{path}"/>')
 
 
 def _star(points: int, waist: float, turn: float = 0) -> list[complex]:
@@ -38,7 +50,7 @@ _EMBLEMS = (
     (_star(8, 0.5), 16),
     (_polygon(4, 0.95, turn=1), 10),
 )
-EMBLEMS = len(_EMBLEMS)
+EMBLEMS = ("diamond", "star", "circle", "triangle", "cross", "hexagon", "burst", "square")
 
 
 def emblem(number: int) -> list[tuple[float, float]]:
@@ -46,9 +58,12 @@ def emblem(number: int) -> list[tuple[float, float]]:
     return [(round((c.real + 1) / 2, 3), round((c.imag + 1) / 2, 3)) for c in _EMBLEMS[number][0]]
 
 
-@cache
-def medallion(number: int, weave: int, colour: str) -> str:
-    """An SVG picture in fine lines, like the rosette on a banknote, with room for the emblem."""
+def emblem_svg(number: int) -> str:
+    return svg(f'<path d="{_outline([100 * corner for corner in _EMBLEMS[number][0]])}"/>')
+
+
+def _rosette(number: int, weave: int) -> str:
+    """Fine lines, as on a banknote, with room for the emblem."""
     lobes = _EMBLEMS[number][1]
     swell = min(0.1, 0.5 / lobes)
     waves = 36 + 4 * weave
@@ -62,7 +77,7 @@ def medallion(number: int, weave: int, colour: str) -> str:
         return waist * (1 + swell * math.cos(lobes * angle))
 
     bands = [_band(seam, rim, waves, strands), _band(lambda _: 29, seam, waves // 2, 3)]
-    return templates().get_template("medallion.svg.j2").render(bands=bands, colour=colour)
+    return _lines("".join(bands) + "M29 0A29 29 0 1 0 29 .01", 0.75)
 
 
 def _band(inner: Callable[[float], float], outer: Callable[[float], float], waves: int, turns: int) -> str:
@@ -89,3 +104,49 @@ def _band(inner: Callable[[float], float], outer: Callable[[float], float], wave
         opening = "S" if piece > 1 else f"C{written(thread(0) + handle(0))} "
         path.append(f"{opening}{written(end - handle(piece * step))} {written(end)}")
     return "".join(path) + "Z"
+
+
+def _rays(_: int, weave: int) -> str:
+    count = 12 + 2 * weave
+    rim = _star(count, 1, turn=0.5)
+    wedges = (_outline([0, 150 * rim[index], 150 * rim[index + 1]]) for index in range(0, 2 * count, 2))
+    return svg(f'<path d="{"".join(wedges)}"/>')
+
+
+def _waves(_: int, weave: int) -> str:
+    rows = (f"M{-130 + (row % 2) * 12 + 3 * weave} {row * 11 - 104}" + "q12 11 24 0" * 10 for row in range(20))
+    return _lines("".join(rows), 2.2)
+
+
+def _stripes(_: int, weave: int) -> str:
+    return _lines("".join(f"M{x + 4 * weave} -110l-220 220" for x in range(-120, 340, 26)), 8)
+
+
+def _lattice(_: int, __: int) -> str:
+    return _lines("".join(f"M{x} -100l-200 200M{-x} -100l200 200" for x in range(-100, 301, 20)), 1.4)
+
+
+def _contours(_: int, weave: int) -> str:
+    def ring(radius: float) -> str:
+        angles = [math.tau * step / 72 for step in range(72)]
+        bends = (math.sin(2 * a + weave) + 0.6 * math.sin(5 * a + radius / 30) for a in angles)
+        return _outline([cmath.rect(radius * (1 + 0.11 * bend), a) for a, bend in zip(angles, bends, strict=True)])
+
+    return _lines("".join(map(ring, range(14, 170, 11))), 1.3)
+
+
+PATTERNS: dict[str, Callable[[int, int], str]] = {
+    "rays": _rays,
+    "rosette": _rosette,
+    "waves": _waves,
+    "stripes": _stripes,
+    "lattice": _lattice,
+    "contours": _contours,
+    "none": lambda _, __: svg(""),
+}
+
+
+@cache
+def pattern(name: str, number: int, weave: int) -> str:
+    """`number` is the emblem's. `weave` varies the pattern a little from card to card."""
+    return PATTERNS[name](number, weave)

@@ -8,11 +8,12 @@ from typing import Any
 from attrs import asdict
 
 from cardlang.diagnostics import Diagnostic, Location
-from cardlang.press.contents import Deck, Reference
-from cardlang.press.faces import face_json
+from cardlang.press import ornament
+from cardlang.press.contents import Deck, Face, Reference
+from cardlang.press.faces import printed
 from cardlang.press.glyphs import glyph_warnings, undrawable
-from cardlang.press.imposition import paper_size
-from cardlang.press.livery import deck_livery, liveries
+from cardlang.press.livery import deck_livery
+from cardlang.press.sizes import paper_size
 from cardlang.press.typesetting import Document, Json
 
 
@@ -29,7 +30,7 @@ def reference_warnings(reference: Reference) -> tuple[Diagnostic, ...]:
 
 def _reference_json(reference: Reference) -> Json:
     data = asdict(reference, filter=lambda attribute, _: attribute.name != "decks")
-    data["decks"] = _decks_json(reference.decks)
+    data["decks"] = [_deck_json(deck) for deck in reference.decks]
     for rule in (*data["phases"], *data["rules"], *data["options"]):
         rule["text"] = _lines(rule["text"])
     for term in data["glossary"]:
@@ -42,17 +43,24 @@ def _reference_json(reference: Reference) -> Json:
     return data
 
 
-def _decks_json(decks: tuple[Deck, ...]) -> list[Json]:
-    # Liveries come from the whole list of faces, as they do on the sheets, so that the two agree.
-    remaining = iter(liveries([face for deck in decks for face in deck.faces]))
-    described = []
-    for position, deck in enumerate(decks):
-        own = [next(remaining) for _ in deck.faces] or [deck_livery(position)]
-        faces = [face_json(face) for face in deck.faces]
-        described.append(
-            {"name": deck.name, "size": deck.size, "source": deck.source, "faces": faces} | own[0].as_json()
-        )
-    return described
+def _deck_json(deck: Deck) -> Json:
+    livery = deck_livery(deck.faces[0].position, deck.faces[0].accent) if deck.faces else deck_livery(0)
+    described = {"name": deck.name, "size": deck.size, "source": deck.source, "emblem": ornament.emblem(livery.emblem)}
+    return described | livery.as_json() | {"faces": [_face_json(face) for face in deck.faces]}
+
+
+def _face_json(face: Face) -> Json:
+    return {
+        "name": face.name,
+        "copies": face.copies,
+        "types": face.types,
+        "stats": [{"label": key, "value": printed(value), "ringed": key in face.ringed} for key, value in face.stats],
+        "text": [[(run.text, run.style) for run in paragraph] for paragraph in face.all_text if paragraph],
+        "flavour": face.flavour,
+        "corner": face.corner,
+        "source": face.source,
+        "revised": face.has_erratum,
+    }
 
 
 def _lines(text: str) -> list[Json]:

@@ -1,17 +1,22 @@
-"""Cards to print and cut out, and the picture of a single face."""
+"""Cards to print and cut out."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
 
-from attrs import frozen
+from attrs import astuple, frozen
 
-from cardlang.diagnostics import Diagnostic, Location, error
+from cardlang.diagnostics import Diagnostic, error
 from cardlang.press.contents import Face
-from cardlang.press.faces import fit_faces
-from cardlang.press.glyphs import glyph_warnings, undrawable
-from cardlang.press.imposition import CARD, Grid, paper_size
-from cardlang.press.typesetting import Document
+from cardlang.press.gallery import Progress
+from cardlang.press.imposition import Grid, Imposition
+from cardlang.press.looks import Look
+from cardlang.press.own_templates import run_templates
+from cardlang.press.proofs import Proofs, proofing, silent
+from cardlang.press.sizes import SAFE, Size, paper_size
+from cardlang.press.typesetting import Document, Json, batches, release_memory
+from cardlang.sources.limits import MOST_COPIES
 
-MOST_COPIES = 100_000
+_PAGES_AT_ONCE = 24  # Typst holds a whole document in memory, and cannot be interrupted
 
 
 @frozen
@@ -22,34 +27,68 @@ class Sheets:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def sheets_pdf(faces: Sequence[Face], title: str, paper: str = "a4") -> Sheets:
-    """Every copy of every face, in order. The diagnostics are warnings: the PDF is always whole."""
-    grid = Grid(paper_size(paper), CARD)
-    copies = _count_copies(faces)
-    fitted = fit_faces(faces, grid.card)
-    diagnostics = [*fitted.diagnostics, *glyph_warnings("The title", title, undrawable([title]), Location())]
-    if not copies:
-        diagnostics.append(Diagnostic("warning", "no-cards", "There are no cards, so the sheet is blank"))
-
-    order = [index for index, face in enumerate(faces) for _ in range(face.copies)]
-    per_page = len(grid.slots)
-    pages = [order[start : start + per_page] for start in range(0, copies, per_page)] or [[]]
-    data = fitted.data | {"title": title, "pages": pages}
-    # Tags describe a reading order, which a sheet of cards does not have.
-    pdf = Document("sheets.typ.j2", {"card": grid.card, "grid": grid}, data).pdf(tagged=False)
-    return Sheets(pdf, len(pages), copies, tuple(diagnostics))
-
-
-def face_png(face: Face, ppi: float = 300) -> bytes:
-    """One face as it prints, with its corners rounded off."""
-    return Document("picture.typ.j2", {"card": CARD}, fit_faces([face], CARD).data).png(ppi)
-
-
-def _count_copies(faces: Sequence[Face]) -> int:
-    for face in faces:
-        if face.copies < 0:
-            raise error("bad-copies", f'"{face.name}" cannot have {face.copies} copies', face.location)
+def sheets_pdf(faces: Sequence[Face], look: Look, imposition: Imposition, progress: Progress = silent) -> Sheets:
+    """Every copy of the faces given, in order within each size. The diagnostics are warnings: the PDF is whole."""
     copies = sum(face.copies for face in faces)
     if copies > MOST_COPIES:
-        raise error("too-many-copies", f"A print run holds at most {MOST_COPIES:,} copies, not {copies:,}")
-    return copies
+        raise error("limit", f"This is over the limit of {MOST_COPIES:,} copies in one print run")
+    if not copies:
+        raise error("no-cards", "There are no cards to print")
+    with proofing(look, imposition.bleed) as proofs:
+        pages = list(_pages(faces, proofs, imposition))
+        proofs.develop(progress, look.title)
+        run_templates(proofs, progress)
+        paper = paper_size(imposition.paper)
+        common = {"title": look.title, "paper": astuple(paper), "count": len(pages), "safe": SAFE}
+        parts, done = [], 0
+        for batch in batches(pages, _PAGES_AT_ONCE):
+            if done:
+                release_memory()
+            numbers = dict.fromkeys(card[0] for page in batch for card in page["cards"])
+            document = proofs.document("sheets.typ.j2", numbers, common | {"pages": batch, "before": done})
+            # Tags describe a reading order, which a sheet of cards does not have.
+            parts.append(document.pdf(tagged=False))
+            proofs.note_overflows(document.answers())
+            progress("pages", done := done + len(batch), len(pages))
+        return Sheets(_joined(parts), len(pages), copies, proofs.diagnostics)
+
+
+def calibration_pdf(imposition: Imposition) -> bytes:
+    """Two pages to print on one sheet, which show how far a printer puts backs from their fronts."""
+    data = {"paper": astuple(paper_size(imposition.paper)), "offset": imposition.offset}
+    return Document("calibration.typ.j2", {}, data).pdf(tagged=False)
+
+
+def _pages(faces: Sequence[Face], proofs: Proofs, imposition: Imposition) -> Iterator[Json]:
+    sizes: dict[Size, list[tuple[int, int]]] = {}
+    for face in faces:
+        if face.copies:
+            front = proofs.front(face)
+            back = front if imposition.backs == "none" else proofs.back(face)
+            sizes.setdefault(proofs.size(front), []).extend([(front, back)] * face.copies)
+    for size, cards in sizes.items():
+        grid = Grid.fullest(imposition, size)
+        slots = grid.slots
+        bare = {"marks": (), "guides": imposition.marks == "safe", "foot": None, "fold": imposition.backs == "fold"}
+        marked = bare | {"marks": () if imposition.marks == "none" else grid.cut_marks}
+        marked["foot"] = None if imposition.marks == "none" else (grid.foot, str(size))
+        for sheet in batches(cards, len(slots)):
+            placed = list(zip(sheet, slots, strict=False))
+            fronts = [(front, *astuple(slot)) for (front, _), slot in placed]
+            backs = [(back, *astuple(grid.behind(slot))) for (_, back), slot in placed if imposition.backs != "none"]
+            yield marked | {"cards": fronts + backs if imposition.backs == "fold" else fronts}
+            if imposition.backs == "duplex":
+                yield bare | {"cards": backs}
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    if len(parts) == 1:
+        return parts[0]
+    from pypdf import PdfWriter
+
+    writer = PdfWriter(clone_from=io.BytesIO(parts[0]))
+    for part in parts[1:]:
+        writer.append(io.BytesIO(part), import_outline=False)
+    whole = io.BytesIO()
+    writer.write(whole)
+    return whole.getvalue()

@@ -1,9 +1,10 @@
 """Runs Typst on a template. A designer's words travel beside it as JSON, so they are never markup."""
 
 import json
-from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import frozen
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
     import typst
 
 Json = dict[str, Any]
+T = TypeVar("T")
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[list[T]]:
+    return (list(items[start : start + size]) for start in range(0, len(items), size))
 
 
 @cache
@@ -25,29 +31,59 @@ def templates() -> Environment:
     )
 
 
-@frozen
+@frozen(slots=False)
 class Document:
+    """Typst reads files from `root` alone, and fonts from its folder `fonts`."""
+
     template: str
     settings: Mapping[str, object]  # written into the Typst source: the press's own values only
     data: Json
+    root: Path | None = None
 
     def pdf(self, *, tagged: bool) -> bytes:
-        pdf = self._compiler().compile(format="pdf", timestamp=0, pdf_tags=tagged)
+        pdf = self._compiler.compile(format="pdf", timestamp=0, pdf_tags=tagged)
         assert isinstance(pdf, bytes)
         return pdf
 
-    def png(self, ppi: float) -> bytes:
-        """The picture of a document of one page."""
-        png = self._compiler().compile(format="png", ppi=ppi)
-        assert isinstance(png, bytes)
-        return png
+    def pictures(self, kind: Literal["png", "svg"], dpi: float) -> list[bytes]:
+        """One for each page."""
+        pages = self._compiler.compile(format=kind, ppi=dpi)
+        assert pages is not None
+        return pages if isinstance(pages, list) else [pages]
 
-    def answer(self) -> Any:
-        """The value that the template labels `<answer>`."""
-        return json.loads(self._compiler().query("<answer>", field="value", one=True))
+    def answers(self) -> list[Any]:
+        """The values that the template labels `<answer>`. Once it has been compiled, they cost nothing."""
+        return list(json.loads(self._compiler.query("<answer>", field="value")))
 
+    @cached_property
     def _compiler(self) -> "typst.Compiler":
-        import typst
+        return compiler(templates().get_template(self.template).render(self.settings), self.data, self.root)
 
-        source = templates().get_template(self.template).render(self.settings)
-        return typst.Compiler(source.encode(), ignore_system_fonts=True, sys_inputs={"data": json.dumps(self.data)})
+
+def compiler(source: str, data: Json, root: Path | None) -> "typst.Compiler":
+    import typst
+
+    inputs = {"data": json.dumps(data)}
+    if root is None:
+        return typst.Compiler(source.encode(), None, typst.Fonts(False), True, inputs)
+    # A query after compiling reads the source again, so it has to be a real file.
+    (root / "main.typ").write_text(source, "utf-8")
+    return typst.Compiler(root / "main.typ", root, typst.Fonts(False, True, [root / "fonts"]), True, inputs)
+
+
+def release_memory() -> None:
+    """Typst keeps what it has worked out until ten more documents have gone by, and has no other way to let go."""
+    for _ in range(11):
+        compiler("", {}, None).compile(format="svg")
+
+
+def svg_is_drawable(svg: bytes) -> bool:
+    import typst
+
+    try:
+        compiler(
+            '#image(bytes(json(bytes(sys.inputs.data)).svg), format: "svg")', {"svg": svg.decode()}, None
+        ).compile()
+    except typst.TypstError:
+        return False
+    return True

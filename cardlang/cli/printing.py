@@ -1,0 +1,94 @@
+"""What `print` and `export` share: choosing cards, changing their look for one run, and showing progress."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+from attrs import evolve, fields_dict, frozen
+
+from cardlang.diagnostics import InputError
+from cardlang.press.sizes import CARDS, MOST_BLEED, Size, card_size, lengths
+
+if TYPE_CHECKING:
+    from cardlang.compiler.design import Design
+    from cardlang.press.contents import Face
+    from cardlang.press.looks import Look
+
+PAPER = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
+)
+
+
+@frozen
+class Choice:
+    """Which cards are meant, and how they differ from their usual look."""
+
+    cards: tuple[str, ...]
+    decks: tuple[str, ...]
+    style: str | None
+    size: Size | None
+
+    def faces(self, design: Design) -> list[Face]:
+        from cardlang.press.deck_list import chosen, faces_of
+
+        return chosen(faces_of(design), self.cards, self.decks)
+
+    def look(self, design: Design) -> Look:
+        from cardlang.press.look_blocks import look_of
+
+        return evolve(look_of(design), style=self.style, size=self.size)
+
+
+def _size(_: click.Context, __: click.Parameter, text: str | None) -> Size | None:
+    try:
+        return card_size(text) if text is not None else None
+    except InputError as mistake:
+        raise click.BadParameter(f"{mistake.diagnostics[0].message}. {mistake.diagnostics[0].hint}") from None
+
+
+def read_bleed(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    found = lengths(text, 1)
+    if not found or not 0 <= found[0] <= MOST_BLEED:
+        raise click.BadParameter(f'Give a length from 0 to {MOST_BLEED} mm, as in "3" or "0.125in".')
+    return found[0]
+
+
+def choice_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command `choice`."""
+
+    @click.option("--card", "cards", multiple=True, metavar="NAME", help="Only this card. Repeatable.")
+    @click.option("--deck", "decks", multiple=True, metavar="NAME", help="Only this deck. Repeatable.")
+    @click.option(
+        "--style",
+        type=click.Choice(["banner", "spine", "low-ink"], case_sensitive=False),
+        help="Use a built-in style, and not the game's own.",
+    )
+    @click.option("--size", callback=_size, metavar="SIZE", help=f"{', '.join(CARDS)}, or like 63x88 or 2.5x3.5in.")
+    @wraps(command)
+    def with_choice(**given: Any) -> None:
+        choice = Choice(**{name: given.pop(name) for name in fields_dict(Choice)})
+        command(choice=choice, **given)
+
+    return with_choice
+
+
+class Ticker:
+    """Counts on standard error, once a second at most, so that a short run says nothing."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+        self._open = False
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        finished = done == total
+        if self._open if finished else time.monotonic() - self._last >= 1:
+            self._last, self._open = time.monotonic(), not finished
+            end = "\r" if sys.stderr.isatty() and not finished else "\n"
+            click.echo(f"{done:,} of {total:,} {what}{end}", err=True, nl=False)

@@ -1,0 +1,76 @@
+"""Finds the pictures, fonts and templates that a designer names, and never outside their folder."""
+
+from pathlib import Path, PureWindowsPath
+
+from attrs import frozen
+
+from cardlang.diagnostics import InputError
+from cardlang.sources.passages import Passage
+from cardlang.spelling import did_you_mean
+
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg")
+
+
+@frozen
+class Asset:
+    """A name as the designer wrote it, and the folder in which it is looked for."""
+
+    passage: Passage
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.passage.text.strip()
+
+    @property
+    def is_picture(self) -> bool:
+        return self.name.casefold().endswith(PICTURES)
+
+    def find(self, what: str, usual_folder: str, most_bytes: int) -> Path:
+        """The file, either in the folder or in the `usual_folder` inside it."""
+        name = self.name.replace("\\", "/")
+        if PureWindowsPath(name).anchor or "://" in name:
+            raise self._outside(what)
+        places = (self.folder / name, self.folder / usual_folder / name)
+        for path in places:
+            if not within(path, self.folder):
+                raise self._outside(what)
+            if (size := size_of(path)) is None:
+                continue
+            if size > most_bytes:
+                message = f'The {what} "{self.name}" is over the limit of {most_bytes // 1_000_000} MB'
+                raise self.passage.error("limit", message)
+            return path.resolve()
+        beside = [file.name for path in places for file in listing(path.parent, self.folder)]
+        hint = did_you_mean(places[0].name, beside, f'Put it beside the cards, or in a folder "{usual_folder}" there.')
+        raise self.passage.error("missing-art" if what == "picture" else "missing-file", self._absent(what), hint)
+
+    def _absent(self, what: str) -> str:
+        return f'There is no {what} "{self.name}"'
+
+    def _outside(self, what: str) -> InputError:
+        hint = "Copy the file itself into the folder that holds the cards, and name it from there."
+        return self.passage.error("outside-folder", f'The {what} "{self.name}" is outside the game\'s folder', hint)
+
+
+def within(path: Path, folder: Path) -> bool:
+    """Follows links, since one inside the folder can point out of it."""
+    try:
+        return path.resolve().is_relative_to(folder.resolve())
+    except (OSError, RuntimeError, ValueError):
+        return False
+
+
+def size_of(path: Path) -> int | None:
+    """None for all but an ordinary file. A cell can hold words that no file could be called."""
+    try:
+        return path.stat().st_size if path.is_file() else None
+    except OSError:
+        return None
+
+
+def listing(directory: Path, folder: Path) -> list[Path]:
+    try:
+        return sorted(directory.iterdir()) if within(directory, folder) else []
+    except OSError:
+        return []

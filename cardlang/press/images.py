@@ -1,0 +1,102 @@
+"""Pictures of single cards: one for an editor to show, or a folder of them for a printing service."""
+
+import json
+import re
+import struct
+import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from cardlang.diagnostics import Diagnostic, error
+from cardlang.press.contents import Face
+from cardlang.press.gallery import Progress
+from cardlang.press.looks import Look
+from cardlang.press.own_templates import run_templates
+from cardlang.press.pictures import MOST_PIXELS
+from cardlang.press.proofs import Proofs, proofing, silent
+from cardlang.press.sizes import INCH
+from cardlang.press.typesetting import batches, release_memory
+
+INDEX = "index.json"
+_PIXELS_AT_ONCE = 50_000_000
+_HEADER = 33  # a PNG file's signature and first chunk
+
+
+@frozen
+class Picture:
+    data: bytes
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def face_picture(
+    face: Face, look: Look, kind: Literal["png", "svg"] = "png", dpi: float = 150, *, back: bool = False
+) -> Picture:
+    """One side of one card, with no bleed. It is quick enough to call on each keystroke."""
+    with proofing(look, 0, dpi) as proofs:
+        number = proofs.back(face) if back else proofs.front(face)
+        (data,) = side_pictures(proofs, [number], silent, kind)
+        return Picture(data, proofs.diagnostics)
+
+
+def side_pictures(
+    proofs: Proofs, numbers: Sequence[int], progress: Progress, kind: Literal["png", "svg"] = "png"
+) -> Iterator[bytes]:
+    """A picture of each side in turn, drawn a few at a time."""
+    sizes = [proofs.size(number).grown(proofs.bleed) for number in numbers]
+    pixels = max((size.width * size.height for size in sizes), default=1) * (proofs.dpi / INCH) ** 2
+    if pixels > MOST_PIXELS:
+        raise error("limit", f"A picture would be over the limit of {MOST_PIXELS // 1_000_000} million pixels")
+    proofs.develop(progress)
+    run_templates(proofs, progress)
+    done = 0
+    for batch in batches(numbers, min(int(_PIXELS_AT_ONCE // pixels), 50)):
+        if done:
+            release_memory()
+        document = proofs.document("pictures.typ.j2", batch, {"order": batch})
+        pictures = document.pictures(kind, proofs.dpi)
+        proofs.note_overflows(document.answers())
+        yield from (_with_dpi(picture, proofs.dpi) if kind == "png" else picture for picture in pictures)
+        progress("cards", done := done + len(batch), len(numbers))
+
+
+def png_files(faces: Sequence[Face], proofs: Proofs, backs: bool, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    """One file for each distinct card and back, then an index of how many copies of each there are."""
+    names: dict[int, str] = {}
+    taken: set[str] = set()
+    cards = []
+    for face in faces:
+        front = proofs.front(face)
+        names[front] = _unused(file_stem(face.id), taken)
+        cards.append({"id": face.id, "name": face.name, "copies": face.copies, "front": names[front]})
+        if backs:
+            if (back := proofs.back(face)) not in names:
+                names[back] = _unused(f"back-{file_stem(face.column('Back') or face.back.name or 'all')}", taken)
+            cards[-1]["back"] = names[back]
+    yield from zip(names.values(), side_pictures(proofs, list(names), progress), strict=True)
+    index = {"dpi": proofs.dpi, "bleed_mm": proofs.bleed, "cards": cards}
+    yield INDEX, (json.dumps(index, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def file_stem(name: str) -> str:
+    """Letters, digits and hyphens only, so that it is one file's name on every system."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall("[a-z0-9]+", letters))[:60] or "card"
+    return f"{stem}-card" if re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem) else stem
+
+
+def _unused(stem: str, taken: set[str]) -> str:
+    name = f"{stem}.png"
+    if name in taken:
+        name = f"{stem}_{len(taken) + 1}.png"
+    taken.add(name)
+    return name
+
+
+def _with_dpi(png: bytes, dpi: float) -> bytes:
+    """Typst leaves the resolution out, and without it a printing service cannot tell the card's size."""
+    per_metre = round(dpi / INCH * 1000)
+    chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
+    return png[:_HEADER] + struct.pack(">I", 9) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[_HEADER:]
