@@ -7,7 +7,6 @@ import pdfplumber
 import pytest
 from attrs import evolve
 
-from cardlang.press import reference_markdown, reference_pdf, reference_warnings
 from cardlang.press.contents import (
     Change,
     Deck,
@@ -21,6 +20,8 @@ from cardlang.press.contents import (
     Run,
     Term,
 )
+from cardlang.press.markdown import reference_markdown
+from cardlang.press.reference import reference_pdf, reference_warnings
 
 LANTERN = Face(
     "Lantern",

@@ -1,228 +1,264 @@
-"""The sheets, measured from the PDF itself."""
+"""Sheets, measured from the PDF itself: sizes, marks, copies and backs."""
 
-import io
-import struct
+from pathlib import Path
 
 import pdfplumber
 import pytest
-from attrs import evolve
 
-from cardlang.diagnostics import InputError, Location
-from cardlang.press import face_png, sheets_pdf
-from cardlang.press.contents import Face, Run
+from tests.press.paper import MM, card, chars_of, colour_at, cut_marks, cut_out, cuts, letters, middle
 
-MM = 72 / 25.4
-SENTENCE = "When a moth lands on this card, draw two cards and give one to the player on your left. "
+# One letter in the same corner of each side shows both where a card lies and which way up it is.
+CORNERS = """
+    Box: Front
+      Shows: Name
+      At: 5, 5
+      Size: 10 x 10
+      Fill: red
 
+    Box: Back
+      Side: back
+      Shows: Rear
+      At: 48, 5
+      Size: 10 x 10
+      Fill: red
 
-def card(text="", name="Lantern", **parts):
-    return Face(name, text=((Run(text),),) if text else (), **parts)
-
-
-def pages(sheets):
-    return pdfplumber.open(io.BytesIO(sheets.pdf)).pages
-
-
-def cuts(page):
-    """The positions that the black cut marks point at, across and down, in points."""
-    marks = [line for line in page.lines if line["stroking_color"] in (0, (0,))]
-    across = {round(line["x0"], 2) for line in marks if line["width"] < 0.01}
-    down = {round(line["top"], 2) for line in marks if line["height"] < 0.01}
-    return sorted(across), sorted(down), marks
+    Layout: Cards
+      Hide: Text
+    """
+LETTERED = [card(name=front, Rear=back) for front, back in zip("BDFGH", "KQVWX", strict=True)]
 
 
-def cut_out(page, index=0, from_mm=0, to_mm=63):
-    across, down, _ = cuts(page)
-    x, y = across[index % 3], down[index // 3]
-    return page.within_bbox((x + from_mm * MM, y, x + to_mm * MM, y + 88 * MM))
+def frames(page):
+    """The banner style fills each card, and its bleed, with one rectangle."""
+    large = [shape for shape in rectangles(page) if min(shape["width"], shape["height"]) > 40 * MM]
+    return [shape for shape in large if max(shape["non_stroking_color"]) < 0.8]
 
 
-def first_card(face, **span):
-    return cut_out(pages(sheets_pdf([face], "Night Garden"))[0], **span)
-
-
-def letters(region):
-    return "".join(char["text"] for char in region.chars).replace(" ", "")
-
-
-def chars_of(region, letter):
-    return [char for char in region.chars if char["text"] == letter and char["upright"]]
+def rectangles(page):
+    """One that has been turned is read as a curve."""
+    return page.rects + [curve for curve in page.curves if len(curve["pts"]) <= 5 and curve["fill"]]
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
-def test_cut_marks_give_nine_cards_of_63_by_88(paper, size):
-    (page,) = pages(sheets_pdf([card("Glows.", copies=9)], "Night Garden", paper))
-    across, down, marks = cuts(page)
+def test_cut_marks_give_nine_cards_of_63_by_88(press, paper, size):
+    (page,) = press([card(Copies=9)], "--paper", paper).pages
+    across, down = cuts(page)
 
     assert (page.width / MM, page.height / MM) == pytest.approx(size, abs=0.1)
-    assert [(x - across[0]) / MM for x in across] == pytest.approx([0, 63, 126, 189], abs=0.1)
-    assert [(y - down[0]) / MM for y in down] == pytest.approx([0, 88, 176, 264], abs=0.1)
-    assert len(marks) == 16
-    for mark in marks:
+    assert [x - across[0] for x in across] == pytest.approx([0, 63, 126, 189], abs=0.1)
+    assert [y - down[0] for y in down] == pytest.approx([0, 88, 176, 264], abs=0.1)
+    assert len(cut_marks(page)) == 16
+    for mark in cut_marks(page):
         assert min(mark["x0"], mark["top"], page.width - mark["x1"], page.height - mark["bottom"]) > 0
-        beside = mark["x1"] < across[0] or mark["x0"] > across[-1]
-        assert beside or mark["bottom"] < down[0] or mark["top"] > down[-1]
-    for index in range(9):
-        piece = cut_out(page, index)
-        frame = max(piece.curves, key=lambda curve: curve["width"] * curve["height"])
-        assert (frame["x0"] - piece.bbox[0]) / MM == pytest.approx(2.5, abs=0.1)
-        assert (piece.bbox[3] - frame["bottom"]) / MM == pytest.approx(2.5, abs=0.1)
-        assert (frame["width"] / MM, frame["height"] / MM) == pytest.approx((58, 83), abs=0.1)
+        assert not (across[0] < middle(mark)[0] < across[-1] and down[0] < middle(mark)[1] < down[-1])
+    corners = [number for frame in frames(page) for number in (frame["x0"] / MM, frame["top"] / MM)]
+    assert corners == pytest.approx([n for y in down[:3] for x in across[:3] for n in (x, y)], abs=0.1)
 
 
-def test_every_copy_prints_in_order_with_a_footer():
-    faces = [card("Glows.", copies=7), card("Hides.", copies=0), card("Bites.", name="Gnat", copies=4)]
-    sheets = sheets_pdf(faces, "Night Garden")
-    texts = [page.extract_text() for page in pages(sheets)]
-
-    assert (sheets.pages, sheets.copies, sheets.diagnostics) == (2, 11, ())
-    counts = [[text.count(word) for word in ("Glows.", "Hides.", "Bites.")] for text in texts]
-    assert counts == [[7, 0, 2], [0, 0, 2]]
-    assert "Night Garden" in texts[1]
-    assert "Sheet 2 of 2" in texts[1]
-
-
-def test_every_part_of_a_face_prints():
-    stats = (("Glow", -3), ("Reach", "Far away"), ("Cost", 0), ("Oil", "007"), ("Age", 41), ("Wick", "+1"))
-    face = card("Éclaire la forêt.", types=("Tool", "Light"), stats=stats, flavour="Żółć.", deck="Shed")
-    printed = letters(first_card(evolve(face, corner="IX", source="Invented.", has_erratum=True)))
-    parts = "Lantern Tool Light −3Glow FarawayReach 0Cost 007Oil 41Age +1Wick Éclairelaforêt. Żółć. Shed IX"
-    assert [part for part in [*parts.split(), "revised", "†"] if part not in printed] == []
-
-
-def test_a_fanned_hand_shows_the_first_stat_the_corner_mark_and_the_name():
-    face = card("Glows.", stats=(("Glow", 7), ("Cost", 2)), corner="K")
-    assert letters(first_card(face, to_mm=14)) == "7GlowKLantern"
+@pytest.mark.parametrize(
+    ("name", "size", "to_a_page"),
+    [
+        ("bridge", (57, 89), 10),
+        ("mini", (44, 63), 18),
+        ("tarot", (70, 120), 4),
+        ("square", (70, 70), 8),
+        ("poker landscape", (88, 63), 9),
+        ("2.5x3.5in", (63.5, 88.9), 9),
+        ("10 x 4.5 cm", (100, 45), 8),
+    ],
+)
+def test_each_size_is_true_and_lies_whichever_way_fits_most(press, name, size, to_a_page):
+    first, second = press([card(Copies=to_a_page + 1)], "--size", name).pages
+    across, down = cuts(first)
+    assert (len(frames(first)), len(frames(second))) == (to_a_page, 1)
+    assert sorted([across[1] - across[0], down[1] - down[0]]) == pytest.approx(sorted(size), abs=0.1)
+    for frame in frames(first):
+        assert sorted([frame["width"] / MM, frame["height"] / MM]) == pytest.approx(sorted(size), abs=0.1)
 
 
-def test_a_first_stat_too_long_for_the_corner_moves_to_the_others():
-    face = card(stats=(("Reach", "The whole garden"),))
-    assert "ThewholegardenReach" in letters(first_card(face, from_mm=14))
-
-
-def test_keywords_are_bold_and_reminders_italic():
-    piece = first_card(Face("Lamp", text=((Run("X", "keyword"), Run(" Y "), Run("Z", "reminder")),)))
-    for letter, font in (("X", "Bold"), ("Y", "Regular"), ("Z", "Italic")):
-        assert font in chars_of(piece, letter)[0]["fontname"]
-
-
-def test_only_a_ringed_stat_is_white():
-    piece = first_card(card(stats=(("Glow", 7), ("Cost", 2), ("Oil", 5)), ringed=("Glow", "Oil")))
-    assert [min(chars_of(piece, digit)[0]["non_stroking_color"]) > 0.9 for digit in "725"] == [
-        True,
-        False,
-        True,
+def test_bleed_runs_past_each_cut_and_the_marks_stay_clear_of_it(press):
+    (page,) = press([card(Copies=4)], "--size", "square", "--bleed", "3").pages
+    across, down = cuts(page)
+    first = frames(page)[0]
+    assert [x - across[0] for x in across] == pytest.approx([0, 70, 76, 146], abs=0.1)
+    assert (first["x0"] / MM, first["top"] / MM) == pytest.approx((across[0] - 3, down[0] - 3), abs=0.1)
+    assert first["width"] / MM == pytest.approx(76, abs=0.1)
+    assert not [
+        m
+        for m in cut_marks(page)
+        if m["x1"] > first["x0"] and first["top"] < m["bottom"] < first["bottom"] and m["x0"] < first["x1"]
     ]
 
 
-def test_decks_differ_in_colour_and_shape_and_an_expansion_can_match_one():
-    faces = [card(deck="Shed"), card(deck="Pond"), card(deck="Hedge", deck_position=0)]
-    (page,) = pages(sheets_pdf(faces, "Night Garden"))
-    emblems = [min(cut_out(page, i, to_mm=14).curves, key=lambda curve: curve["width"]) for i in range(3)]
-    shed, pond, hedge = [(len(shape["pts"]), shape["non_stroking_color"]) for shape in emblems]
-    assert shed == hedge
-    assert shed[0] != pond[0]
-    assert shed[1] != pond[1]
+def test_marks_can_be_left_off_or_show_the_safe_zone(press):
+    (bare,) = press([card()], "--marks", "none").pages
+    (guided,) = press([card()], "--marks", "safe").pages
+    assert (cut_marks(bare), "Page" in bare.extract_text()) == ([], False)
+    outlines = [number for rect in guided.rects if rect["stroke"] for number in (rect["width"], rect["height"])]
+    assert [number / MM for number in outlines] == pytest.approx([63, 88, 57, 82], abs=0.1)
 
 
-def test_text_shrinks_to_fit_and_stays_whole():
-    counts = (1, 2, 3, 4, 6, 8)
-    sheets = sheets_pdf([card(SENTENCE * count) for count in counts], "Night Garden")
-    (page,) = pages(sheets)
-    pieces = [cut_out(page, index, 14, 60.5) for index in range(len(counts))]
-    sizes = [chars_of(piece, "W")[0]["size"] for piece in pieces]
-
-    assert sheets.diagnostics == ()
-    assert sizes[0] > 10
-    assert 6 <= sizes[-1] < sizes[-2] < 9
-    for piece, count in zip(pieces, counts, strict=True):
-        assert SENTENCE.replace(" ", "") * count in letters(piece)
+def test_every_copy_prints_in_order_with_a_footer(press):
+    result = press([card(Copies=7), card("Hides.", "Moth", Copies=0), card("Bites.", "Gnat", Copies=4)])
+    texts = [page.extract_text() for page in result.pages]
+    assert result.data["copies"] == 11
+    assert [[text.count(word) for word in ("Glows.", "Hides.", "Bites.")] for text in texts] == [[7, 0, 2], [0, 0, 2]]
+    assert "Page 2 of 2" in texts[1]
 
 
-def test_one_long_word_shrinks_the_text_and_the_name():
-    word = "Nachtfalterlaternenputzerverein"
-    sheets = sheets_pdf([card(f"Join the {word}.", name=word)], "Night Garden")
-    assert sheets.diagnostics == ()
-    assert letters(cut_out(pages(sheets)[0], 0, 15.5, 59)).count(word) == 2
+def test_a_long_run_is_joined_from_batches_and_counts_its_pages(press, monkeypatch):
+    monkeypatch.setattr("cardlang.press.sheets._PAGES_AT_ONCE", 2)
+    monkeypatch.setattr("cardlang.cli.printing.time.monotonic", iter(range(0, 1000, 2)).__next__)
+    result = press([card(f"Does {n}.", f"Moth {n}", Copies=9) for n in range(5)], "--style", "low-ink")
+    for number, page in enumerate(result.pages):
+        assert page.extract_text().count(f"Does {number}.") == 9
+        assert f"Page {number + 1} of 5" in page.extract_text()
+    assert result.stderr.splitlines() == ["2 of 5 pages", "4 of 5 pages", "5 of 5 pages"]
+
+
+def test_cards_of_two_sizes_go_on_separate_pages(press):
+    rows = [card(Types="Tool"), card(name="Pond", Types="Place"), card(name="Net", Types="Tool")]
+    tools, places = press(rows, look="Layout: Places\n  For: Place\n  Size: tarot\n").pages
+    assert [round(frame["height"] / MM) for page in (tools, places) for frame in frames(page)] == [88, 88, 120]
+
+
+@pytest.mark.parametrize("bleed", ["0", "3"])  # with bleed, the cards lie on their sides
+@pytest.mark.parametrize(
+    ("options", "through"),
+    [
+        ((), lambda x, y: (210 - x, y)),
+        (("--flip", "short"), lambda x, y: (x, 297 - y)),
+        (("--offset", "1.5,-2"), lambda x, y: (210 - x + 1.5, y - 2)),
+        (("--flip", "short", "--offset", "-1,0.5"), lambda x, y: (x - 1, 297 - y + 0.5)),
+    ],
+)
+def test_each_duplex_back_is_behind_its_front_and_the_same_way_up(press, options, through, bleed):
+    front, back = press(LETTERED, "--backs", "duplex", "--bleed", bleed, *options, look=CORNERS).pages
+    for row in LETTERED:
+        assert square_under(back, row["Rear"]) == pytest.approx(through(*square_under(front, row["Name"])), abs=0.1)
+
+
+def square_under(page, letter):
+    (char,) = chars_of(page, letter)
+    squares = [middle(rect) for rect in rectangles(page) if abs(rect["width"] / MM - 10) < 0.1]
+    return min(squares, key=lambda at: abs(complex(*at) - complex(*middle(char))))
+
+
+def test_a_folded_back_lands_on_its_front(press):
+    first, second = press(LETTERED, "--backs", "fold", look=CORNERS).pages
+    for page, row in zip([first] * 4 + [second], LETTERED, strict=True):
+        x, y = square_under(page, row["Name"])
+        assert x < 105
+        assert square_under(page, row["Rear"]) == pytest.approx((210 - x, y), abs=0.1)
+
+
+def test_a_back_shows_the_deck_and_nothing_else_of_its_card(press):
+    rows = [
+        card(Types="Tool", Deck="Shed"),
+        card(name="Gnat", Types="Pest", Deck="Shed"),
+        card(name="Eel", Deck="Pond"),
+    ]
+    look = "Layout: Pests\n  For: Pest\n  Colour: red\n  Emblem: skull\n  Pattern: waves\n"
+    _, backs = press(rows, "--backs", "duplex", look=look).pages
+    pieces = (backs.within_bbox([edge * MM for edge in (11 + 63 * n, 17, 73 + 63 * n, 104)]) for n in range(3))
+    eel, gnat, lantern = ([(len(c["pts"]), c["non_stroking_color"]) for c in piece.curves] for piece in pieces)
+    assert gnat == lantern != eel
+    assert (letters(backs).count("Shed"), letters(backs).count("Pond")) == (2, 1)
+
+
+def test_decks_that_share_a_card_share_a_back(press, write, orchard):
+    decks = "Deck: Tree\n  Holds: 1 Apple, 3 Pear\n\nDeck: Basket\n  Holds: 2 Apple\n\nDeck: Nest\n  Holds: 2 Wasp\n"
+    result = press(orchard, "--backs", "duplex", "--with", write("decks.rules", decks))
+    printed = letters(result.pages[1])
+    assert result.data["copies"] == 8
+    assert [printed.count(name) for name in ("Tree", "Basket", "Nest")] == [0, 0, 2]
+    assert press(orchard, "--with", "decks.rules", "--deck", "basket").data["copies"] == 2
+
+
+def test_cards_and_decks_can_be_chosen(press):
+    rows = [card(Deck="Shed", Copies=2), card(name="Eel", Deck="Pond deck", Copies=3), card(name="Net", Deck="Shed")]
+    result = press(rows, "--card", "net", "--deck", "Pond")
+    assert [letters(result.pages[0]).count(name) for name in ("Lantern", "Eel", "Net")] == [0, 3, 1]
+    refusal = press(rows, "--card", "Lantren", status=1)
+    assert (refusal.codes, refusal.found[0]["hint"]) == (["unknown-card"], 'Did you mean "Lantern"?')
+
+
+def test_a_chosen_card_looks_as_it_does_among_the_rest(press):
+    rows = [card(Types="Tool"), card(name="Gnat", Types="Pest")]
+    among, alone = frames(press(rows).pages[0]), frames(press(rows, "--card", "Gnat").pages[0])
+    assert among[0]["non_stroking_color"] != among[1]["non_stroking_color"] == alone[0]["non_stroking_color"]
+
+
+def test_the_calibration_scales_are_centred_on_the_cross(cardlang, write):
+    assert cardlang("print", "--calibrate", "--offset", "2,-1", "--out", "test.pdf").exit_code == 0
+    with pdfplumber.open("test.pdf") as pdf:
+        front, back = pdf.pages
+        assert [middle(line) for line in front.lines] == [pytest.approx((105, 148.5), abs=0.05)] * 2
+        assert front.rects[0]["width"] / MM == pytest.approx(100, abs=0.05)
+        marks = {word["text"]: middle(word) for word in back.extract_words() if 100 < word["top"] / MM < 125}
+        assert (marks["4"][0], marks["−8"][0]) == pytest.approx((109, 97), abs=0.1)
+        assert middle(back.curves[0]) == pytest.approx((107, 147.5), abs=0.05)
+
+
+def test_the_same_cards_give_the_same_file(press):
+    press([card()])
+    first = Path("out.pdf").read_bytes()
+    assert press([card()]).pages[0].pdf.metadata["CreationDate"].startswith("D:1970")
+    assert Path("out.pdf").read_bytes() == first
 
 
 @pytest.mark.parametrize(
-    ("face", "complaint"),
+    ("row", "options", "code"),
     [
-        (card(SENTENCE * 50), "The text of"),
-        (card("Glows.\n" * 200), "The text of"),
-        (card(flavour=SENTENCE * 30), "The text of"),
-        (card("m" * 60), "A word in"),
-        (card(name="Lantern " * 30), "The name of"),
-        (card(types=("Light",) * 40), "The types of"),
-        (card(stats=tuple((f"Stat {n}", n) for n in range(40))), "The stats of"),
-        (card(corner="Grand Marshal"), "The corner mark"),
-        (card(deck="Garden shed " * 9), "The name of the deck"),
+        (card(Copies=0), (), "no-cards"),
+        (card(Copies=100_001), (), "limit"),
+        (card(Copies="a few"), (), "not-a-number"),
+        (card(), ("--size", "250x250"), "too-large"),
+        (card(), ("--size", "100x140", "--backs", "fold"), "too-large"),
     ],
 )
-def test_overflow_is_a_warning_that_names_the_card(face, complaint):
-    face = evolve(face, copies=2, location=Location("garden.cards", 12))
-    sheets = sheets_pdf([card("Bites.", name="Gnat"), face], "Night Garden")
-    (warning,) = sheets.diagnostics
-
-    assert (warning.severity, warning.code) == ("warning", "overflow")
-    assert (warning.card, warning.location) == (face.name, face.location)
-    assert warning.message.startswith(complaint)
-    assert len(pages(sheets)) == sheets.pages == 1
+def test_a_refusal_leaves_the_earlier_file_whole(press, write, row, options, code):
+    write("out.pdf", b"earlier")
+    assert code in press([row], *options, status=1).codes
+    assert Path("out.pdf").read_bytes() == b"earlier"
 
 
-def test_overflow_is_marked_and_does_not_spill_onto_the_card_below():
-    (page,) = pages(sheets_pdf([card(SENTENCE * 50)], "Night Garden"))
+def test_an_interrupted_run_leaves_the_earlier_file_whole(cardlang, write, orchard, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    write("out.pdf", b"earlier")
+    monkeypatch.setattr("cardlang.cli.printing.Ticker.__call__", interrupt)
+    assert cardlang("print", orchard, "--out", "out.pdf").exit_code == 1
+    assert sorted(path.name for path in Path().iterdir()) == ["orchard", "out.pdf"]
+    assert Path("out.pdf").read_bytes() == b"earlier"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--size huge",
+        "--size 2.5x3.5",
+        "--bleed -1",
+        "--bleed nan",
+        "--offset 1,1",
+        "--backs duplex --offset 1",
+        "--out a.csv",
+    ],
+)
+def test_a_wrong_call_is_status_2(cardlang, orchard, options):
+    assert cardlang("print", orchard, "--out", "out.pdf", *options.split()).exit_code == 2
+
+
+def test_text_that_does_not_compile_prints_with_a_warning(press, write, orchard):
+    result = press(orchard, "--with", write("new.csv", "Name,Types,Text\nSlug,Pest,Nibble 1 Fruit card.\n"))
+    assert [(one["severity"], one["card"]) for one in result.found] == [("warning", "Slug")]
+    assert "Nibble1Fruitcard." in "".join(map(letters, result.pages))
+    assert press(orchard, "--with", write("new.csv", "Name,Types,Text\nSlug,Pets,\n"), status=1).found
+
+
+def test_overflow_does_not_spill_onto_the_card_below(press):
+    (page,) = press([card("Glows and glows. " * 250)], "--style", "low-ink").pages
     assert "textcutoff" in letters(cut_out(page))
-    below = cut_out(page, 3).to_image(resolution=50).original.convert("L")
-    assert below.getextrema() == (255, 255)
-
-
-def test_a_missing_glyph_is_a_warning_that_names_the_card_and_the_character():
-    faces = [card("Ærø, Жук, λ, e\u0301 ♠ → ★\tfine\n"), card("A 龍 or a 龍.", name="Wyrm", flavour="\x07")]
-    wyrm, title = sheets_pdf(faces, "Garden 🌙").diagnostics
-    assert (wyrm.severity, wyrm.code, wyrm.card) == ("warning", "missing-glyph", "Wyrm")
-    assert wyrm.message.endswith(': "龍" (U+9F8D), U+0007')
-    assert "U+1F319" in title.message
-
-
-@pytest.mark.parametrize("markup", ["#panic()", "*a* _b_ $c$", '"]) // \\ @d', "{{ 6*7 }}", "<b>--</b>"])
-def test_markup_stays_text(markup):
-    face = card(markup, name=markup, types=(markup,), stats=((markup, 1),), flavour=markup, deck=markup)
-    (page,) = pages(sheets_pdf([face], markup))
-    assert letters(page).count(markup.replace(" ", "")) == 8  # the name prints twice, and the title once
-
-
-def test_output_is_repeatable_and_carries_no_clock_time():
-    faces = [card("Glows.", copies=3), card(name="Gnat", deck="Pond")]
-    pdf = sheets_pdf(faces, "Night Garden").pdf
-    assert pdf == sheets_pdf(faces, "Night Garden").pdf
-    assert pdfplumber.open(io.BytesIO(pdf)).metadata["CreationDate"].startswith("D:1970")
-    assert face_png(faces[0], 50) == face_png(faces[0], 50)
-
-
-def test_a_picture_is_one_card_at_the_chosen_resolution():
-    png = face_png(card("Glows.", copies=3), ppi=254)
-    assert png.startswith(b"\x89PNG")
-    assert struct.unpack(">II", png[16:24]) == (630, 880)
-
-
-def test_no_cards_give_a_blank_sheet_and_a_warning():
-    sheets = sheets_pdf([], "Night Garden")
-    assert [warning.code for warning in sheets.diagnostics] == ["no-cards"]
-    assert len(pages(sheets)) == sheets.pages == 1
-
-
-@pytest.mark.parametrize(
-    ("face", "paper", "code"),
-    [
-        (card(), "a3", "unknown-paper"),
-        (card(accent="teal"), "a4", "bad-colour"),
-        (card(copies=-1), "a4", "bad-copies"),
-        (card(copies=100_001), "a4", "too-many-copies"),
-    ],
-)
-def test_unusable_input_is_refused(face, paper, code):
-    with pytest.raises(InputError) as refusal:
-        sheets_pdf([face], "Night Garden", paper)
-    assert [diagnostic.code for diagnostic in refusal.value.diagnostics] == [code]
+    assert {colour_at(page, x, y) for x, y in ((30, 110), (40, 115), (50, 120))} == {(255, 255, 255)}
+    assert cut_out(page, 3).to_image(resolution=50).original.convert("L").getextrema() == (255, 255)
