@@ -7,11 +7,11 @@ from functools import partial
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, defaults, patterns, places, references, terms
+from cardlang.compiler import amounts, crowds, defaults, patterns, places, quantities, references, terms
 from cardlang.compiler.clauses import Argument, Clause, fit, incomplete
 from cardlang.compiler.phrases import sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
-from cardlang.compiler.vocabulary import Signature
+from cardlang.compiler.vocabulary import Noun, Signature
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -32,14 +32,18 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     if not given:
         return i.Act(signature.name, actor, aim=aim)
     usual = _usual(signature, scope)
-    if None in given[1:] or (given[0] is None and not (usual and usual.known)):
+    numbers = quantities.values(signature, given, scope)
+    missing = [index for index, argument in enumerate(given) if argument is None and index not in numbers]
+    if missing and not (missing == [0] and usual and usual.known):
         raise incomplete(clause, signature, scope)
 
     def finish(result: e.Ref | None, first: e.Value) -> i.Act:
-        others = [_further(signature, index, argument, scope) for index, argument in enumerate(given) if index]
+        others = [numbers[n] if n in numbers else _further(signature, n, given[n], scope) for n in range(1, len(given))]
         return i.Act(signature.name, actor, (first, *others), result, aim)
 
-    if given[0] is not None and signature.parameters[0].kind in ("place", "number"):
+    if 0 in numbers:
+        return finish(None, numbers[0])
+    if given[0] is not None and signature.parameters[0].kind == "place":
         return finish(None, _further(signature, 0, given[0], scope))
     node = patterns.phrase(given[0], scope) if given[0] else clause.node
     joiner, found = ("and", [usual]) if usual and not given[0] else _objects(node, signature, scope)
@@ -213,8 +217,14 @@ def mention_parameters(signature: Signature, scope: Scope) -> None:
     if signature.agent:
         scope.mention(Mention(e.THIS, "card", label=signature.agent, pronoun=False))
     if signature.doer:
-        scope.mention(Mention(e.YOU, "card", nouns=frozenset([signature.doer]), label=signature.doer, pronoun=False))
+        scope.mention(Mention(e.YOU, "card", nouns=frozenset([signature.doer]), label=signature.doer))
     for parameter in reversed(signature.parameters):
+        if parameter.unit and parameter.unit not in scope.vocabulary.counters:
+            scope.mention(Mention(parameter.name, "number", label=parameter.unit))
         scope.refs = max(scope.refs, parameter.name.number)
         label = parameter.name.label.removeprefix("the ")
-        scope.mention(Mention(parameter.name, parameter.kind, nouns=frozenset([parameter.kind, label]), label=label))
+        known = [r.meaning.name for r in scope.vocabulary.lexicon.readings(label) if isinstance(r.meaning, Noun)]
+        label = next((name for name in known if name in scope.vocabulary.types), label)
+        acting = scope.vocabulary.actor_types if label in scope.vocabulary.roles else ()
+        nouns = frozenset([parameter.kind, label, *acting])
+        scope.mention(Mention(parameter.name, parameter.kind, nouns=nouns, label=label, levels=parameter.levels))

@@ -13,6 +13,7 @@ from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, p
 from cardlang.compiler.clauses import Clause, clause_of
 from cardlang.compiler.joining import Follow, Part, instruction_of, names_made
 from cardlang.compiler.phrases import head_of, sort_of
+from cardlang.compiler.portions import portion
 from cardlang.compiler.scope import Scope
 from cardlang.syntax.trees import Node, Span, span
 from cardlang_engine.effects import instructions as i
@@ -165,13 +166,11 @@ def _inside(lasting: i.Lasting, condition: e.Test) -> i.Lasting:
 
 def _for_each(node: Node, scope: Scope) -> Wrap:
     """Repeats an instruction, or multiplies an amount: by a number of cards, or by a counter."""
-    from cardlang.compiler.primitives import portion
-
     value = node.children[1]
     each, things = scope.fresh("it"), None
     times: e.Amount
     if sort_of(value, scope) == "amount":
-        found = portion(value, scope)
+        found = portion(value, scope, "measure", "term")
         whole = amounts.measure(found[0], None, None, scope) if found else amounts.amount(value, scope)
         times = e.calculate("divided by", whole, found[1] if found else 1)
     else:
@@ -196,6 +195,8 @@ def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:
     match part:
         case Modifier(how="add") | i.Change(how="add"):
             return evolve(part, amount=e.calculate("times", part.amount, times))
+        case i.Roll() | i.TakeTest():
+            return evolve(part, count=e.calculate("times", part.count, times))
         case i.Lasting(Modifier(how="add") as modifier):
             return evolve(part, ability=evolve(modifier, amount=e.calculate("times", modifier.amount, times)))
     return i.Repeat(times, instruction_of([part], node, scope))

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from cardlang.compiler import crowds, references, terms
+from cardlang.compiler import crowds, distances, references, rolls, terms
 from cardlang.compiler.phrases import POSSESSIVES, Head, head_of, listed, plain, sort_of, unbounded
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Roll
-from cardlang_engine.runtime.changes import MOST_DICE
 
 # Each bound, as a comparison with the number plus an offset.
 _BOUNDS: dict[str, tuple[e.Comparison, int]] = {
@@ -21,32 +19,33 @@ _BOUNDS: dict[str, tuple[e.Comparison, int]] = {
 _FACTORS: dict[str, e.Operator] = {"twice": "times", "double": "times", "half": "divided by"}
 
 
+def is_factor(bound: str) -> bool:
+    return bound in _FACTORS
+
+
+def scaled(factor: str, number: e.Amount, up: bool = False) -> e.Amount:
+    return e.calculate("divided up by" if up and factor == "half" else _FACTORS[factor], number, 2)
+
+
 def bound_applied(bound: str, number: e.Amount) -> tuple[e.Comparison, e.Amount]:
     if bound in _FACTORS:
-        return "==", e.calculate(_FACTORS[bound], number, 2)
+        return "==", scaled(bound, number)
     comparison, offset = _BOUNDS[bound]
     return comparison, e.calculate("plus" if offset > 0 else "minus", number, 1) if offset else number
 
 
 def numeral(word: Word, scope: Scope) -> e.Amount:
-    """A number, or dice to be rolled for one."""
+    """A number, dice to be rolled for one, or "that many"."""
     if word.type == "NUMBER":
         return int(word.meaning)
-    roll = dice(word, scope)
+    if word.type == "THAT_MANY":
+        if earlier := scope.recall(lambda m: m.kind in ("roll", "number") or (m.kind == "card" and m.verb)):
+            return recalled(earlier)
+        raise scope.dangling(word)
+    roll = rolls.dice(word, scope)
     scope.prelude += (roll,)
     assert roll.result is not None
     return e.Rolled(roll.result)
-
-
-def dice(word: Word, scope: Scope) -> Roll:
-    count, sides = word.meaning
-    if count > MOST_DICE:
-        raise Mistake("limit", f"{scope.quote(word)} is over the limit of {MOST_DICE:,} dice in one roll", word)
-    if not count or not sides:
-        raise scope.misfit(word, "a roll that can be made")
-    result = scope.fresh("the roll")
-    scope.mention(Mention(result, "roll", verb="roll"))
-    return Roll(count, sides, result, scope.actor or scope.you)
 
 
 def amount(node: Node, scope: Scope) -> e.Amount:
@@ -56,14 +55,18 @@ def amount(node: Node, scope: Scope) -> e.Amount:
             hint = "Put the multiplying or dividing first."
             if left.children[1].meaning in ("plus", "minus"):
                 raise Mistake("ambiguous", f"{scope.quote(node)} can be worked out in two orders", node, hint)
-        right, up = _rounding(right) if operator.meaning == "divided by" else (right, False)
+        right, up = rounding(right) if operator.meaning == "divided by" else (right, False)
         return e.calculate("divided up by" if up else operator.meaning, amount(left, scope), amount(right, scope))
     if node.data == "bounded" and node.children[0].meaning in _FACTORS:
         factor, inner = node.children
-        inner, up = _rounding(inner) if factor.meaning == "half" else (inner, False)
-        return e.calculate("divided up by" if up else _FACTORS[factor.meaning], amount(inner, scope), 2)
+        inner, up = rounding(inner) if factor.meaning == "half" else (inner, False)
+        return scaled(factor.meaning, amount(inner, scope), up)
+    if node.data == "between":
+        return distances.between(node, scope)
     if node.data not in ("described", "part_of") or sort_of(node, scope) != "amount":
         raise scope.misfit(node, "a number")
+    if (read := rolls.reading(node, scope)) is not None:
+        return read
     head = head_of(node.children[0], scope)
     if node.data == "part_of":
         return _of(head, node.children[1], scope)
@@ -72,11 +75,11 @@ def amount(node: Node, scope: Scope) -> e.Amount:
     return _simple(head, scope)
 
 
-def _rounding(node: Node) -> tuple[Node, bool]:
+def rounding(node: Node) -> tuple[Node, bool]:
     """The phrase without a closing "rounded up" or "rounded down", and whether it was the first."""
     last = node.children[-1]
     if node.data == "part_of":
-        inner, up = _rounding(last)
+        inner, up = rounding(last)
         return Node("part_of", [node.children[0], inner]), up
     if node.data == "described" and last.data == "afterword" and last.children[0].meaning.startswith("rounded"):
         return Node("described", node.children[:-1]), last.children[0].meaning == "rounded up"
@@ -84,7 +87,14 @@ def _rounding(node: Node) -> tuple[Node, bool]:
 
 
 def _of(head: Head, rest: Node, scope: Scope) -> e.Amount:
-    """ "The number of ...", "the total cost of ..."."""
+    """ "The number of ...", "the total cost of ...", "the lower of ... and ..."."""
+    if not head.words:
+        head.only(scope, "the", "higher", "highest", "lower", "lowest")
+        joiner, (first, *others) = listed(rest, scope)
+        if joiner != "and" or len(others) != 1:
+            raise scope.misfit(rest, "two numbers to choose between")
+        higher = {"higher", "highest"} & set(head.marks)
+        return e.Arithmetic("at least" if higher else "at most", amount(first, scope), amount(others[0], scope))
     head.only(scope, "the", "total")
     if head.owner:
         raise scope.stray(head.node)
@@ -103,29 +113,41 @@ def _of(head: Head, rest: Node, scope: Scope) -> e.Amount:
 
 
 def _simple(head: Head, scope: Scope) -> e.Amount:
-    if head.pronoun:
-        if earlier := scope.recall(lambda m: m.kind in ("roll", "number") or (m.kind == "card" and m.verb)):
-            return _recalled(earlier)
-        raise scope.dangling(head.node)
     if head.last is None and head.number is not None:
         head.only(scope, "a", "an", number=True)
         return numeral(head.number, scope)
     assert head.last is not None
     head.only(scope, "the", "that", "total", *POSSESSIVES)
     name = head.last.name
-    if earlier := scope.recall(lambda mention: mention.label == name):
-        return _recalled(earlier)
-    if head.is_word("roll", "result"):
-        if earlier := scope.recall(lambda mention: mention.kind == "roll"):
-            return _recalled(earlier)
-        raise scope.dangling(head.node)
+    pointed = head.owner is None and head.marks in (("the",), ("that",))
+    if pointed and (earlier := scope.recall(lambda mention: mention.label == name)):
+        return recalled(earlier)
     if head.last.kind == "level":
-        return e.Level(name, scope.vocabulary.levels[name])
+        return level(head.words[0], scope)
     owner = references.owner(head, scope, belongs_to(head.words[0], scope))
     return measure(head.words[0], owner, None, scope)
 
 
-def _recalled(mention: Mention) -> e.Amount:
+def level(word: Word, scope: Scope) -> e.Level:
+    """A level of the scale that is expected or, where none is, of the only one that it could be on."""
+    name = word.meaning.name
+    if scope.levels and name not in scope.levels:
+        raise Mistake("wrong-kind", f"{scope.quote(word)} is not one of: {', '.join(scope.levels[1:])}", word)
+    ranks = {levels.index(name) for levels in scope.vocabulary.scales.values() if name in levels}
+    if not scope.levels and len(ranks) > 1:
+        raise Mistake("ambiguous", f"{scope.quote(word)} is on several scales, and nothing says which", word)
+    return e.Level(name, scope.levels.index(name) if scope.levels else ranks.pop())
+
+
+def levels_of(value: e.Amount, scope: Scope) -> tuple[str, ...]:
+    if isinstance(value, e.Measure):
+        return scope.vocabulary.scales.get(value.name, ())
+    name = value.dice if isinstance(value, e.Rolled) else value
+    mention = scope.recall(lambda m: m.things == name)
+    return mention.levels if mention else ()
+
+
+def recalled(mention: Mention) -> e.Amount:
     assert isinstance(mention.things, e.Ref)
     if mention.kind == "number":
         return mention.things
@@ -136,7 +158,7 @@ def belongs_to(word: Word, scope: Scope) -> str:
     kind, name, _ = word.meaning
     if kind == "term" and isinstance(term := terms.term(name, scope.vocabulary), terms.NumberTerm):
         return term.of
-    if kind != "measure":
+    if kind not in ("measure", "test"):
         raise scope.misfit(word, "a stat or a counter", weak=True)
     return scope.vocabulary.measured_on(name)
 
@@ -151,15 +173,17 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
         of = of or (e.THIS if scope.home == "card" else None)
         if of is None:
             raise Mistake("no-referent", f"Whose {name} is meant?", word, f'Write "its {name}" or "the {name} of ...".')
-    elif of is not None and not scope.vocabulary.cards_act:
+    elif of is not None and not scope.vocabulary.cards_act and word.meaning.kind != "test":
         players = _are_players(of, scope) if players is None else players
         if players != (belongs == "player"):
             raise Mistake("wrong-kind", f"A {'player' if players else 'card'} has no {name}", word, weak=True)
-    if word.meaning.kind == "measure":
+    if word.meaning.kind != "term":
         return e.Measure(name, of)
     term = terms.term(name, scope.vocabulary)
     assert isinstance(term, terms.NumberTerm)
-    return scope.borrow(term.amount, {term.owner: of} if term.owner and of else {})
+    value, prelude = scope.borrow((term.amount, term.prelude), {term.owner: of} if term.owner and of else {})
+    scope.prelude += prelude
+    return value
 
 
 def _are_players(things: e.Things, scope: Scope) -> bool:
@@ -189,16 +213,18 @@ def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
     joiner, items = listed(node, scope)
     if len(items) > 1:
         return (e.all_of if joiner == "and" else e.any_of)(compared(value, item, scope) for item in items)
-    head = plain(node, scope)
+    head, levels = plain(node, scope), levels_of(value, scope)
+    if head and head.last and head.last.kind == "level" and not levels and not isinstance(value, e.Cases):
+        raise scope.misfit(node, "a number", weak=True)
     if head and head.is_word("even", "odd"):
         head.only(scope)
         return e.Even(value) if head.is_word("even") else e.Not(e.Even(value))
     if head and len(head.alternatives) > 1 and all(word.meaning.kind == "level" for word in head.words):
         head.only(scope, nouns=None)
-        levels = (e.Level(word.meaning.name, scope.vocabulary.levels[word.meaning.name]) for word in head.words)
-        return e.any_of(e.Compare(value, "==", level) for level in levels)
+        with scope.having(levels=levels):
+            return e.any_of(e.Compare(value, "==", level(word, scope)) for word in head.words)
     bounds, rest = _opening_bound(node)
-    with scope.having(possessor=None):
+    with scope.having(possessor=None, levels=levels):
         if (head := plain(rest, scope)) and head.or_more and head.number is not None:
             head.only(scope, "a", "an", number=True, nouns=0)
             return limited(value, bounds, head.or_more, numeral(head.number, scope), node, scope)

@@ -5,7 +5,8 @@ import re
 from attrs import evolve, frozen
 
 from cardlang.compiler import conditions, texts
-from cardlang.compiler.declarations import known_name, reporting
+from cardlang.compiler.lookup import known_name, reporting
+from cardlang.compiler.measures import stat_value
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.vocabulary import Form, Vocabulary
@@ -49,8 +50,7 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
     for stat in vocabulary.stats:
         with reporting(problems, block.name):
             if passage := block.get(stat):
-                level = vocabulary.levels.get(passage.flat)
-                stats[stat] = passage.whole_number(stat) if level is None else level
+                stats[stat] = stat_value(stat, passage, vocabulary)
     face = Face(block.id, block.name, frozenset(types), stats)
     with reporting(problems, block.name):
         face = evolve(timed(face, block, vocabulary), manual=block.flag("Manual"))
@@ -60,7 +60,7 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
 
 
 def card_meaning(text: Passage, face: Face, vocabulary: Vocabulary) -> Meaning:
-    meaning = texts.meaning(text, vocabulary, "card")
+    meaning = texts.meaning(text, vocabulary, "card", face.types)
     if meaning.instructions != NOTHING and face.runs_on is None:
         hint = 'Give one of its types, or "Type: card", a line such as "Runs: when played".'
         raise text.error("never-runs", "Nothing says when this card's instructions are followed", hint)

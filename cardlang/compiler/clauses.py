@@ -43,6 +43,7 @@ class Clause:
     object: Node | None
     arguments: tuple[Argument, ...]
     past_helper: bool = False
+    meant: str | None = None  # the built-in verb that its word stands for here
 
     @property
     def negated(self) -> bool:
@@ -60,7 +61,7 @@ class Clause:
 
     @property
     def verb(self) -> str | None:
-        return self.verbs[0].meaning.verb if len(self.verbs) == 1 else None
+        return self.meant or (self.verbs[0].meaning.verb if len(self.verbs) == 1 else None)
 
 
 def argument_of(node: Node) -> Argument:
@@ -111,6 +112,7 @@ def fit(
         for index, parameter in enumerate(parameters):
             to_place = parameter.kind == "place" and parameter.preposition in DESTINATIONS
             fits = argument.preposition in ((*DESTINATIONS, "place") if to_place else (parameter.preposition,))
+            fits |= bool(parameter.levels) and {argument.preposition, parameter.preposition} <= {"in", "on", "at"}
             if fits and given[index] is None:
                 given[index] = argument
                 break
@@ -122,7 +124,22 @@ def fit(
     return given, extras
 
 
+def require_parts(clause: Clause, scope: Scope, example: str, *prepositions: str) -> tuple[Node, Argument | None]:
+    """The object of a built-in verb, and what follows one of the prepositions that it takes."""
+    argument = clause.arguments[0] if clause.arguments else None
+    if clause.object is None or clause.arguments[1:] or (argument and argument.preposition not in prepositions):
+        raise misused(clause, scope, example)
+    return clause.object, argument
+
+
+def misused(clause: Clause, scope: Scope, example: str) -> Mistake:
+    message = f"{scope.quote(clause.node)} is not how {scope.quote(clause.verbs)} is used"
+    return Mistake("stray-words", message, clause.node, f'Write it as in "{example}".', weak=True)
+
+
 def usage(signature: Signature) -> str:
+    if signature.block is not None:
+        return f'It is used as in "{signature.block.name if signature.parameters else signature.name}".'
     words = [signature.name]
     for parameter in signature.parameters:
         words += [parameter.preposition or "", f"a {parameter.kind}"]

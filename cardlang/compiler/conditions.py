@@ -16,6 +16,7 @@ from cardlang.compiler import (
     possession,
     qualifiers,
     references,
+    rolls,
 )
 from cardlang.compiler.clauses import Argument, Clause, clause_of, fit, incomplete
 from cardlang.compiler.phrases import listed, plain, sort_of
@@ -40,9 +41,9 @@ def claims(node: Node, scope: Scope, carried: list[Node] | None = None) -> list[
         carried.append(clause.subject)
     elif not carried:
         raise Mistake("missing-words", f"Who or what is {scope.quote(node)} about?", node, weak=True)
-    rolls = scope.prelude
+    before = scope.prelude
     found = _claims(evolve(clause, subject=None), carried[-1], period, scope)
-    if scope.prelude != rolls:
+    if scope.prelude != before:
         raise scope.stray(
             node, "A condition cannot roll dice or make a choice. Do that in a sentence before it.", False
         )
@@ -52,6 +53,8 @@ def claims(node: Node, scope: Scope, carried: list[Node] | None = None) -> list[
 def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) -> list[e.Test]:
     head = plain(subject, scope)
     copula = clause.helpers[-1:] in (("be",), ("not",)) and "be" in clause.helpers and not clause.verbs
+    if period is None and (about_dice := rolls.claim(clause, subject, scope)):
+        return [about_dice]
     if clause.verb == "pass" and head and not head.alternatives and head.marks in (("both",), ("all",)):
         return [_passed(e.Select(e.ALWAYS, True), clause, period, scope)]
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
@@ -88,7 +91,11 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
     """A predicate of a subject that is one particular thing, or some, all or none of a kind."""
     if subject.random or subject.extent == "down to":
         raise scope.stray(node)
-    definite = subject.players and subject.extent in ("the", "bare") and not subject.plural
+    one_of_them = subject.extent in ("the", "bare") and not subject.plural
+    # In a ruling, a card's name before "has" is the one card of that name on the table.
+    named = scope.home == "ruling" and subject.proper and clause.helpers[-1:] == ("have",) and not clause.verbs
+    definite = one_of_them and (subject.players or named)
+    subject = defaults.placed(subject, scope) if definite else subject
     if clause.verb == "pass" and (definite or subject.known is not None or subject.extent == "all"):
         return [_passed(subject.things, clause, period, scope)]
     if subject.known is not None or definite:
@@ -100,14 +107,13 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
     one = crowds.Crowd(subject.players, known=each, nouns=subject.nouns)
     with scope.having(mentions=(*scope.mentions, patterns.mention_of(one, each))):
         test = qualifiers.such(each, predicate(one, clause, period, scope))
-    named = subject.extent in ("the", "bare") and not subject.plural
 
     def those(test: e.Test) -> crowds.Crowd:
         if subject.extreme:
             return evolve(subject, extreme=None, tests=(defaults.placed(subject, scope).test, test))
         return subject.narrowed(test) if clause.looks_back else defaults.placed(subject.narrowed(test), scope)
 
-    if named and clause.negated:
+    if one_of_them and clause.negated:
         return [e.Compare(e.Count(those(e.negate(test)).things), "<=", 0)]
     if subject.extent == "all" or (subject.plural and subject.extent in ("the", "bare") and not subject.proper):
         everyone = defaults.placed(subject, scope)
@@ -185,11 +191,12 @@ def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope:
         message = f"Since when? {scope.quote(clause.node)} does not say"
         raise Mistake("missing-words", message, clause.node, 'Add "this Turn", or "this game".', weak=True)
     wanted = crowds.Crowd(extent="a")
+    of_things = clause.object is not None and sort_of(clause.object, scope) == "things"
     with scope.having(mentions=scope.mentions):
-        if clause.object is not None:
+        if clause.object is not None and of_things:
             wanted = crowds.crowd(clause.object, scope)
-        event = patterns.pattern(evolve(clause, object=None), scope, subject, past=True)
-    if clause.object is not None:
+        event = patterns.pattern(evolve(clause, object=None) if of_things else clause, scope, subject, past=True)
+    if of_things:
         fit(patterns.signatures(clause, scope)[0], clause.object, (), scope)
         event = evolve(event, objects=(e.Role(None if wanted.test == e.ALWAYS else wanted.test), *event.objects[1:]))
     counted = possession.counted(wanted, scope)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from cardlang.compiler import amounts, nouns, places, qualifiers, references
+from cardlang.compiler.clauses import clause_of
 from cardlang.compiler.phrases import ARTICLES, POSSESSIVES, Head, head_of, listed, sort_of, unbounded
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node
@@ -105,6 +107,9 @@ def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
         if [post.data for post in posts] != ["located"] or len(posts[0].children) != 2:
             raise Mistake("no-place", f"{scope.quote(head.node)} needs a pile to be the top of", head.node, weak=True)
         return [_top(head, places.place_of(head_of(posts[0].children[1], scope), scope), scope)]
+    for relative, following in pairwise(posts):
+        if following.data in ("located", "placed") and _ends_in_possession(relative, scope):
+            raise scope.stray(following)  # in "that has 2 cards in hand", the place is that of the 2 cards
     known = references.resolve(head, scope, bool(posts))
     found = [known] if known else describe(head, scope)
     for post in posts:
@@ -114,6 +119,13 @@ def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
         if vague and "the" in head.marks:
             raise scope.dangling(head.node)
     return found
+
+
+def _ends_in_possession(post: Node, scope: Scope) -> bool:
+    if post.data != "that":
+        return False
+    clause = clause_of(post.children[-1].children[0], scope)
+    return "have" in clause.helpers and clause.object is not None and sort_of(clause.object, scope) == "things"
 
 
 def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Crowd]:

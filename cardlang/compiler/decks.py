@@ -7,10 +7,11 @@ from attrs import frozen
 
 from cardlang.compiler import crowds, places
 from cardlang.compiler.cards import Card
+from cardlang.compiler.lookup import reporting
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
@@ -32,7 +33,9 @@ class Deck:
 
 def compile_deck(block: Block, cards: Sequence[Card], vocabulary: Vocabulary) -> Deck:
     holds = block.need("Holds")
-    held = _listed(holds, cards) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
+    held = (
+        _listed(holds, cards, vocabulary.problems) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
+    )
     starts = block.get("Starts in")
     place = read_whole(Scope.of(vocabulary, starts), _start, "phrase") if starts else e.Place(block.name)
     return Deck(block, place, tuple(held), block.number("Size"))
@@ -41,7 +44,7 @@ def compile_deck(block: Block, cards: Sequence[Card], vocabulary: Vocabulary) ->
 def _start(node: Node, scope: Scope) -> e.Place:
     """One holder's zone, or with "each", every zone of that name."""
     test = places.location_of(node, scope)
-    zones, named = find(test, e.Within), find(test, e.Named)
+    zones, named = [part for part in e.conjuncts(test) if isinstance(part, e.Within)], find(test, e.Named)
     if len(zones) != 1:
         raise scope.misfit(node, "one zone")
     return e.Place(zones[0].zone, e.Select(e.any_of(named)) if named else None)
@@ -56,19 +59,14 @@ def _described(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) ->
     return [(card, card.copies) for card, fit in zip(cards, fits, strict=True) if fit]
 
 
-def _listed(holds: Passage, cards: Sequence[Card]) -> list[tuple[Card, int]]:
+def _listed(holds: Passage, cards: Sequence[Card], problems: list[Diagnostic]) -> list[tuple[Card, int]]:
     found: list[tuple[Card, int]] = []
-    mistakes: list[Diagnostic] = []
     for item in re.split(r"[,;\n]\s*(?:and )?(?=[0-9])", holds.text):
         count, _, name = " ".join(item.split()).rstrip(",;").partition(" ")
-        try:
+        with reporting(problems):
             if not re.fullmatch("[0-9]{1,9}", count):
                 raise holds.error("not-a-number", f'"{count}" is not a number of cards', part=count)
             found.append((card_called(name.removeprefix("x "), holds, cards), int(count)))
-        except InputError as mistake:
-            mistakes += mistake.diagnostics
-    if mistakes:
-        raise InputError(*mistakes)
     return found
 
 

@@ -1,51 +1,23 @@
 """Builds a game's vocabulary from its blocks. No text is compiled until every word is known."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import primitives
+from cardlang.compiler import measures, primitives, tables
+from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.signatures import declare_verb
 from cardlang.compiler.terms import term_name
 from cardlang.compiler.vocabulary import Noun, Vocabulary
-from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
 from cardlang.sources.passages import Passage
-from cardlang.spelling import did_you_mean
 from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Reading
-from cardlang_engine.rulebook import EACH_PLAYER, TURN_NUMBER, Counter, Fact, Zone
+from cardlang_engine.rulebook import EACH_PLAYER, TURN_NUMBER, Counter, Zone
 
 LANGUAGE = 1
 _MOST_PLAYERS = 12
-_HOLDERS = {"the game": "game", "each player": "player", "each card": "card"}
-
-
-@contextmanager
-def reporting(problems: list[Diagnostic], card: str | None = None) -> Iterator[None]:
-    """Notes a mistake and goes on, so that one run reports them all."""
-    try:
-        yield
-    except InputError as mistake:
-        problems.extend(evolve(diagnostic, card=card) for diagnostic in mistake.diagnostics)
-
-
-def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> str:
-    """The name as it was declared, whatever its letter case."""
-    known = list(known)
-    bare = re.sub(r"(?i)^(the|each|an?) ", "", name).casefold()
-    for candidate in known:
-        if candidate.casefold() in (name.casefold(), bare):
-            return candidate
-    hint = did_you_mean(name, known, f'To add it, write "{what.capitalize()}: {name}" in a .rules file.')
-    raise passage.error(
-        "unknown-word",
-        f'"{name}" is not {"an" if what[0] in "aeiou" else "a"} {what} in this game',
-        hint,
-        name,
-    )
 
 
 def declare(sources: Sources, players: int | None = None) -> Vocabulary:
@@ -58,16 +30,20 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
         vocabulary.add_noun(name, "seat")
     vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)
     vocabulary.add_noun(TURN_NUMBER, "measure", origin=BUILT_IN)
-    phases = [block.name for block in sources.of_kind("Phase")]
     for block in sources.of_kind("Phase"):
+        vocabulary.phases.add(block.name)
         for phrase in (block.name, *block.items("Also")):
             vocabulary.add_noun(phrase, "phase", block.name)
     for kind, add in _DECLARERS.items():
-        for block in sources.of_kind(kind):
+        for block in sorted(sources.of_kind(kind), key=lambda one: kind == "Fact" and is_variant(one)):
             with reporting(sources.problems, block.name if kind == "Card" else None):
-                add(block, vocabulary, phases)
+                add(block, vocabulary)
     primitives.declare(vocabulary)
     return vocabulary
+
+
+def is_variant(block: Block) -> bool:
+    return bool(block.get("Option") or block.get("Scenario"))
 
 
 def _check_language(header: Block) -> None:
@@ -94,71 +70,13 @@ def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
     return tuple(names[: wanted or min(max(least, 2), most)])
 
 
-def _type(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _type(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.types[block.name] = block
     if block.name != "card":  # that one stands for what holds of every card
         vocabulary.add_noun(block.name, "type", plural=block.text("Plural"))
 
 
-def _measure(block: Block, vocabulary: Vocabulary) -> None:
-    if block.name in vocabulary.stats | vocabulary.counters | vocabulary.facts:
-        raise block.title.error("repeated-block", f'"{block.name}" is already a stat, a counter or a fact')
-    for phrase in (block.name, *block.items("Also")):
-        vocabulary.add_noun(phrase, "measure", block.name)
-
-
-def _stat(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
-    _measure(block, vocabulary)
-    vocabulary.stats[block.name] = block
-
-
-def _holder(block: Block) -> str:
-    passage = block.get("Of")
-    return _HOLDERS[passage.one_of("Of", tuple(_HOLDERS))] if passage else "game"
-
-
-def _resets(block: Block, phases: list[str]) -> str | None:
-    passage = block.get("Resets")
-    return known_name(passage, passage.flat, phases, "phase") if passage else None
-
-
-def _levels(names: list[str], passage: Passage, vocabulary: Vocabulary) -> tuple[str, ...]:
-    for rank, name in enumerate(names):
-        if vocabulary.levels.setdefault(name, rank) != rank:
-            raise passage.error("repeated-block", f'"{name}" already has another place in another list', part=name)
-        vocabulary.add_noun(name, "level")
-    return tuple(names)
-
-
-def _counter(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
-    _measure(block, vocabulary)
-    counter = vocabulary.counters[block.name] = Counter(block.name)
-    start = block.get("Starts at")
-    if passage := block.get("Levels"):
-        levels = _levels(passage.items(), passage, vocabulary)
-        first = levels.index(start.one_of("Starts at", levels)) if start else 0
-        counter = evolve(counter, start=first, least=0, most=len(levels) - 1, levels=levels)
-    else:
-        first = block.number("Starts at") or 0
-        counter = evolve(counter, start=first, least=block.number("At least"), most=block.number("At most"))
-    vocabulary.counters[block.name] = evolve(counter, of=_holder(block), resets=_resets(block, phases))  # type: ignore[arg-type]
-
-
-def _fact(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
-    _measure(block, vocabulary)
-    fact = vocabulary.facts[block.name] = Fact(block.name, block.text("Question") or f"{block.name}?", (0,))
-    passage = block.need("Answers")
-    if found := re.fullmatch(r"(-?[0-9]{1,3}) to (-?[0-9]{1,3})", passage.flat):
-        fact = evolve(fact, answers=tuple(range(int(found[1]), int(found[2]) + 1)))
-    else:
-        levels = _levels(passage.items(), passage, vocabulary)
-        fact = evolve(fact, answers=tuple(range(len(levels))), levels=levels)
-    if len(fact.answers) < 2:
-        raise passage.error("bad-value", "A fact needs at least two answers", 'Write "0 to 4", or "near, far".')
-    vocabulary.facts[block.name] = evolve(fact, of=_holder(block), resets=_resets(block, phases))  # type: ignore[arg-type]
-
-
-def _state(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _state(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.states[block.name] = block
     names = [Noun("state", block.name)] * (1 + len(block.items("Also")))
     opposites = [Noun("opposite", block.name)] * len(block.items("Opposite"))
@@ -171,7 +89,7 @@ def _state(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
         passage.one_of("Of", ("players", "cards"))
 
 
-def _zone(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _zone(block: Block, vocabulary: Vocabulary) -> None:
     phrases = (block.name, *block.items("Also"))
     for phrase in phrases:
         if not re.match(r"(in|on|out of) |aside$", phrase):
@@ -189,13 +107,13 @@ def _zone(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
     vocabulary.zones[block.name] = evolve(zone, table=block.flag("On the table"))
 
 
-def _deck(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _deck(block: Block, vocabulary: Vocabulary) -> None:
     """A deck that starts nowhere else is a face-down pile of its own."""
     if not block.get("Starts in") and block.name not in vocabulary.zones:
-        _zone(block, vocabulary, phases)
+        _zone(block, vocabulary)
 
 
-def _term(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _term(block: Block, vocabulary: Vocabulary) -> None:
     whose, name = term_name(block)
     vocabulary.terms[name] = block
     vocabulary.add_noun(name, "term", plural=block.text("Plural"))
@@ -203,12 +121,12 @@ def _term(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
         vocabulary.lexicon.add(name, Reading("STAT", Noun("term", name)))
 
 
-def _keyword(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _keyword(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.keywords[block.name] = block
     vocabulary.lexicon.add(block.name, Reading("KEYWORD", block.name))
 
 
-def _card(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
+def _card(block: Block, vocabulary: Vocabulary) -> None:
     """A renamed card still answers to its old name, which is its id."""
     declared = {name.casefold(): name for name in vocabulary.types}
     types = frozenset(declared.get(name.casefold(), name) for name in block.items("Types"))
@@ -217,16 +135,20 @@ def _card(block: Block, vocabulary: Vocabulary, phases: list[str]) -> None:
         vocabulary.add_noun(phrase, "card", block.name, CARD_NAME)
 
 
-_DECLARERS: dict[str, Callable[[Block, Vocabulary, list[str]], None]] = {
+_DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
     "Type": _type,
-    "Stat": _stat,
-    "Counter": _counter,
-    "Fact": _fact,
+    "Scale": measures.declare_scale,
+    "Stat": measures.declare_stat,
+    "Counter": measures.declare_counter,
+    "Fact": measures.declare_fact,
+    "Die": measures.declare_die,
+    "Test": measures.declare_test,
     "State": _state,
     "Zone": _zone,
     "Deck": _deck,
     "Term": _term,
     "Keyword": _keyword,
-    "Verb": lambda block, vocabulary, phases: declare_verb(block, vocabulary),
+    "Verb": declare_verb,
     "Card": _card,
+    "Table": tables.declare,
 }

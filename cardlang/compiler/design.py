@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
-from cardlang.compiler import procedures, references, terms, texts
+from cardlang.compiler import definitions, procedures, references, tables, terms, texts
 from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
-from cardlang.compiler.declarations import declare, known_name, reporting
+from cardlang.compiler.declarations import declare, is_variant
+from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.patterns import not_events
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.schema import unknown_keys
@@ -22,8 +23,23 @@ from cardlang.sources.limits import MOST_CARDS, MOST_COPIES
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects.abilities import Meaning, Trigger
 from cardlang_engine.effects.instructions import Moment
-from cardlang_engine.effects.values import Place
-from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, Face, Phase, Rule, Rulebook, State, Stock, Verb, Zone
+from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import Named, Place
+from cardlang_engine.rulebook import (
+    EACH_PLAYER,
+    OUT_OF_GAME,
+    SET_UP,
+    DiceTest,
+    Face,
+    Fact,
+    Phase,
+    Rule,
+    Rulebook,
+    State,
+    Stock,
+    Verb,
+    Zone,
+)
 
 T = TypeVar("T")
 
@@ -40,6 +56,8 @@ class Design:
     verbs: list[Verb] = Factory(list)
     rules: list[tuple[Block, Rule]] = Factory(list)
     phases: list[tuple[Block, Phase]] = Factory(list)
+    facts: list[tuple[Block, Fact]] = Factory(list)
+    tests: list[DiceTest] = Factory(list)
 
     @property
     def title(self) -> str:
@@ -52,19 +70,24 @@ class Design:
 
     def own_cards(self) -> list[tuple[Card, int]]:
         """The cards of this game and not of one that it expands, with the copies that its decks need."""
-        dealt: Counter[str] = Counter()
+        needed: dict[str, Counter[str]] = {}  # the versions of a deck for different options share their cards
         for deck in self.decks:
+            held: Counter[str] = Counter()
             for card, copies in deck.cards:
-                dealt[card.face.id] += copies * self._decks_made_from(deck)
+                held[card.face.id] += copies * self._decks_made_from(deck)
+            needed[deck.block.name] = held | needed.get(deck.block.name, Counter())
+        dealt: Counter[str] = Counter()
+        for held in needed.values():
+            dealt.update(held)
         return [(card, dealt.get(card.face.id, card.copies)) for card in self.cards if self.sources.owns(card.block)]
 
     def _decks_made_from(self, deck: Deck) -> int:
         assert self.vocabulary is not None
         holder = self.vocabulary.zones[deck.place.zone].holder
-        if holder is None or deck.place.owner is not None:
-            return 1
-        holders = sum(card.copies for card in self.cards if holder in card.face.types)
-        return holders or len(self.vocabulary.players)
+        named = {one.name for one in find(deck.place.owner, Named)}
+        if holder in (None, EACH_PLAYER):
+            return 1 if holder is None else len(named or self.vocabulary.players)
+        return sum(c.copies for c in self.cards if holder in c.face.types and (not named or c.name in named))
 
     def words(self) -> Vocabulary:
         if self.vocabulary is None:
@@ -110,12 +133,15 @@ class Design:
             tuple(self.zones),
             tuple(State(name, block.flag("Hides the card")) for name, block in vocabulary.states.items()),
             tuple(vocabulary.counters.values()),
-            tuple(vocabulary.facts.values()),
+            tuple(fact for _, fact in _in_force(self.facts, on)),
             tuple(self.verbs),
             tuple(card.face for card in self.cards),
             self._stock(on),
             tuple(rule for _, rule in _in_force(self.rules, on)),
             tuple(self.sequence(on).values()),
+            tuple(vocabulary.dice.values()),
+            tuple(self.tests),
+            vocabulary.usual_stats,
         )
 
     def sequence(self, on: frozenset[str] = frozenset()) -> dict[str, Phase]:
@@ -155,7 +181,7 @@ def _in_force(pairs: Sequence[tuple[Block, T]], on: frozenset[str]) -> list[tupl
     """While its option or scenario is on, a block takes the place of the plain one of the same name."""
     found: dict[str, tuple[Block, T]] = {}
     for block, compiled in pairs:
-        if _is_on(block, on) and (block.get("Option") or block.get("Scenario") or block.name not in found):
+        if _is_on(block, on) and (is_variant(block) or block.name not in found):
             found[block.name] = (block, compiled)
     return list(found.values())
 
@@ -188,7 +214,17 @@ def compile_design(sources: Sources, players: int | None = None) -> Design:
 def _compile_words(design: Design, vocabulary: Vocabulary) -> None:
     """Every definition is compiled, used or not, so that its mistakes are reported."""
     problems = vocabulary.problems
-    for name in vocabulary.terms:
+    facts = sorted(design.sources.of_kind("Fact"), key=is_variant)
+    for block in (one for one in facts if one.name in vocabulary.facts):
+        with reporting(problems):
+            plain = next(one for one in facts if one.name == block.name)
+            if is_variant(plain):
+                raise block.title.error("missing-key", f'"{block.name}" must also be a fact with no option or scenario')
+            design.facts.append((block, definitions.compile_fact(block, plain, vocabulary)))
+    for block in vocabulary.tests.values():
+        with reporting(problems):
+            design.tests.append(definitions.compile_test(block, vocabulary))
+    for name in (*vocabulary.terms, *vocabulary.tables):
         with reporting(problems):
             terms.term(name, vocabulary)
     for name in vocabulary.keywords:
@@ -225,6 +261,10 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
     for block in sources.of_kind("Rule"):
         with reporting(problems):
             design.rules.append((block, Rule(block.name, texts.meaning(block.need("Text"), vocabulary, "rule"))))
+    for block in sources.of_kind("Table"):
+        with reporting(problems):
+            if granted := tuple(tables.grants(block, vocabulary)):
+                design.rules.append((block, Rule(block.name, Meaning(abilities=granted))))
     for block in sources.of_kind("Scenario"):
         with reporting(problems):
             if passage := block.get("Set-up"):

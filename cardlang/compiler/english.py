@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 
 from cardlang.compiler.wording import Wording
+from cardlang.syntax.inflection import with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import (
     Ability,
     CountsAs,
+    Grant,
     Meaning,
     Modifier,
     Replacement,
@@ -97,8 +99,17 @@ class English(Wording):
                 return (
                     f"turn {self.things(things)} {self._adjective(e.InState(state) if on else e.Not(e.InState(state)))}"
                 )
-            case i.Roll(count, sides, _, actor):
-                return f"{self._does(actor, 'roll')} {self.amount(count)}d{sides}"
+            case i.Roll(count, die, _, actor, secret):
+                name = die if isinstance(die, str) else "die" if die == 6 else f"d{die}"
+                dice = (
+                    f"{count}d{die}" if isinstance(count, int) and isinstance(die, int) else self._several(count, name)
+                )
+                return f"{self._does(actor, 'roll')} {dice}{' in secret' * secret}"
+            case i.Reroll(pool, _, face, test, actor):
+                which = self.amount(e.Showing(pool, face, test)).removeprefix("the number of ")
+                return f"{self._does(actor, 're-roll')} {'the dice' if test == e.ALWAYS else f'all {which}'}"
+            case i.TakeTest(name, count, _, actor):
+                return f"{self._does(actor, 'take')} {self._several(count, name)}"
             case i.Offer():
                 return self._offer(instruction)
             case i.ForEach(_, things, body, first, secret):
@@ -112,6 +123,8 @@ class English(Wording):
                 stop = "" if until is None else f" until {self.test(until)}"
                 loop = "repeat" if each is None else self.agree(self.things(players), "take turns")
                 return f"{self._starting(first)}{loop}{stop}: {self.phrase(body)}"
+            case i.Require(action):
+                return f"{self.phrase(action)}, which must be possible"
             case i.Pass():
                 return "pass"
             case i.Lasting(ability, until, once):
@@ -122,11 +135,17 @@ class English(Wording):
                 )
             case i.Steer(how, phase):
                 return f"{how} the {'next ' * (how == 'skip')}{phase}"
-            case i.GoNext(player):
-                return self.agree(self.things(player), "go next")
+            case i.GoNext(player, now):
+                return self.agree(self.things(player), "become the active player" if now else "go next")
             case i.Finish(winners):
                 return "the game ends in a tie" if winners is None else self.agree(self.things(winners), "win")
         raise TypeError(instruction)
+
+    def _several(self, count: e.Amount, noun: str) -> str:
+        plural = re.sub(r"\bdies$", "dice", with_s(noun))
+        if isinstance(count, int):
+            return f"{count} {noun if count == 1 else plural}"
+        return f"{plural} equal to {self.amount(count)}"
 
     def _starting(self, first: e.Things | None) -> str:
         return "" if first is None else f"starting with {self.things(first)}, "
@@ -158,6 +177,11 @@ class English(Wording):
                 return f"when {self.event(event, 'would' * before)}{provided}, {self.phrase(body)}"
             case Replacement(event, body):
                 return f"if {self.event(event, 'would')}{provided}, {self.phrase(body)} instead"
+            case Restriction("can", event, quota=quota) if quota is not None:
+                return self._allowance(event, quota) + provided
+            case Grant(subject, granted):
+                quoted = f'"{_sentence(self.ability(granted))}"'
+                return f"{self.agree(self.one(subject.test, False), 'have')} {quoted}{provided}"
             case Restriction(force, event, _, by_choice):
                 if force == "cannot" and isinstance(condition, e.Not):
                     provided = f" unless {self.test(condition.test)}"
@@ -170,8 +194,20 @@ class English(Wording):
                 return f"{self.one(subject.test, False)} counts as {name}{purpose}{provided}"
         raise TypeError(ability)
 
+    def _allowance(self, event: e.Pattern, quota: e.Amount) -> str:
+        actor, kind = self.one(event.actor.test, True), self.kind(event.objects[0].test or e.ALWAYS, False, True)
+        if isinstance(quota, e.Arithmetic) and isinstance(done := quota.right, e.Times):
+            return f"{actor} can {event.verbs[0]} up to {self.amount(quota.left)} {kind} each {done.phase or 'game'}"
+        change = f"{-quota} fewer" if isinstance(quota, int) and quota < 0 else f"{self.amount(quota)} more"
+        return f"{actor} can {event.verbs[0]} {change} {kind}"
+
     def _modifier(self, modifier: Modifier, subject: str) -> str:
         amount, measure = modifier.amount, modifier.measure
+        if modifier.how == "retake":
+            return f"{subject} may re-roll failed {with_s(measure)}"
+        if modifier.how == "natural":
+            return f"{self.agree(subject, 'pass')} {with_s(measure)} only on a natural {self.amount(amount)}"
+        measure = f"to {with_s(measure)}" if measure in self.vocabulary.tests else measure
         match modifier.how, amount:
             case ("add", e.Count() as count) | ("add", e.Arithmetic("times", int(), e.Count() as count)):
                 step = amount.left if isinstance(amount, e.Arithmetic) else 1
@@ -182,5 +218,5 @@ class English(Wording):
                 f"{amount:+d} {measure}" if isinstance(amount, int) else f"{measure} equal to {self.amount(amount)}"
             )
             return f"{self.agree(subject, 'get')} {change}"
-        how = {"set": "", "multiply": "multiplied by ", "floor": "at least "}[modifier.how]
+        how = {"set": "", "multiply": "multiplied by ", "divide": "divided by ", "floor": "at least "}[modifier.how]
         return f"{self.agree(subject, 'have')} {measure} {how}{self.amount(amount)}"

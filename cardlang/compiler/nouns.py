@@ -28,6 +28,14 @@ def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.C
     """One crowd for nouns joined by "or", and one each for nouns joined by "and"."""
     if head.is_word(*_RELATIONS):
         return [_related(head, owner, scope)]
+    meaning = terms.term(head.last.name, scope.vocabulary) if head.last and head.last.kind == "term" else None
+    if isinstance(meaning, terms.RelativeTerm):
+        if len(head.words) > 1 or not (owner := owner or scope.possessor):
+            raise scope.dangling(head.node)
+        theirs = e.Among(scope.borrow(meaning.crowd.things, {meaning.owner: owner}))
+        return [
+            _named(crowds.Crowd(meaning.crowd.players, (theirs,), plural=head.words[0].meaning.plural, proper=True))
+        ]
     shared, alternatives = _split(head, scope)
     base = _adjectives(shared, crowds.Crowd(nouns=frozenset(word.meaning.name for word in shared)), scope)
     found = [_adjectives(words, base, scope) for words in alternatives] or [base]
@@ -113,6 +121,9 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
             return sort, e.InState(name) if kind == "state" else e.Not(e.InState(name))
         case "term", _ if isinstance(meaning := terms.term(name, vocabulary), crowds.Crowd):
             return "player" if meaning.players else "card", scope.borrow(meaning.test)
+        case "trait", _:
+            each = scope.fresh("it")
+            return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
         case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name):
             return "", e.Among(earlier.things)
         case "word", "card" | "player":

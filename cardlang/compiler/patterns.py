@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from cardlang.compiler import crowds, defaults, terms
+from cardlang.compiler import crowds, defaults, quantities, terms
 from cardlang.compiler.clauses import Argument, Clause, fit
 from cardlang.compiler.phrases import sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
@@ -48,6 +48,8 @@ def acts_itself(crowd: crowds.Crowd, signature: Signature, scope: Scope) -> bool
         return True
     leaves = list(defaults.leaves(e.all_of(crowd.tests)))
     types = {leaf.name for leaf in leaves if isinstance(leaf, e.OfType)} | crowd.nouns
+    if crowd.known == e.THIS:
+        types.update(scope.own_types or ())
     types.update(*(vocabulary.card_types[leaf.name] for leaf in leaves if isinstance(leaf, e.Named)))
     return bool(types & vocabulary.actor_types)
 
@@ -93,12 +95,15 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
     with scope.having(actor=actor.name or (doer.known if doer and doer.players else None)):
         for index, (parameter, argument) in enumerate(zip(signature.parameters, given, strict=True)):
             node = clause.subject if argument is None else argument.value
+            if parameter.kind == "number" and not (index == 0 and first):
+                objects.append(quantities.role(signature, index, given, scope))
+                continue
             crowd = first if index == 0 and first else argument and crowds.crowd(phrase(argument, scope), scope)
             if crowd and parameter.kind != ("player" if crowd.players else "card"):
                 raise scope.misfit(node, f'a {parameter.kind}, which "{signature.name}" needs')
             objects.append(part(crowd, node) if crowd else e.Role())
     # "It" and "the card" mean the verb's own object, before any that a preposition brings in.
-    main = objects[0].name if objects else None
+    main = objects[0].name if objects and signature.parameters[0].kind != "number" else None
     scope.mentions = tuple(sorted(scope.mentions, key=lambda mention: mention.things == main))
     return e.Pattern(tuple(sorted(verb.name for verb in verbs)), actor, source, tuple(objects))
 

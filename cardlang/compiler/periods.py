@@ -21,7 +21,7 @@ _USES: dict[str, tuple[Use, bool]] = {
     **dict.fromkeys(("until", "until the start of"), ("until", False)),
     **dict.fromkeys(("at the start of", "at the beginning of"), ("at", False)),
     "at the end of": ("at", True),
-    "each": ("each", False),
+    **dict.fromkeys(("each", "per"), ("each", False)),
 }
 
 
@@ -61,7 +61,7 @@ def period(node: Node, scope: Scope) -> Period:
     word, *heads = node.children
     head, *outer = (head_of(one, scope) for one in heads)
     use, end = _USES[word.meaning]
-    if word.meaning in ("this", "each") and (head.marks or head.owner):
+    if word.meaning in ("this", "each", "per") and (head.marks or head.owner):
         raise scope.stray(node)
     if use == "during" and "this" in head.marks:
         use, end = "until", True
@@ -83,11 +83,19 @@ def is_duration(node: object) -> bool:
     return getattr(node, "data", None) == "period" and _USES[node.children[0].meaning][0] == "until"  # type: ignore[attr-defined]
 
 
+def recurs(node: Node, scope: Scope) -> bool:
+    """ "Each Turn", "per Turn", "in each Turn"."""
+    if node.data != "period":
+        return False
+    use, marks = _USES[node.children[0].meaning][0], head_of(node.children[1], scope).marks
+    return use == "each" or (use == "during" and marks in (("each",), ("every",), ("a",), ("an",)))
+
+
 def so_far(node: Node, scope: Scope) -> str | None:
     """The phase that a question about the past looks back over, or None for the whole game."""
     found = period(node, scope)
     moment = found.moment
-    looks_back = node.children[0].meaning in ("this", "each", "during", "in")
+    looks_back = node.children[0].meaning in ("this", "each", "per", "during", "in")
     if not looks_back or (moment is not None and (moment.phase is None or moment.whose is not None)):
         raise scope.stray(node, 'To look back, name a phase or the game, as in "this Turn".')
     return moment.phase if moment else None

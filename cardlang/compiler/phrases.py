@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from cardlang.compiler import terms
-from cardlang.compiler.scope import Scope
+from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
+from cardlang.sources.passages import Passage
 from cardlang.syntax.trees import Node, Word
 
 Sort = Literal["things", "amount", "place", "phase"]
 ARTICLES = ("a", "an", "any", "another")
+_RANKING = {"highest", "lowest", "higher", "lower"}
 POSSESSIVES = ("your", "their", "its")
 
 
@@ -55,15 +58,17 @@ def head_of(node: Node, scope: Scope) -> Head:
         elif isinstance(child, Node):
             alternatives = tuple(tuple(words.children) for words in child.children[::2])
             head = evolve(head, alternatives=alternatives, joiner=joiner_of(child.children[1::2], scope))
-        elif child.type in ("NOUN", "ZONE", "PHASE"):
+        elif child.type in ("NOUN", "ZONE", "PHASE", "PAIR"):
             head = evolve(head, alternatives=((*head.words, child),))
+        elif child.type == "QUOTE":
+            raise Mistake("unknown-word", "What stands in these quotation marks is not the name of a card", child)
         elif child.type == "PRONOUN":
             head = evolve(head, pronoun=child.meaning)
         elif child.type == "DETERMINER" and child.meaning not in head.marks:
             head = evolve(head, marks=(*head.marks, child.meaning))
         elif child.type == "OR_MORE" and head.number is not None and head.or_more is None:
             head = evolve(head, or_more=">=" if child.meaning.split()[1] in ("more", "higher", "greater") else "<=")
-        elif child.type in ("NUMBER", "DICE") and head.number is None:
+        elif child.type in ("NUMBER", "DICE", "THAT_MANY") and head.number is None:
             head = evolve(head, number=child)
         else:
             raise scope.stray(child)
@@ -97,21 +102,36 @@ def unbounded(node: Node) -> tuple[list[str], Node]:
     return bounds, node
 
 
+def quoted(node: Node | None) -> Passage | None:
+    """The text, if a phrase is only a text in quotation marks."""
+    first = node.children[0].children[0] if node and node.data == "described" and len(node.children) == 1 else None
+    return first.meaning if isinstance(first, Word) and first.type == "QUOTE" else None
+
+
+def without(node: Node, marks: Collection[object], posts: list[Node] | None = None) -> Node:
+    """The phrase with some of its opening words taken out and, if they are given, with other words after it."""
+    if node.data == "bounded":
+        return Node("bounded", [node.children[0], without(node.children[1], marks, posts)])
+    kept = [child for child in node.children[0].children if isinstance(child, Node) or child.meaning not in marks]
+    return Node("described", [Node("head", kept), *(node.children[1:] if posts is None else posts)])
+
+
 def plain(node: Node, scope: Scope) -> Head | None:
     """The head of a phrase that has nothing after it."""
     return head_of(node.children[0], scope) if node.data == "described" and len(node.children) == 1 else None
 
 
 def sort_of(node: Node, scope: Scope) -> Sort:
-    if node.data in ("arithmetic", "measured"):
+    if node.data in ("arithmetic", "measured", "between"):
         return "amount"
     if node.data in ("joined", "bounded"):
         return sort_of(node.children[0 if node.data == "joined" else 1], scope)
     head = head_of(node.children[0], scope)
     noun = head.last
     if noun is None:
-        numeric = head.number is not None and node.data == "described" and "top" not in head.marks
-        return "amount" if numeric or head.pronoun in ("that many", "that much") else "things"
+        if node.data == "part_of":  # "the highest of 2d6"
+            return "amount" if _RANKING & set(head.marks) and sort_of(node.children[1], scope) == "amount" else "things"
+        return "amount" if head.number is not None and "top" not in head.marks else "things"
     if named := scope.recall(lambda mention: mention.label == noun.name):
         return "place" if named.kind == "place" else "things" if named.kind in ("card", "player") else "amount"
     if noun.kind == "zone":
@@ -120,4 +140,5 @@ def sort_of(node: Node, scope: Scope) -> Sort:
         return "phase"
     if noun.kind == "term":
         return "amount" if isinstance(terms.term(noun.name, scope.vocabulary), terms.NumberTerm) else "things"
-    return "amount" if noun.kind in ("measure", "level") or head.is_word("roll", "result", "number") else "things"
+    numeric = head.is_word("roll", "result", "number", "die", "success", "failure", "test")
+    return "amount" if numeric or noun.kind in ("measure", "level", "unit", "die", "test") else "things"

@@ -11,7 +11,7 @@ from cardlang.compiler.phrases import POSSESSIVES, Head, plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import Zone
+from cardlang_engine.rulebook import EACH_PLAYER, Zone
 
 _EVERY = ("a", "an", "any", "all", "each", "every", "both")
 
@@ -29,7 +29,7 @@ def _zones(head: Head, scope: Scope) -> list[Zone]:
 
 
 def _owner(head: Head, zone: Zone, scope: Scope) -> e.Things | None:
-    owner = references.owner(head, scope)
+    owner = references.owner(head, scope, "player" if zone.holder in (None, EACH_PLAYER) else "holder")
     if owner is not None and zone.holder is None:
         hint = f'Write "the {zone.name}".'
         raise Mistake("wrong-kind", f"The {zone.name} is shared, and belongs to nobody", head.node, hint)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from attrs import evolve
 
 from cardlang.compiler import amounts, crowds, defaults, references
-from cardlang.compiler.phrases import Head, head_of, listed, sort_of, unbounded
+from cardlang.compiler.phrases import Head, head_of, listed, sort_of, unbounded, without
 from cardlang.compiler.scope import Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import IN_PLAY
 
 _SUPERLATIVES = {"highest": True, "most": True, "lowest": False, "fewest": False, "least": False}
 _COMPARATIVES: dict[str, e.Comparison] = {"more": ">", "fewer": "<", "less": "<"}
@@ -51,7 +52,11 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
 
 def _held(holder: crowds.Crowd, crowd: crowds.Crowd, scope: Scope) -> crowds.Crowd:
     """A player has the cards in their zones. A card has those too, or else what is attached to it."""
-    if holder.players or defaults.zones_in(crowd.tests):
+    if (
+        holder.players
+        or defaults.zones_in(defaults.placed(crowd, scope).tests) - {IN_PLAY}
+        or defaults.zones_in(crowd.tests)
+    ):
         return defaults.placed(crowd.narrowed(e.HeldBy(holder.things)), scope)
     return crowd.narrowed(e.Among(e.Related("attachment", holder.things)))
 
@@ -73,13 +78,6 @@ def _measured(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test:
     return amounts.limited(value, bounds, head.or_more, amounts.numeral(head.number, scope), node, scope)
 
 
-def _without(node: Node, marks: set[str], posts: list[Node]) -> Node:
-    """The phrase with some of its opening words taken out."""
-    head = node.children[0]
-    kept = [child for child in head.children if isinstance(child, Node) or child.meaning not in marks]
-    return Node("described", [Node("head", kept), *posts])
-
-
 def _extent(holder: crowds.Crowd, head: Head, node: Node, scope: Scope) -> e.Amount:
     """How much of a measure, or how many of some cards, the holder has."""
     if sort_of(node, scope) == "amount":
@@ -99,7 +97,7 @@ def superlative(
         return None
     head.only(scope, "the", word, nouns=None)
     holder = holder if each is None else evolve(holder, known=each)
-    return _extent(holder, head, _without(node, {"the", word}, node.children[1:]), scope), _SUPERLATIVES[word]
+    return _extent(holder, head, without(node, {"the", word}), scope), _SUPERLATIVES[word]
 
 
 def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | None:
@@ -109,7 +107,7 @@ def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | Non
     head, (*posts, than) = head_of(node.children[0], scope), node.children[1:]
     if len(head.marks) != 1 or head.marks[0] not in _COMPARATIVES or head.number or not head.alternatives:
         raise scope.stray(node)
-    bare = _without(node, set(head.marks), posts)
+    bare = without(node, set(head.marks), posts)
     rival = defaults.placed(crowds.crowd(than.children[0], scope), scope)
     if rival.indefinite or rival.plural or rival.players != holder.players:
         raise scope.misfit(than.children[0], "one particular card or player to compare with", weak=True)

@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import acts, amounts, crowds, patterns, periods, places, references
-from cardlang.compiler.clauses import Argument, Clause
-from cardlang.compiler.phrases import head_of, listed, plain, sort_of
-from cardlang.compiler.scope import Mention, Mistake, Scope
+from cardlang.compiler import acts, counters, crowds, periods, places, references, rolls
+from cardlang.compiler.clauses import Clause, misused, require_parts
+from cardlang.compiler.phrases import head_of, listed, plain, sort_of, unbounded
+from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.syntax.lexicon import BUILT_IN
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import TURN_NUMBER, Kind, Parameter
+from cardlang_engine.rulebook import Kind, Parameter
 
 # Primitives that are events like any game's verb: their parameters, each with its preposition.
 EVENTS: dict[str, tuple[tuple[Kind, str | None], ...]] = {
@@ -30,7 +30,17 @@ EVENTS: dict[str, tuple[tuple[Kind, str | None], ...]] = {
     "resolve": (("card", None),),
     "affect": (("player", None),),
 }
-_SYNONYMS = {"put": "move", "place": "move", "look through": "look at", "remove": "subtract"}
+_SYNONYMS = {
+    "put": "move",
+    "place": "move",
+    "look through": "look at",
+    "remove": "subtract",
+    "reduce": "decrease",
+    "lower": "decrease",
+    "raise": "increase",
+    "reroll": "re-roll",
+    "make": "take",
+}
 _PASTS = {
     "put": "put",
     "choose": "chosen",
@@ -38,6 +48,9 @@ _PASTS = {
     "get": "got",
     "lose": "lost",
     "win": "won",
+    "take": "taken",
+    "make": "made",
+    "show": "shown",
     "become": "become",
     "begin": "begun",
     "go first": "gone first",
@@ -45,7 +58,7 @@ _PASTS = {
     "take turns": "taken turns",
 }
 # These have no instruction of their own. A standing sentence, a loop or a ruling gives them meaning.
-_CONTEXTUAL = ("count as", "take turns", "repeat", "decline")
+_CONTEXTUAL = ("count as", "take turns", "repeat", "decline", "show", "match", "succeed", "fail", "stall")
 
 
 def declare(vocabulary: Vocabulary) -> None:
@@ -60,49 +73,53 @@ def declare(vocabulary: Vocabulary) -> None:
         vocabulary.add_verb(word, name, BUILT_IN, pasts=(_PASTS[word],) if word in _PASTS else ())
 
 
+def builtin(clause: Clause, scope: Scope) -> str | None:
+    """The language's own verb, if the clause uses one. A game's verb for cards leaves it free for amounts."""
+    signature = scope.vocabulary.verbs.get(clause.verb or "")
+    if signature is None or signature.block is None:
+        return clause.verb
+    for_cards = [parameter.kind for parameter in signature.parameters[:1]] == ["card"]
+    name = _SYNONYMS.get(signature.name, signature.name)
+    return name if for_cards and name in _COMPILERS and _is_portion(clause.object, scope) else None
+
+
+def _is_portion(node: Node | None, scope: Scope) -> bool:
+    inner = unbounded(listed(node, scope)[1][0])[1] if node else None
+    if inner is None or sort_of(inner, scope) != "amount":
+        return False
+    return inner.data != "described" or bool(head_of(inner.children[0], scope).words)
+
+
 def instruction(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    signature = scope.vocabulary.verbs[clause.verb or ""]
-    if signature.block is None and signature.name in _COMPILERS:
-        return _COMPILERS[signature.name](clause, actor, scope)
-    if signature.block is None and signature.name in _CONTEXTUAL:
+    name = builtin(clause, scope)
+    if name in _COMPILERS:
+        return _COMPILERS[name](evolve(clause, meant=name), actor, scope)
+    if name in _CONTEXTUAL:
         raise scope.stray(clause.node)
-    return acts.act(clause, signature, actor, scope)
-
-
-def _parts(clause: Clause, scope: Scope, usage: str, has_object: bool, *prepositions: str) -> list[Argument]:
-    """Checks that the clause has just the parts that its verb takes."""
-    said = [argument.preposition for argument in clause.arguments]
-    if (clause.object is not None) != has_object or len(said) > 1 or (said and said[0] not in prepositions):
-        message = f"{scope.quote(clause.node)} is not how {scope.quote(clause.verbs)} is used"
-        raise Mistake("stray-words", message, clause.node, f'Write it as in "{usage}".', weak=True)
-    return list(clause.arguments)
-
-
-def _object(clause: Clause) -> Node:
-    assert clause.object is not None
-    return clause.object
+    return acts.act(clause, scope.vocabulary.verbs[clause.verb or ""], actor, scope)
 
 
 def _choose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    of_things = clause.object is not None and sort_of(clause.object, scope) == "things"
-    players = of_things and crowds.crowds(_object(clause), scope.branch())[1][0].players
+    node = clause.object
+    players = node and sort_of(node, scope) == "things" and crowds.crowds(node, scope.branch())[1][0].players
     return acts.act(clause, scope.vocabulary.verbs["choose player" if players else "choose"], actor, scope)
 
 
 def _shuffle(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     verbs = scope.vocabulary.verbs
-    if not clause.arguments:
+    _, into = require_parts(clause, scope, "shuffle it into your deck", "into")
+    if into is None:
         return acts.act(clause, verbs["shuffle"], actor, scope)
-    (into,) = _parts(clause, scope, "shuffle it into your deck", True, "into")
     moving = acts.act(clause, verbs["move"], actor, scope)
     return i.sequence([moving, i.Act("shuffle", actor, (places.destination(into.value, scope),))])
 
 
 def _turn(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    for argument in _parts(clause, scope, "turn it face-down", True, "state"):
+    node, argument = require_parts(clause, scope, "turn it face-down", "state")
+    if argument is not None:
         assert isinstance(argument.value, Word)
         kind, name, _ = argument.value.meaning
-        crowd, change = crowds.crowd(_object(clause), scope), e.InState(name)
+        crowd, change = crowds.crowd(node, scope), e.InState(name)
         if crowd.indefinite:  # only a card that is not that way already is worth choosing
             crowd = crowd.narrowed(e.Not(change) if kind == "state" else change)
         things = references.chosen(crowd, scope, clause.object)
@@ -114,112 +131,32 @@ def _turn(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _become(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if clause.object is None or clause.arguments:
         raise scope.stray(clause.node)
-    tests, changes = crowds.crowd(clause.object, scope).tests, []
+    tests = crowds.crowd(clause.object, scope).tests
+    changes: list[i.Instruction] = []
     for test in tests or (e.ALWAYS,):
         state = test.test if isinstance(test, e.Not) else test
-        if not isinstance(state, e.InState):
+        if isinstance(test, e.Active):
+            changes.append(i.GoNext(actor, now=True))
+        elif isinstance(state, e.InState):
+            changes.append(i.SetState(actor, state.name, state is test))
+        else:
             raise scope.misfit(clause.object, "a state")
-        changes.append(i.SetState(actor, state.name, state is test))
     return i.sequence(changes)
 
 
-def counter_of(node: Node, scope: Scope) -> e.Measure:
-    measure = amounts.amount(node, scope) if sort_of(node, scope) == "amount" else None
-    if not isinstance(measure, e.Measure):
-        raise scope.misfit(node, "a counter", weak=True)
-    _check_changeable(measure.name, node, scope)
-    return measure
+def _alone(clause: Clause, scope: Scope, example: str) -> None:
+    if clause.object is not None or clause.arguments:
+        raise misused(clause, scope, example)
 
 
-def _check_changeable(name: str, node: object, scope: Scope) -> None:
-    if name not in scope.vocabulary.counters or name == TURN_NUMBER:
-        hint = f'To change a printed stat, say for how long, as in "it gets +1 {name} this Turn".'
-        raise Mistake("not-a-counter", f"{name} is not a counter, so it cannot be changed for good", node, hint)
-
-
-def portion(node: Node, scope: Scope) -> tuple[Word, e.Amount] | None:
-    """So much of a measure: "2 coins", "a wound", "life equal to its cost"."""
-    if node.data != "described" or sort_of(node, scope) != "amount":
-        return None
-    head, posts = head_of(node.children[0], scope), node.children[1:]
-    if head.last is None or head.last.kind != "measure" or head.owner or head.or_more:
-        return None
-    if head.number is None and not head.marks and [post.data for post in posts] == ["equal_to"]:
-        head.only(scope)
-        return head.words[0], amounts.amount(posts[0].children[0], scope)
-    if posts or (head.number is None and head.marks not in (("a",), ("an",))):
-        return None
-    head.only(scope, *(("a", "an") if head.number is None else ()), number=True)
-    return head.words[0], 1 if head.number is None else amounts.numeral(head.number, scope)
-
-
-def _portions(node: Node, holder: e.Things | None, sign: int, scope: Scope) -> i.Instruction:
-    joiner, items = listed(node, scope)
-    changes = []
-    for item in items:
-        found = portion(item, scope)
-        if found is None:
-            raise scope.misfit(item, 'an amount of something, such as "2 coins"', weak=True)
-        word, amount = found
-        _check_changeable(word.meaning.name, item, scope)
-        of_game = scope.vocabulary.measured_on(word.meaning.name) == "game"
-        measure = amounts.measure(word, None if of_game else holder, None, scope)
-        assert isinstance(measure, e.Measure)
-        changes.append(i.Change(measure.name, measure.of, "add", e.calculate("times", amount, sign)))
-    return i.sequence(changes) if joiner == "and" or len(items) == 1 else i.Offer(holder or scope.you, tuple(changes))
-
-
-def _gain(sign: int) -> Callable[[Clause, e.Things, Scope], i.Instruction]:
-    def compile_gain(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-        if sign < 0 and _is_the_game(clause, scope):
-            return i.Finish(e.Related("opponent", actor))
-        _parts(clause, scope, "gain 2 coins", True)
-        return _portions(_object(clause), actor, sign, scope)
-
-    return compile_gain
-
-
-def _add(sign: int) -> Callable[[Clause, e.Things, Scope], i.Instruction]:
-    def compile_add(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-        usage = "add 1 to its wounds" if sign > 0 else "subtract 1 from its wounds"
-        for argument in _parts(clause, scope, usage, True, "to" if sign > 0 else "from"):
-            target = patterns.phrase(argument, scope)
-            if sort_of(target, scope) == "things":
-                holder = references.chosen(crowds.crowd(target, scope), scope, target)
-                return _portions(_object(clause), holder, sign, scope)
-            amount, counter = amounts.amount(_object(clause), scope), counter_of(target, scope)
-            return i.Change(counter.name, counter.of, "add", e.calculate("times", amount, sign))
-        return _portions(_object(clause), None, sign, scope)
-
-    return compile_add
-
-
-def _set(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    for argument in _parts(clause, scope, "set the range to long", True, "to"):
-        counter = counter_of(_object(clause), scope)
-        return i.Change(counter.name, counter.of, "set", amounts.amount(patterns.phrase(argument, scope), scope))
-    raise scope.stray(clause.node)
-
-
-def _roll(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    _parts(clause, scope, "roll 2d6", True)
-    head = plain(_object(clause), scope)
-    if head and head.number is not None and head.number.type == "DICE" and not head.or_more:
-        head.only(scope, "a", "an", number=True, nouns=0)
-        return amounts.dice(head.number, scope)
-    if head and head.is_word("die") and (head.number is not None or head.marks) and not head.or_more:
-        head.only(scope, "a", number=True)
-        count, result = (
-            1 if head.number is None else amounts.numeral(head.number, scope),
-            scope.fresh("the roll"),
-        )
-        scope.mention(Mention(result, "roll", verb="roll"))
-        return i.Roll(count, 6, result, actor)
-    raise scope.misfit(clause.object, 'dice to roll, such as "2d6" or "a die"')
+def _lose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    return (
+        i.Finish(e.Related("opponent", actor)) if _is_the_game(clause, scope) else counters.gain(clause, actor, scope)
+    )
 
 
 def _pass(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    _parts(clause, scope, "pass", False)
+    _alone(clause, scope, "pass")
     return i.Pass()
 
 
@@ -237,13 +174,12 @@ def _win(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 
 def _go_next(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    _parts(clause, scope, "you go next", False)
+    _alone(clause, scope, "you go next")
     return i.GoNext(actor)
 
 
 def _steer(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    _parts(clause, scope, f"{clause.verb} the Turn", True)
-    head = plain(_object(clause), scope)
+    head = plain(require_parts(clause, scope, f"{clause.verb} the Turn")[0], scope)
     if head is None:
         raise scope.misfit(clause.object, "a phase of the game", weak=True)
     moment, _ = periods.phase_of(head, scope)
@@ -262,8 +198,7 @@ def impersonal(clause: Clause, scope: Scope) -> i.Instruction | None:
     if sort == "phase" and clause.verb in ("begin", "end") and clause.object is None:
         return _steer(evolve(clause, object=clause.subject), scope.you, scope)
     if sort == "amount" and clause.verb == "become" and clause.object is not None and not clause.arguments:
-        counter = counter_of(clause.subject, scope)
-        return i.Change(counter.name, counter.of, "set", amounts.amount(clause.object, scope))
+        return counters.setting(clause.subject, clause.object, scope)
     return None
 
 
@@ -272,13 +207,17 @@ _COMPILERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "shuffle": _shuffle,
     "turn": _turn,
     "become": _become,
-    "get": _gain(1),
-    "gain": _gain(1),
-    "lose": _gain(-1),
-    "add": _add(1),
-    "subtract": _add(-1),
-    "set": _set,
-    "roll": _roll,
+    "get": counters.gain,
+    "gain": counters.gain,
+    "lose": _lose,
+    "add": counters.add,
+    "subtract": counters.add,
+    "increase": counters.increase,
+    "decrease": counters.increase,
+    "set": counters.set_to,
+    "roll": rolls.roll,
+    "take": rolls.roll,
+    "re-roll": rolls.reroll,
     "pass": _pass,
     "win": _win,
     "go first": _go_next,

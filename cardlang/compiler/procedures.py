@@ -5,8 +5,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from attrs import evolve
 
-from cardlang.compiler import acts, conditions, terms, texts
-from cardlang.compiler.declarations import known_name, reporting
+from cardlang.compiler import acts, conditions, tables, terms, texts
+from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
@@ -30,11 +30,14 @@ def compile_verb(signature: Signature, vocabulary: Vocabulary) -> Verb:
         acts.mention_parameters(signature, found)
         return found
 
-    verb = evolve(verb, body=i.NOTHING)
+    verb = evolve(verb, body=i.NOTHING, roles=signature.roles, tell=block.text("Tell"))
     with reporting(vocabulary.problems):
         terms.usually(block, vocabulary)
     with reporting(vocabulary.problems):
-        verb = evolve(verb, body=texts.procedure(scope(block.need("Does"))))
+        if block.kind == "Table":
+            verb = evolve(verb, body=tables.effects(block, vocabulary))
+        elif block.get("Does") or not verb.tell:
+            verb = evolve(verb, body=texts.procedure(scope(block.need("Does"))))
     with reporting(vocabulary.problems):
         if only_if := block.get("Only if"):
             verb = evolve(verb, only_if=read_whole(scope(only_if), conditions.condition, "claim"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, clauses, conditions, crowds, patterns, periods, places, possession
+from cardlang.compiler import amounts, clauses, conditions, crowds, distances, patterns, periods, places, possession
 from cardlang.compiler.phrases import head_of
 from cardlang.compiler.scope import Scope
 from cardlang.syntax.trees import Node
@@ -42,6 +42,8 @@ def qualify(crowd: crowds.Crowd, post: Node, scope: Scope) -> crowds.Crowd:
     elif post.data == "equal_to" and crowd.extent == "bare":
         count = amounts.amount(words[0], scope)
         return evolve(crowd, extent="count", least=count, most=count, plural=True)
+    elif post.data == "near" and not crowd.players:
+        return distances.near(crowd, post, scope)
     elif post.data in ("having", "that", "whose", "done"):
         return _relative(crowd, post, scope)
     raise scope.stray(post)

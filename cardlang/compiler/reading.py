@@ -137,7 +137,7 @@ def _unknown_word(
     atom = sentence.atoms[unknown[0]]
     word, at = _spelt(sentence, atom), sentence.passage.locate(atom.start, atom.end)
     if atom.key == '"':
-        return error("unknown-word", "What stands in these quotation marks is not the name of a card", at)
+        return error("unknown-word", "This quotation mark is never closed", at)
     fix = _fix(sentence, scope, unknown, compiles)
     hint = "Take it out, or define it in a .rules file: as a Type, a Verb, a Term or a Keyword."
     message = f'"{word}" is not a word in {scope.vocabulary.title}'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.compiler import crowds, defaults, places
-from cardlang.compiler.phrases import POSSESSIVES, Head, sort_of
+from cardlang.compiler.phrases import POSSESSIVES, Head, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
@@ -35,6 +35,9 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
     names, the = [word.meaning.name for word in head.words], head.marks == ("the",)
     if the and (named := scope.recall(lambda m: _is_thing(m) and m.label == " ".join(names))):
         return _of(named)
+    if head.last and head.last.kind == "role" and len(names) == 1:
+        nouns = frozenset([*names, *scope.vocabulary.actor_types])
+        return crowds.Crowd(scope.vocabulary.roles[names[0]], known=e.Involved(names[0]), nouns=nouns)
     if the and qualified:
         return None
     assert head.last is not None
@@ -77,8 +80,12 @@ def _this(head: Head, scope: Scope) -> crowds.Crowd:
         raise Mistake("no-referent", f"{scope.quote(head.node)} means nothing outside a card's text", head.node)
     if len(head.words) > 1 or (head.last and head.last.kind != "type" and not head.is_word("card")):
         raise scope.stray(head.node)
-    scope.mention(Mention(e.THIS, "card"))
-    return crowds.Crowd(known=e.THIS, nouns=frozenset(["card"]))
+    nouns, own = frozenset(["card", *(word.meaning.name for word in head.words)]), scope.own_types
+    # On a card that another card holds, "this" and the holder's type means the holder.
+    holder = own is not None and nouns & scope.vocabulary.actor_types - own
+    mention = Mention(scope.you if holder else e.THIS, "card", nouns=nouns)
+    scope.mention(mention)
+    return _of(mention)
 
 
 def _rest(head: Head, scope: Scope) -> crowds.Crowd:
@@ -107,10 +114,14 @@ def owner(head: Head, scope: Scope, of: str = "player") -> e.Things | None:
     if not marks or marks == ["your"]:
         return scope.you if marks else None
     players = scope.recall(lambda m: m.pronoun and m.kind == "player")
+    # In "a card that has 2 cards in its hand" and "each card draws from its deck", the zone is that card's own.
+    if marks == ["its"] and of == "holder" and isinstance(scope.possessor or scope.actor, e.Ref):
+        if scope.possessor or scope.actor != scope.you:
+            return scope.possessor or scope.actor
     if marks == ["its"]:
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural)
     else:
-        earlier = (players or _cards(scope)) if of == "player" else (_cards(scope) or players)
+        earlier = (players or _cards(scope)) if of != "card" else (_cards(scope) or players)
     if earlier is None:
         raise scope.dangling(head.node)
     return earlier.things
@@ -146,7 +157,11 @@ def drop(things: e.Things, scope: Scope) -> None:
 def supply(node: Node, scope: Scope) -> e.Things:
     """The cards that a phrase names, whether it describes them or gives the place that they are in."""
     if sort_of(node, scope) == "place":
-        return e.Select(places.location_of(node, scope))
+        head = plain(node, scope)
+        own = head is not None and head.marks == ("the",) and head.owner is None
+        return e.Select(
+            e.all_of(places.contents(places.place(node, scope))) if own else places.location_of(node, scope)
+        )
     crowd = crowds.crowd(node, scope)
     if crowd.players or crowd.indefinite:
         raise scope.misfit(node, "a place, or all the cards of some kind")

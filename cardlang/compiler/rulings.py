@@ -6,9 +6,9 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from cardlang.compiler import amounts, conditions, crowds, patterns, periods
+from cardlang.compiler import amounts, conditions, crowds, patterns, periods, texts
 from cardlang.compiler.clauses import Clause, clause_of, fit
-from cardlang.compiler.phrases import listed, plain, sort_of
+from cardlang.compiler.phrases import listed, plain, quoted, sort_of
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, Vocabulary
@@ -20,7 +20,11 @@ from cardlang.syntax.lexicon import LOCAL, Lexicon, Reading
 from cardlang.syntax.trees import Node
 from cardlang_engine.arranging import can_arrange
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Moment
+from cardlang_engine.effects.instructions import Instruction, Moment
+
+CueKind = Literal[
+    "move", "refusal", "pass", "decline", "option", "choice", "halt", "by hand", "die", "fact", "phase", "end", "stall"
+]
 
 
 @frozen
@@ -31,13 +35,18 @@ class Claim:
 
 @frozen
 class Cue:
-    """One scripted answer. `pattern` says who, and for a move what; `number` is a die or an option."""
+    """One scripted answer. `pattern` says who, and for a move what; `number` is a die, an option or a choice.
 
-    kind: Literal["move", "refusal", "pass", "decline", "option", "die", "fact", "phase", "game over"]
+    An "option" is a line of a menu, and a "choice" one of all the moves on offer. At a "halt", play stops.
+    """
+
+    kind: CueKind
     pattern: e.Pattern | None = None
     number: int = 0
     moment: Moment | None = None
     test: e.Test | None = None
+    level: str | None = None  # a die's face, where it has a name
+    text: Passage | None = None  # what people do for a Manual card
     at: Location = Location()
 
 
@@ -55,30 +64,40 @@ class Ruling:
     given: tuple[Claim, ...]
     scenes: tuple[Scene, ...]
     any_draws: bool
+    simulated: bool = False
+    action: Instruction | None = None  # what is done, in place of the game's own sequence of play
 
 
 def compile_ruling(block: Block, vocabulary: Vocabulary) -> Ruling:
-    given = _claims(passage, vocabulary, True) if (passage := block.get("Given")) else ()
+    given = claims_in(passage, vocabulary, True) if (passage := block.get("Given")) else ()
     scenes: list[Scene] = []
     for field in block.fields:
         key = field.key.casefold()
         if key == "when" and (not scenes or scenes[-1].claims):
             scenes.append(Scene((), ()))
         if key == "when":
-            scenes[-1] = evolve(scenes[-1], cues=scenes[-1].cues + _cues(field.value, vocabulary))
+            scenes[-1] = evolve(scenes[-1], cues=scenes[-1].cues + cues_in(field.value, vocabulary))
         elif key == "then":
             last = scenes.pop() if scenes else Scene((), ())
-            scenes.append(evolve(last, claims=last.claims + _claims(field.value, vocabulary, False)))
-    if not any(scene.claims or any(cue.kind == "refusal" for cue in scene.cues) for scene in scenes):
+            scenes.append(evolve(last, claims=last.claims + claims_in(field.value, vocabulary, False)))
+    if not any(scene.claims or any(cue.kind in ("refusal", "stall") for cue in scene.cues) for scene in scenes):
         hint = 'Add "Then:" with what must be so, or a move that someone "cannot" make.'
         raise block.title.error("missing-key", f'The ruling "{block.name}" claims nothing', hint)
-    draws = block.get("Unscripted draws")
-    return Ruling(block, given, tuple(scenes), bool(draws and draws.one_of("Unscripted draws", ("any card",))))
+    draws, facts, action = map(block.get, ("Unscripted draws", "Unscripted facts", "Do"))
+    return Ruling(
+        block,
+        given,
+        tuple(scenes),
+        bool(draws and draws.one_of("Unscripted draws", ("any card",))),
+        bool(facts and facts.one_of("Unscripted facts", ("simulated",))),
+        texts.procedure(texts.scope_for(action, vocabulary, "phase")) if action else None,
+    )
 
 
 def _sentences(passage: Passage, vocabulary: Vocabulary) -> list[tuple[Sentence, Scope, Location]]:
     lexicon = Lexicon(vocabulary.lexicon)
-    lexicon.add("option", Reading("STAT", Noun("local", "option"), LOCAL))
+    for word in ("option", "choice"):
+        lexicon.add(word, Reading("STAT", Noun("local", word), LOCAL))
     return [
         (
             one,
@@ -89,9 +108,18 @@ def _sentences(passage: Passage, vocabulary: Vocabulary) -> list[tuple[Sentence,
     ]
 
 
-def _claims(passage: Passage, vocabulary: Vocabulary, to_arrange: bool) -> tuple[Claim, ...]:
+def _as_measured(claim: e.Test) -> e.Test:
+    """That someone is or is not what a yes-or-no fact asks, as the answer to that fact."""
+    match claim.test if isinstance(claim, e.Not) else claim:
+        case e.Matches(things, e.Such(each, e.Compare(e.Measure(name, of), "==", e.Level("yes", 1)))) if of == each:
+            answer = e.Level("no", 0) if isinstance(claim, e.Not) else e.Level("yes", 1)
+            return e.Compare(e.Measure(name, things), "==", answer)
+    return claim
+
+
+def claims_in(passage: Passage, vocabulary: Vocabulary, to_arrange: bool) -> tuple[Claim, ...]:
     def compile_tree(tree: Node, scope: Scope) -> tuple[e.Test, ...]:
-        tests = tuple(conditions.claims(tree.children[0], scope))
+        tests = tuple(map(_as_measured, conditions.claims(tree.children[0], scope)))
         if to_arrange and not all(map(can_arrange, tests)):
             hint = "Say which phase it is, who has which cards where, or what a counter stands at."
             raise Mistake("cannot-arrange", f"{scope.quote(tree)} is not a way to set up a position", tree, hint)
@@ -101,7 +129,7 @@ def _claims(passage: Passage, vocabulary: Vocabulary, to_arrange: bool) -> tuple
     return tuple(Claim(test, at) for one, scope, at in sentences for test in read(one, scope, compile_tree, "claim"))
 
 
-def _cues(passage: Passage, vocabulary: Vocabulary) -> tuple[Cue, ...]:
+def cues_in(passage: Passage, vocabulary: Vocabulary) -> tuple[Cue, ...]:
     sentences = _sentences(passage, vocabulary)
     return tuple(evolve(cue, at=at) for one, scope, at in sentences for cue in read(one, scope, _scripted, "claim"))
 
@@ -123,17 +151,19 @@ def _scripted(tree: Node, scope: Scope) -> tuple[Cue, ...]:
 
 def _cue(clause: Clause, subject: Node, test: Node, scope: Scope) -> list[Cue]:
     head, sort = plain(subject, scope), sort_of(subject, scope)
-    if head and sort == "phase" and clause.verb in ("begin", "end") and not (clause.helpers or clause.object):
+    if head and sort == "phase" and clause.verb in ("begin", "end", "stall") and not (clause.helpers or clause.object):
         moment = periods.phase_of(head, scope, clause.verb == "end")[0]
-        if moment is None and clause.verb == "end" and not clause.arguments:
-            return [Cue("game over")]
-        if moment is not None and moment.phase is not None and not clause.arguments:
+        if moment is None and clause.verb != "begin" and not clause.arguments:
+            return [Cue("end" if clause.verb == "end" else "stall")]
+        if moment is not None and clause.verb != "stall" and moment.phase is not None and not clause.arguments:
             return [Cue("phase", moment=moment)]
     if not clause.verbs:
-        found = conditions.claims(test, scope)
+        found = list(map(_as_measured, conditions.claims(Node("test", [_with_subject(test, subject)]), scope)))
         facts = scope.vocabulary.facts
         if all(isinstance(c, e.Compare) and isinstance(c.left, e.Measure) and c.left.name in facts for c in found):
             return [Cue("fact", test=claim) for claim in found]
+    if clause.verb == "choose" and clause.helpers == ("must",) and clause.object is None and not clause.arguments:
+        return [Cue("halt", e.Pattern((), e.Role(crowds.crowd(subject, scope).test)))]
     refused = clause.negated and clause.modal == "can"
     if not clause.verbs or clause.looks_back or (clause.helpers not in ((), ("be",)) and not refused):
         hint = 'Write what someone does, or "cannot" do. What is so belongs under "Then:".'
@@ -143,6 +173,10 @@ def _cue(clause: Clause, subject: Node, test: Node, scope: Scope) -> list[Cue]:
     return [
         cue for actor in _actors(subject, scope) for cue in _by(actor, evolve(clause, subject=None), refused, scope)
     ]
+
+
+def _with_subject(test: Node, subject: Node) -> Node:
+    return Node("clause", [subject, test.children[0].children[-1]])
 
 
 def _actors(subject: Node, scope: Scope) -> list[crowds.Crowd]:
@@ -158,12 +192,24 @@ def _by(actor: crowds.Crowd, clause: Clause, refused: bool, scope: Scope) -> lis
     if builtin and clause.verb in ("pass", "decline") and clause.object is None:
         return [Cue("refusal", who) if refused else Cue("pass" if clause.verb == "pass" else "decline", who)]
     if builtin and clause.verb == "roll" and clause.object is not None and not refused:
-        return [Cue("die", who, _number(item, scope)) for item in listed(clause.object, scope)[1]]
+        return [cue for item in listed(clause.object, scope)[1] for cue in _faces(item, who, scope)]
     if builtin and clause.verb == "choose" and clause.object is not None and clause.object.data == "measured":
-        if clause.object.children[0].meaning == Noun("local", "option") and not refused:
-            return [Cue("option", who, _number(clause.object.children[1], scope))]
+        if (noun := clause.object.children[0].meaning).kind == "local" and not refused:
+            return [Cue(noun.name, who, _number(clause.object.children[1], scope))]
+    if builtin and clause.verb == "resolve" and (text := quoted(clause.object)) and not refused:
+        return [Cue("by hand", who, text=text)]
+    if clause.object is not None and sort_of(clause.object, scope) == "amount":
+        return [Cue("refusal" if refused else "move", patterns.unnamed(patterns.pattern(clause, scope, actor)))]
     with scope.having(you=actor.things, mentions=(patterns.mention_of(actor, actor.things),)):
         return _moves(evolve(clause, object=None), actor, clause.object, refused, scope)
+
+
+def _faces(node: Node, who: e.Pattern, scope: Scope) -> list[Cue]:
+    head = plain(node, scope)
+    if head and head.words and all(len(words) == 1 and words[0].meaning.kind == "level" for words in head.alternatives):
+        head.only(scope, "a", "an", nouns=None)
+        return [Cue("die", who, level=word.meaning.name) for word in head.words]
+    return [Cue("die", who, _number(node, scope))]
 
 
 def _number(node: Node, scope: Scope) -> int:

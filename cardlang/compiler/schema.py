@@ -6,18 +6,23 @@ from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block
 from cardlang.spelling import did_you_mean
 
+_EDITION = ("Option", "Scenario", "Players", "As printed")
 KEYS = {
     "Game": ("Language", "Players", "Solo", "Expands", "Credit"),
     "Type": ("Plural", "Runs", "Applies", "Usually", "Controller", "Mark", "Rings"),
-    "Stat": ("Also",),
-    "Counter": ("Also", "Of", "Starts at", "At least", "At most", "Levels", "Resets"),
-    "Fact": ("Also", "Of", "Question", "Answers", "Resets"),
+    "Scale": ("Levels", "Usually"),
+    "Stat": ("Also", "Of", "Levels", "Usually"),
+    "Counter": ("Also", "Of", "Starts at", "At least", "At most", "Levels", "Resets", "Seen by"),
+    "Fact": ("Also", "Of", "Question", "Answers", "Resets", "Simulated", "Option", "Scenario"),
+    "Die": ("Plural", "Faces"),
+    "Test": ("Also", "Dice", "Needs", "Always fails on", "Always passes on"),
+    "Table": ("Rows", "Scenario"),
     "State": ("Also", "Opposite", "Of", "Hides the card"),
     "Zone": ("Also", "Belongs to", "Seen by", "On the table", "Refills from"),
     "Deck": ("Holds", "Size", "Starts in", "Refills from", "Colour", "Option", "Scenario"),
     "Term": ("Plural", "Means"),
     "Keyword": ("Means", "Reminder"),
-    "Verb": ("Forms", "Also", "By", "Usually", "Needs permission", "Only if", "Does"),
+    "Verb": ("Forms", "Also", "By", "Roles", "Usually", "Needs permission", "Only if", "Does", "Tell"),
     "Rule": ("Text", "Option", "Scenario"),
     "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option", "Scenario"),
     "Scenario": ("Set-up",),
@@ -26,7 +31,7 @@ KEYS = {
         *("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Scenario", "Replaces"),
         *("Art", "Back", "Deck", "Notes"),
     ),
-    "Ruling": ("Given", "When", "Then", "Option", "Scenario", "Unscripted draws"),
+    "Ruling": ("Given", "Do", "When", "Then", *_EDITION, "Unscripted draws", "Unscripted facts"),
     "Layout": (
         *("For", "Style", "Template", "Size", "Colour", "Background", "Pattern", "Emblem", "Art", "Back"),
         *("Bleed", "Font", "Title font", "Corner", "Hide"),

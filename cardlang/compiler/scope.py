@@ -40,6 +40,8 @@ class Mention:
     label: str | None = None
     verb: str | None = None
     pronoun: bool = True  # whether "it" or "they" can mean it
+    levels: tuple[str, ...] = ()  # the names of a number's values
+    die: int | str | None = None  # what was rolled
 
 
 @define
@@ -53,11 +55,13 @@ class Scope:
     refs: int = THIS.number
     standing: bool = False  # whether text may stay in force here without saying for how long
     in_loop: bool = False
+    own_types: frozenset[str] | None = None  # those of the card that bears the text, where that is known
     # The rest lasts for one sentence.
     subject: tuple[Things, frozenset[str]] | None = None  # who a verb with no subject goes on being about
     actor: Things | None = None  # whose hand a bare "hand" is
     possessor: Things | None = None  # whose stat a bare stat is
     at_least: bool = False  # whether a plain number is reached, and not matched exactly
+    levels: tuple[str, ...] = ()  # the scale that a level is expected to be on
     timed: bool = False
     prelude: tuple[Instruction, ...] = ()  # rolls and choices to make before the instruction in hand
     loose_ends: dict[str, Any] = Factory(dict)  # words such as "instead" that wait for what they belong to

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, primitives, references
+from cardlang.compiler import allowances, conditions, crowds, modifiers, patterns, periods, primitives
 from cardlang.compiler.clauses import Clause
-from cardlang.compiler.phrases import head_of, listed, plain, sort_of, unbounded
+from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Restriction
+from cardlang_engine.effects.abilities import Ability, Restriction
 
 _THIS = crowds.Crowd(known=e.THIS)
 PLAY = "play"
@@ -20,14 +20,18 @@ def abilities(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list[
     """The clause as standing text, with the adjuncts that are left over. None if it is an instruction."""
     if _says_only(clause, adjuncts):
         return [_only(clause, adjuncts, scope)], [node for node in adjuncts if periods.is_duration(node)]
-    builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
-    found: list[Ability] | None = None
-    if builtin and clause.verb == "count as" and not clause.helpers:
+    if counted := allowances.allowances(clause, adjuncts, scope):
+        return counted
+    builtin = primitives.builtin(clause, scope)
+    found: list[Ability] | None = modifiers.of_tests(clause, scope)
+    if found is not None:
+        pass
+    elif (builtin == "count as" and not clause.helpers) or (clause.helpers == ("be",) and not clause.verbs):
         purposes = [node.children[0].meaning for node in adjuncts if node.data == "purpose"]
-        found = [_counts_as(clause, purpose, scope) for purpose in purposes or [None]]
+        found = [one for purpose in purposes or [None] for one in modifiers.counts_as(clause, purpose, scope)]
         adjuncts = [node for node in adjuncts if node.data != "purpose"]
-    elif (builtin and clause.verb in ("get", "gain", "lose") and not clause.helpers) or clause.helpers == ("have",):
-        found = _modifiers(clause, scope)
+    elif (builtin in ("get", "gain", "lose") and not clause.helpers) or clause.helpers == ("have",):
+        found = modifiers.of_measures(clause, scope)
     elif clause.verbs and (force := _force(clause, scope)):
         if {"have", "secretly", "instead"} & set(clause.helpers):
             raise scope.stray(clause.node)
@@ -147,66 +151,3 @@ def _only(clause: Clause, adjuncts: list[Node], scope: Scope) -> Restriction:
     if not tests:
         raise Mistake("missing-words", "Only when, or by whom?", clause.node, 'Add "during ..." or "if ...".')
     return Restriction("cannot", event, e.negate(e.all_of(tests)))
-
-
-def _subject(clause: Clause, scope: Scope) -> tuple[e.Role, crowds.Crowd]:
-    """Who a modifier is about: all who fit, or for a limited time, some who are chosen now."""
-    if clause.subject is not None:
-        crowd = crowds.crowd(clause.subject, scope)
-    elif scope.subject is not None:
-        crowd = crowds.Crowd(True, known=scope.subject[0])
-    elif scope.home == "card":
-        crowd = _THIS
-    else:
-        raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
-    if scope.timed and crowd.indefinite:
-        crowd = evolve(crowd, known=references.chosen(crowd, scope, clause.subject), tests=(), extreme=None)
-        crowd = evolve(crowd, random=False, extent="the")
-        references.remember(crowd, crowd.things, scope)
-    return patterns.role(defaults.standing(crowd, None, scope), clause.subject, scope), crowd
-
-
-def _counts_as(clause: Clause, verb: str | None, scope: Scope) -> CountsAs:
-    kind = crowds.crowd(clause.object, scope).test if clause.object is not None else None
-    if not isinstance(kind, e.OfType) or clause.arguments:
-        raise scope.misfit(clause.object or clause.node, "one type of card")
-    return CountsAs(_subject(clause, scope)[0], kind.name, verb)
-
-
-def _modifiers(clause: Clause, scope: Scope) -> list[Ability] | None:
-    """ "Gets +2 Attack", "has 0 Cost", "has double Attack". None if it changes a counter, once."""
-    if clause.object is None or clause.arguments or sort_of(clause.object, scope) != "amount":
-        return None
-    joiner, items = listed(clause.object, scope)
-    inner = unbounded(items[0])[1]
-    noun = inner.children[0].meaning if inner.data == "measured" else None
-    if inner.data == "described":
-        noun = head_of(inner.children[0], scope).last
-    if noun is None or (clause.verbs and noun.name not in scope.vocabulary.stats and not scope.timed):
-        return None
-    if joiner == "or" and len(items) > 1:
-        raise scope.stray(clause.object, 'Write "Choose one:", and give each its own sentence.', weak=False)
-    subject, crowd = _subject(clause, scope)
-    return [_modifier(item, clause, subject, crowd, scope) for item in items]
-
-
-def _modifier(node: Node, clause: Clause, subject: e.Role, crowd: crowds.Crowd, scope: Scope) -> Modifier:
-    bounds, inner = unbounded(node)
-    head = plain(inner, scope)
-    amount: e.Amount
-    if bounds in (["double"], ["twice"]) and head and head.last and not clause.verbs:
-        head.only(scope, "its", "their")
-        word, how, amount = head.words[0], "multiply", 2
-    elif node.data == "measured" and not clause.verbs:
-        word, how, amount = node.children[0], "set", amounts.amount(node.children[1], scope)
-    elif found := primitives.portion(node, scope):
-        word, amount = found
-        signed = head is not None and head.number is not None and head.number.text[0] in "+-−–"
-        how = "add" if clause.verbs or signed else "set"
-        amount = e.calculate("times", amount, -1 if clause.verb == "lose" else 1)
-    else:
-        raise scope.misfit(node, 'a change to a stat, such as "+2" and the stat\'s name')
-    if word.meaning.kind != "measure":
-        raise scope.misfit(word, "a stat or a counter")
-    amounts.measure(word, e.THIS, crowd.players, scope)  # refuses a measure that the subject does not have
-    return Modifier(word.meaning.name, subject, how, amount)  # type: ignore[arg-type]

@@ -59,7 +59,11 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         done = i.sequence([*scope.prelude, done])
         if clause.modal == "may":
             done = _optional(done, actor)
+        elif clause.modal == "must" and scope.home in ("phase", "verb"):
+            done = i.Require(done, scope.quote(clause.node))
         parts = _qualified([done], qualifiers, before, scope)
+    if isinstance(parts[-1], i.Roll) and scope.loose_ends.pop("in secret", None):
+        parts[-1] = evolve(parts[-1], secret=True)
     if everyone is not None:
         assert isinstance(actor, e.Ref)
         first = scope.loose_ends.pop("first", (None, None))[1]
@@ -98,7 +102,7 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         return scope.subject[0] if scope.subject and goes_on else scope.you, None
     crowd = crowds.crowd(clause.subject, scope)
     signature = scope.vocabulary.verbs[clause.verb or ""]
-    changes_subject = signature.block is None and signature.name in ("become", "get", "gain", "lose")
+    changes_subject = primitives.builtin(clause, scope) in ("become", "get", "gain", "lose", "roll", "take")
     if not (changes_subject or patterns.acts_itself(crowd, signature, scope)):
         if crowd.known != e.THIS:
             raise scope.misfit(clause.subject, f"someone who can {signature.name}")

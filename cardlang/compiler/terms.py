@@ -12,6 +12,7 @@ from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.blocks import Block
 from cardlang.syntax.trees import Node
+from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.effects.values import Amount, Ref
 
 if TYPE_CHECKING:
@@ -25,6 +26,15 @@ class NumberTerm:
     amount: Amount
     owner: Ref | None
     of: str
+    prelude: tuple[Instruction, ...] = ()  # the dice to roll before it has a value
+
+
+@frozen
+class RelativeTerm:
+    """Cards or players that are someone's, as in "a creature's mount"."""
+
+    crowd: Crowd
+    owner: Ref
 
 
 def term_name(block: Block) -> tuple[str | None, str]:
@@ -33,23 +43,24 @@ def term_name(block: Block) -> tuple[str | None, str]:
     return (found[1], found[2]) if found else (None, re.sub(r"(?i)^(the|an?) ", "", block.name))
 
 
-def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm:
-    from cardlang.compiler import amounts, crowds, phrases
+def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm | RelativeTerm:
+    from cardlang.compiler import amounts, crowds, defaults, phrases, tables
 
-    def work_out() -> Crowd | NumberTerm:
+    def work_out() -> Crowd | NumberTerm | RelativeTerm:
+        if name in vocabulary.tables:
+            return tables.column(name, vocabulary)
         block = vocabulary.terms[name]
         scope, whose = Scope.of(vocabulary, block.need("Means")), term_name(block)[0]
         owner = scope.fresh() if whose else None
         if owner and whose:
             scope.mention(Mention(owner, "player" if whose == "player" else "card", label=whose))
 
-        def compile_tree(node: Node, scope: Scope) -> Crowd | NumberTerm:
-            if not owner and phrases.sort_of(node, scope) == "things":
-                return crowds.crowd(node, scope)
-            amount = amounts.amount(node, scope)
-            if scope.prelude:
-                raise scope.stray(node, "A term cannot roll dice or make a choice.", weak=False)
-            return NumberTerm(amount, owner, "game" if not owner else "player" if whose == "player" else "card")
+        def compile_tree(node: Node, scope: Scope) -> Crowd | NumberTerm | RelativeTerm:
+            if phrases.sort_of(node, scope) == "things":
+                crowd = crowds.crowd(node, scope)
+                return RelativeTerm(defaults.placed(crowd, scope), owner) if owner else crowd
+            amount, of = amounts.amount(node, scope), "game" if not owner else "player" if whose == "player" else "card"
+            return NumberTerm(amount, owner, of, scope.prelude)
 
         return read_whole(scope, compile_tree, "phrase")
 

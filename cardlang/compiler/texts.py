@@ -11,7 +11,7 @@ from cardlang.compiler import statements
 from cardlang.compiler.joining import Follow, Part, forget, join, refers_into, timely
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.compiler.vocabulary import Noun, Vocabulary
+from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
@@ -22,14 +22,16 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
 from cardlang_engine.effects.trees import normalise
 
+_NAMEABLE: tuple[NounKind, ...] = ("word", "term", "role")
+
 
 def scope_for(passage: Passage, vocabulary: Vocabulary, home: str, names: Sequence[str] = ()) -> Scope:
     """A scope in which the text's own names are words: its verb's objects, and any "as the ..."."""
     names = [*names, *re.findall(r"\bas\s+the\s+([^\W\d_]+)\s*[.,:]", passage.text)]
     lexicon = Lexicon(vocabulary.lexicon) if names else vocabulary.lexicon
     for name in names:
-        known = {Noun("word", name), Noun("type", name), Noun("term", name)}
-        if not any(reading.meaning in known for reading in vocabulary.lexicon.readings(name)):
+        known = [r.meaning for r in vocabulary.lexicon.readings(name) if isinstance(r.meaning, Noun)]
+        if not any(noun.kind == "type" or noun in (Noun(kind, name) for kind in _NAMEABLE) for noun in known):
             lexicon.add(name, Reading("NOUN", Noun("local", name), LOCAL))
     return Scope(vocabulary, passage, lexicon, home)  # type: ignore[arg-type]
 
@@ -68,7 +70,12 @@ def procedure(scope: Scope) -> i.Instruction:
     return instructions(divide(scope.passage, scope.lexicon), scope)
 
 
-def meaning(passage: Passage, vocabulary: Vocabulary, home: str) -> Meaning:
+def by_hand(passage: Passage, vocabulary: Vocabulary) -> i.Instruction:
+    """What people do for a Manual card, read as that card's text."""
+    return procedure(scope_for(passage, vocabulary, "card"))
+
+
+def meaning(passage: Passage, vocabulary: Vocabulary, home: str, types: frozenset[str] | None = None) -> Meaning:
     """What a card or a rule says.
 
     Instructions after a trigger belong to it. On a card, one that opens a new line and does not point
@@ -77,7 +84,7 @@ def meaning(passage: Passage, vocabulary: Vocabulary, home: str) -> Meaning:
     if home == "card" and len(passage.text) > MOST_CHARACTERS:
         raise passage.error("limit", f"This text is over the limit of {MOST_CHARACTERS:,} characters for one card")
     scope = scope_for(passage, vocabulary, home)
-    scope.standing = True
+    scope.standing, scope.own_types = True, types
     own: i.Instruction = i.NOTHING
     abilities: list[Ability] = []
     current: Trigger | Replacement | None = None

@@ -9,9 +9,10 @@ from attrs import Factory, define, frozen
 
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block
+from cardlang.sources.grids import Grid
 from cardlang.syntax.inflection import singular, with_ed, with_ing, with_s
 from cardlang.syntax.lexicon import BUILT_IN, GAME, Lexicon, Reading
-from cardlang_engine.rulebook import EACH_PLAYER, Counter, Fact, Parameter, Zone
+from cardlang_engine.rulebook import EACH_PLAYER, Counter, Die, Fact, Parameter, Zone
 
 T = TypeVar("T")
 
@@ -27,13 +28,21 @@ NounKind = Literal[
     "phase",
     "measure",
     "level",
+    "trait",
+    "unit",
+    "die",
+    "test",
+    "role",
     "local",
     "word",
 ]
 
 
 class Noun(NamedTuple):
-    """A "seat" is a player's name, "done" a participle used as an adjective, and "word" one of the language's own."""
+    """A "seat" is a player's name, "done" a participle used as an adjective, and "word" one of the language's own.
+
+    A "trait" is a yes-or-no fact used as an adjective, and a "unit" what a verb's number counts.
+    """
 
     kind: NounKind
     name: str
@@ -57,6 +66,7 @@ class Signature:
     agent: str | None = None
     needs_permission: bool = False
     doer: str | None = None  # the type of card that does it, where that is not a player
+    roles: tuple[tuple[str, int], ...] = ()
 
 
 class Circular(Exception):
@@ -65,8 +75,11 @@ class Circular(Exception):
 
 
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
-_OWN_NOUNS = "card player opponent controller owner holder host attachment roll result die phase game"
-_OWN_WORDS = "other random enemy friendly own non active next number rest even odd empty"
+_OWN_NOUNS = (
+    "card player opponent controller owner holder host attachment roll result die success failure test phase game"
+)
+_OWN_WORDS = "other random enemy friendly own non active next number rest even odd empty natural"
+_COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")
 
 
 @define
@@ -77,10 +90,18 @@ class Vocabulary:
     lexicon: Lexicon = Factory(Lexicon)
     types: dict[str, Block] = Factory(dict)
     stats: dict[str, Block] = Factory(dict)
+    stat_holders: dict[str, str] = Factory(dict)
+    usual_stats: dict[str, int] = Factory(dict)
     counters: dict[str, Counter] = Factory(dict)
     facts: dict[str, Fact] = Factory(dict)
-    levels: dict[str, int] = Factory(dict)
+    scales: dict[str, tuple[str, ...]] = Factory(dict)  # the levels of each scale, measure or die that has any
+    usual_levels: dict[tuple[str, ...], int] = Factory(dict)
+    dice: dict[str, Die] = Factory(dict)
+    tests: dict[str, Block] = Factory(dict)
+    tables: dict[str, list[Grid]] = Factory(dict)  # by each word that they define
+    roles: dict[str, bool] = Factory(dict)  # whether each is a player's
     states: dict[str, Block] = Factory(dict)
+    phases: set[str] = Factory(set)
     zones: dict[str, Zone] = Factory(dict)
     zone_nouns: dict[str, str] = Factory(dict)  # as after "your": "play area" for "in play"
     terms: dict[str, Block] = Factory(dict)
@@ -106,9 +127,9 @@ class Vocabulary:
     ) -> None:
         name = name or phrase
         forms = {phrase: False}
-        if kind in ("type", "card", "term", "zone", "phase", "measure", "word"):
+        if kind in _COUNTABLE:
             forms.setdefault(plural or with_s(phrase), True)
-        if kind == "measure" and (one := singular(phrase)):
+        if kind in ("measure", "unit", "level") and (one := singular(phrase)):
             forms[one] = False
         for form, is_plural in forms.items():
             self.lexicon.add(form, Reading("NOUN", Noun(kind, name, is_plural), origin))
@@ -145,9 +166,9 @@ class Vocabulary:
         return {term.test: name for name, term in terms.items() if getattr(term, "players", False)}
 
     def measured_on(self, measure: str) -> str:
-        """Whether a measure belongs to the "game", a "player" or a "card"."""
+        """Whether a measure belongs to the "game", a "player", a "card" or a "pair" of cards."""
         declared = self.counters.get(measure) or self.facts.get(measure)
-        return declared.of if declared else "card"
+        return declared.of if declared else self.stat_holders.get(measure, "card")
 
     def meaning(self, kind: str, name: str, work_out: Callable[[], T]) -> T:
         """A definition, compiled when first needed. One that fails is reported once, and not at each use."""

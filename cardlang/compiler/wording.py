@@ -74,6 +74,8 @@ class Wording:
         match things:
             case e.Ref(label=label):
                 return label
+            case e.Involved(role):
+                return f"the {role}"
             case e.Select(test, True) if test in self._titles:
                 return f"the {self._titles[test]}"
             case e.Select(e.AllOf((e.Among(e.Ref() as one), *where))) if one == e.THIS:
@@ -223,8 +225,21 @@ class Wording:
         match amount:
             case int():
                 return str(amount)
-            case e.Ref(label=label) | e.Rolled(e.Ref(label=label)):
+            case e.Ref(label=label) | e.Rolled(e.Ref(label=label), 0):
                 return label
+            case e.Rolled(dice, int(keep)):
+                return f"the {abs(keep)} {'highest' if keep > 0 else 'lowest'} of {dice.label}"
+            case e.Showing(_, _, test):
+                return f"the number of dice that show {self.test(test).replace('it is ', '')}"
+            case e.Outcomes(_, passed):
+                return f"the number of {'successes' if passed else 'failures'}"
+            case e.Cases(name):
+                return f"the {name} from its table"
+            case e.Measure(name, of, to) if of is not None and to is not None:
+                return f"the {name} between {self.things(of)} and {self.things(to)}"
+            case e.Arithmetic("at least" | "at most" as which, left, right):
+                both = f"{self.amount(left)} and {self.amount(right)}"
+                return f"the {'higher' if which == 'at least' else 'lower'} of {both}"
             case e.Level(name):
                 return name
             case e.Measure(name, of):
@@ -281,6 +296,8 @@ class Wording:
                 return f"{self.amount(left)} is {_COMPARISONS[comparison]}{self.amount(right)}"
             case e.Even(amount):
                 return f"{self.amount(amount)} is even"
+            case e.Alike():
+                return "the dice match"
             case e.During(phase):
                 return f"it is {self.phase(phase)}"
             case e.Passed(players):
@@ -296,7 +313,7 @@ class Wording:
 
     def objects(self, verb: str, words: Sequence[str | None]) -> str:
         parameters = self.vocabulary.verbs[verb].parameters
-        pairs = zip(parameters, words, strict=False)
+        pairs = [(p, f"{w} {p.unit}" if w and p.unit else w) for p, w in zip(parameters, words, strict=False)]
         bare = self.vocabulary.zones.keys() - self.vocabulary.zone_nouns.keys()  # "out of the game"
         return "".join(f" {p.preposition} {w}" if p.preposition and w not in bare else f" {w}" for p, w in pairs if w)
 

@@ -5,6 +5,7 @@ from random import Random
 
 from cardlang.diagnostics import error
 from cardlang.spelling import did_you_mean
+from cardlang_engine import probes
 from cardlang_engine.game import Game
 from cardlang_engine.waiting import Decision, Question
 
@@ -17,7 +18,7 @@ def random_bot(game: Game, decision: Decision, random: Random) -> int:
 
 def simulated_answer(game: Game, question: Question, random: Random) -> int:
     """The simulated table's answer to a question."""
-    return random.randrange(len(question.options))
+    return probes.simulated(game, question, random.randrange)
 
 
 BOTS: dict[str, Bot] = {"random": random_bot}

@@ -102,7 +102,7 @@ class Position:
             moved = [card for zone in zones for card in s.zones[zone] if layout.start[card] != zone or s.flags[card]]
             lines += self._holding(place, moved)
         lines += (f"{self.name(card)} is attached to {self.name(host)}." for card, host in s.hosts.items())
-        return [*lines, *self._numbers(), *(self.fact(*key, answer) for key, answer in s.asked.items())]
+        return [*lines, *self._numbers(), *(self.fact(*key[:2], answer) for key, answer in s.asked.items())]
 
     def claims(self) -> list[str]:
         """How many cards each zone holds and which of them can be seen, the counters, and who has won."""

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
-from cardlang.compiler.rulings import Cue
-from cardlang.diagnostics import InputError, Location, error
+from cardlang.compiler.rulings import Cue, Ruling
+from cardlang.compiler.texts import by_hand
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import InputError, error
 from cardlang.playtest.narration import Narrator
-from cardlang_engine import probes
+from cardlang_engine import manual, probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game
-from cardlang_engine.waiting import PASS, Chance, Decision, Milestone, Option, Over, Question, Waiting
+from cardlang_engine.names import number_in
+from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question, Waiting
 
 ANY_VERB = "choose"
 
@@ -20,8 +24,9 @@ ANY_VERB = "choose"
 class Script:
     """`stop` is the phase at whose end play halts once the moves run out."""
 
-    def __init__(self, game: Game, narrator: Narrator, any_draws: bool, at: Location, stop: str | None) -> None:
-        self.game, self.narrator, self.any_draws, self.at, self.stop = game, narrator, any_draws, at, stop
+    def __init__(self, game: Game, vocabulary: Vocabulary, ruling: Ruling, stop: str | None) -> None:
+        self.game, self.vocabulary, self.narrator = game, vocabulary, Narrator(game, vocabulary)
+        self.ruling, self.at, self.stop = ruling, ruling.block.title.locate(), stop
         self.cues: list[Cue] = []
         self.refusals: list[Cue] = []
         self.spare_passes: list[int] = []  # players whose scripted pass fell where they had no other choice
@@ -35,16 +40,32 @@ class Script:
                 self.refusals.append(self.cues.pop(0))
             waiting = self.game.waiting
             if isinstance(waiting, Over):
-                if waiting.stall:
-                    raise self._failure(f"The game stalls: {waiting.stall}")
-                if [cue.kind for cue in self.cues] not in ([], ["game over"]):
-                    raise self._failure("The game is over before this move")
-                return
+                return self._finish(waiting)
+            if self.cues and self._is_due(self.cues[0], waiting):
+                cue = self._use()
+                if cue.text is None:
+                    return None
+                manual.carry_out(self.game, by_hand(cue.text, self.vocabulary))
+                continue
             if isinstance(waiting, Milestone) and not (fresh and waiting.end) and self._halts(waiting):
                 self.stop = None
-                return
+                return None
             self.game.answer(self._answer(waiting))
             fresh = False
+
+    def _finish(self, over: Over) -> None:
+        left = [cue.kind for cue in self.cues]
+        if over.stall and left != ["stall"]:
+            raise self._failure(f"The game stalls: {over.stall}")
+        if not over.stall and left not in ([], ["end"]):
+            raise self._failure(f"{'All is done' if self.ruling.action else 'The game is over'} before this move")
+
+    def _is_due(self, cue: Cue, waiting: Waiting) -> bool:
+        """Whether this is the decision to halt at, or the Manual card that the cue gives instructions for."""
+        if cue.kind == "halt" and isinstance(waiting, Decision) and len(waiting.options) > 1:
+            self._refuse(waiting)
+            return self._is(cue, waiting.player)
+        return cue.kind == "by hand" and isinstance(waiting, ByHand)
 
     def _failure(self, message: str, hint: str | None = None, cue: Cue | None = None) -> InputError:
         cue = cue or (self.cues[0] if self.cues else None)
@@ -52,7 +73,7 @@ class Script:
 
     def _use(self, index: int = 0) -> Cue:
         self.refusals, self.spare_passes = [], []
-        self.stop = self.game.position.phases[-1]
+        self.stop = None if self.ruling.action else self.game.position.phases[-1]
         return self.cues.pop(index)
 
     def _halts(self, milestone: Milestone) -> bool:
@@ -60,7 +81,7 @@ class Script:
         if moment and (moment.phase, moment.end) == (milestone.phase, milestone.end):
             self._use()
             return not self.cues
-        return not self.cues and milestone.end and self.stop in (None, milestone.phase)
+        return not self.cues and not self.ruling.action and milestone.end and self.stop in (None, milestone.phase)
 
     def _answer(self, waiting: Waiting) -> int:
         if isinstance(waiting, Decision):
@@ -88,14 +109,22 @@ class Script:
         ways: list[tuple[int, ...]] = [(card,) for card in probes.could_take(self.game, option)] or [objects]
         return any(probes.fits(self.game, cue.pattern, (actor, 0, *way)) for way in ways)
 
-    def _decide(self, decision: Decision) -> int:
+    def _refuse(self, decision: Decision) -> None:
         options = decision.options
         for refusal in self.refusals:
             if decision.response and refusal.pattern and not refusal.pattern.verbs:
                 continue  # to let a response go by is not to pass
             if allowed := next((option for option in options if self._matches(refusal, option)), None):
                 raise self._failure(f"This is allowed: {self.narrator.option(allowed)}", cue=refusal)
+
+    def _decide(self, decision: Decision) -> int:
+        self._refuse(decision)
+        options = decision.options
         cue = self.cues[0] if self.cues else None
+        if cue and cue.kind == "choice" and len(options) > 1 and self._is(cue, decision.player):
+            if not 0 < cue.number <= len(options):
+                raise self._failure(f"There are only {len(options)} choices")
+            return self._use().number - 1
         if cue and cue.kind in ("move", "option"):
             found = [index for index, option in enumerate(options) if self._matches(cue, option)]
             labels = list(dict.fromkeys(self.narrator.option(options[index]) for index in found))
@@ -103,7 +132,8 @@ class Script:
                 raise self._failure("This fits more than one move", f"It could be: {'; '.join(labels)}.")
             if found:
                 self._use()
-                self.drawing = evolve(cue) if probes.could_take(self.game, options[found[0]]) else None
+                unknown = len(probes.could_take(self.game, options[found[0]])) > 1
+                self.drawing = evolve(cue) if unknown and cue.kind == "move" else None
                 return found[0]
         passing = next((index for index, option in enumerate(options) if option[0] is PASS), None)
         if passing is not None and self._passes(decision, options[passing][1]):
@@ -146,9 +176,12 @@ class Script:
         if cue is None or cue.kind != "die" or not self._is(cue, chance.actor or self.game.position.active):
             roller = self.game.program.layout.name(chance.actor or self.game.position.active)
             raise self._failure(f"The ruling does not say what {roller} must first roll", 'Write "... rolls 4".')
-        if cue.number not in chance.options:
-            raise self._failure(f"A die with {len(chance.options)} sides cannot show {cue.number}")
-        return chance.options.index(self._use().number)
+        die = self.game.program.dice.get(chance.verb or "")
+        face = number_in(cue.level or str(cue.number), die.levels if die else ())
+        if face is None or face not in chance.options:
+            raise self._failure(f"A die with {len(chance.options)} sides cannot show {cue.level or cue.number}")
+        self._use()
+        return chance.options.index(face)
 
     def _pick(self, chance: Chance) -> int:
         layout = self.game.program.layout
@@ -162,22 +195,27 @@ class Script:
                 if self.cues and cue is self.cues[0]:
                     self._use()
         names = sorted({layout.name(chance.options[index]) for index in found})
-        if len(names) > 1 and not self.any_draws:
+        if len(names) > 1 and not self.ruling.any_draws:
             some = ", ".join(names[:5]) + " or others" * (len(names) > 5)
             hint = f"It could be {some}. Name it in a move, or put it on top of its pile."
             raise self._failure(f"The ruling does not say which card chance gives, to {chance.verb or 'use'}", hint)
         return found[0]
 
     def _observe(self, question: Question) -> int:
-        claim = self.cues[0].test if self.cues else None
-        if (
-            isinstance(claim, e.Compare)
-            and isinstance(fact := claim.left, e.Measure)
-            and fact.name == question.fact.name
-        ):
-            about = (0,) if fact.of is None else probes.things(self.game, fact.of)
-            value = probes.amount(self.game, claim.right)
-            if question.about in about and claim.comparison == "==" and value in question.options:
-                self._use()
+        """Facts that stand together in a ruling may be asked in any order."""
+        for index, cue in enumerate(takewhile(lambda one: one.kind == "fact", self.cues)):
+            claim = cue.test
+            if isinstance(claim, e.Compare) and isinstance(claim.left, e.Measure) and self._asks(question, claim.left):
+                value = probes.amount(self.game, claim.right)
+                if claim.comparison != "==" or value not in question.options:
+                    raise self._failure(f"This is not an answer to: {self.narrator.question(question)}", cue=cue)
+                self._use(index)
                 return question.options.index(value)
+        if self.ruling.simulated and question.fact.simulated is not None and not question.fact.rolls:
+            return probes.simulated(self.game, question, lambda count: 0)
         raise self._failure(f"The ruling does not answer this: {self.narrator.question(question)}")
+
+    def _asks(self, question: Question, measure: e.Measure) -> bool:
+        first, second = ((0,) if of is None else probes.things(self.game, of) for of in (measure.of, measure.to))
+        pairs = [(question.about, question.other), (question.other, question.about)]
+        return measure.name == question.fact.name and any(a in first and b in second for a, b in pairs)

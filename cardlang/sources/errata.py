@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from cardlang.sources.blocks import Block, Field
 from cardlang.spelling import did_you_mean
 
-_TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb")
+_TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb", "Table", "Test", "Term", "Keyword")
 _ABOUT_THE_ERRATUM = ("date", "was", "reason", "source", "removed", "name")
 
 

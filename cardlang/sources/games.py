@@ -19,6 +19,8 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 STANDARD = "standard"
 _BLOCK_FILES = (".rules", ".cards", ".errata", ".rulings")
 _WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
+_VARIED = ("Rule", "Phase", "Deck", "Fact", "Table")
+_OVERLAY = "with "  # how the layer of an overlay begins
 _OWN_FILES = {"Erratum": ".errata", "Ruling": ".rulings"}
 
 
@@ -43,6 +45,21 @@ class Sources:
 
     def owns(self, block: Block) -> bool:
         return block.layer not in self.inherited
+
+
+def _overlaid(block: Block) -> bool:
+    return block.layer.startswith(_OVERLAY)
+
+
+def without_errata(sources: Sources) -> Sources:
+    """The game as printed: its own errata are taken back, and what was laid over it stays."""
+    blocks = list(sources.blocks)
+    for correction in reversed(sources.corrections):
+        if not _overlaid(correction.erratum):
+            blocks = [correction.before if block is correction.after else block for block in blocks]
+            blocks += [correction.before] * (correction.after is None)
+    kept = [correction for correction in sources.corrections if _overlaid(correction.erratum)]
+    return evolve(sources, blocks=blocks, corrections=kept, problems=[])
 
 
 def games_in(folder: Path) -> list[Path]:
@@ -94,7 +111,7 @@ def load_sources(
         else:
             for named in lists.named_in([overlay], but=overlays):
                 blocks = [*blocks, *_read_list(named, lists, [*words, *blocks])]
-        _lay(sources, blocks, f"with {overlay}")
+        _lay(sources, blocks, f"{_OVERLAY}{overlay}")
     lists.finish(() if sources.header else overlays)
     return sources
 
@@ -182,7 +199,7 @@ def _lay_folder(
 
 def _identity(block: Block) -> tuple[str, str, str]:
     """A block for one option or scenario stands beside the one that it replaces while that is on."""
-    option = block.text("Option") + block.text("Scenario") if block.kind in ("Rule", "Phase", "Deck", "Fact") else ""
+    option = block.text("Option") + block.text("Scenario") if block.kind in _VARIED else ""
     return block.kind, block.id.casefold(), option.casefold()
 
 

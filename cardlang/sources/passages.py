@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cardlang.diagnostics import InputError, Location, error
 
@@ -66,6 +66,16 @@ class Passage:
         column = line.start + max(start - indent, 0)
         length = max(min(length, len(line.whole) - column), 1)
         return Location(self.file, line.number, self.cell or column + 1, line.whole, (column, length), self.tab)
+
+    def part(self, start: int, end: int) -> "Passage":
+        """A stretch of `text`, which still knows where it stands."""
+        lines = []
+        for indent, line in zip(self.indents, self.lines, strict=True):
+            size, shift = indent + len(line.whole) - line.start, line.start - indent
+            if start <= size and end >= 0:
+                lines.append(Line(line.whole[: end + shift], line.number, max(start + shift, line.start)))
+            start, end = start - size - 1, end - size - 1
+        return evolve(self, lines=tuple(lines), inline=True)
 
     def error(self, code: str, message: str, hint: str | None = None, part: str | None = None) -> InputError:
         start = max(self.text.find(part), 0) if part else 0

@@ -33,6 +33,7 @@ def atoms(text: str, marked: bool = False) -> list[Atom]:
     if marked:
         return _through_markup(text)
     found: list[Atom] = []
+    quoting = False
     for match in _ATOM.finditer(text):
         key, (start, end) = match[0].casefold(), match.span()
         if not key.isascii():
@@ -40,6 +41,10 @@ def atoms(text: str, marked: bool = False) -> list[Atom]:
         follows_word = bool(found) and found[-1].end == start and found[-1].key[-1].isalnum()
         if key == "-" and follows_word and text[end : end + 1].isalnum():
             continue
+        if key in '"″' and follows_word and found[-1].key[-1].isdigit() and not quoting:
+            found[-1] = found[-1]._replace(end=end)  # an inch mark belongs to its number
+            continue
+        quoting ^= key == '"'
         if key == "n't":
             key = "not"
             if found and found[-1].key == "ca":

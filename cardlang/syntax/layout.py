@@ -84,6 +84,11 @@ class _Divider:
     def _starts_line(self, index: int) -> bool:
         return index == 0 or self.line[index] != self.line[index - 1]
 
+    def _closes(self, index: int) -> bool:
+        """Whether a quotation mark is a closing one, with a new sentence after it."""
+        following = self.passage.text[self.atoms[index].end :].lstrip()[:1]
+        return sum(atom.key == '"' for atom in self.atoms[:index]) % 2 == 1 and not following.islower()
+
     def _is_bullet(self, index: int) -> bool:
         return self._starts_line(index) and self.atoms[index].key in ("-", "*")
 
@@ -104,6 +109,8 @@ class _Divider:
                 block, after = self._block(start, after, end, depth + 1)
             stops = bool(block) or (atom.key in (".", "!") and atom not in self.named)
             last = index if stops else after
+            # A full stop just inside closing quotation marks ends the sentence around them too.
+            stops |= atom.key == '"' and index > start and self.atoms[index - 1].key == "." and self._closes(index)
             if (stops or after == end) and last > start:
                 breaks = frozenset(n - start for n in range(start + 1, last) if self._starts_line(n))
                 bulleted = bool(block) and self._is_bullet(index + 1)

@@ -9,9 +9,9 @@ from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Lexicon, Reading
 
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]{0,11}")
 _DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,6})")
-_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "PRONOUN", "BOUND")
+_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "PRONOUN", "BOUND")
 _RIVALS = {"PARTICIPLE": "VERB", "GERUND": "VERB"} | dict.fromkeys(
-    ("STAT", "STATE", "ZONE", "PHASE", "DETERMINER"), "NOUN"
+    ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER"), "NOUN"
 )
 
 
@@ -76,8 +76,12 @@ def _is_reserved(readings: list[Reading]) -> bool:
 
 
 def _quoted(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
-    """Quotation marks force a card's name."""
+    """Quotation marks force a card's name. What is no name is a text of its own."""
     atoms = sentence.atoms
-    for end, readings in lexicon.matches(atoms, start + 1):
-        if end < len(atoms) and atoms[end].key == '"':
-            yield from (Edge(r.terminal, r.meaning, end + 1) for r in readings if r.origin == CARD_NAME)
+    marks = [index for index, atom in enumerate(atoms) if atom.key == '"']
+    close = dict(zip(marks[::2], marks[1::2], strict=False)).get(start)
+    if close is None or close == start + 1:
+        return
+    readings = (reading for end, found in lexicon.matches(atoms, start + 1) if end == close for reading in found)
+    names = [Edge(reading.terminal, reading.meaning, close + 1) for reading in readings if reading.origin == CARD_NAME]
+    yield from names or [Edge("QUOTE", sentence.passage.part(atoms[start].end, atoms[close].start), close + 1)]

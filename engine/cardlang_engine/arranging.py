@@ -1,10 +1,15 @@
 """Makes claims true of a game that has not started, so that play can begin from any position."""
 
-from cardlang_engine import probes
+from cardlang_engine import manual, probes
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN, TURN_NUMBER
 from cardlang_engine.runtime import movement
+from cardlang_engine.runtime.hooks import context
+from cardlang_engine.runtime.lookups import fact_key
+from cardlang_engine.runtime.position import Frame, Position
+from cardlang_engine.waiting import Over
 
 
 class CannotArrange(Exception):
@@ -26,6 +31,10 @@ def can_arrange(claim: e.Test) -> bool:
     return False
 
 
+def _stop(s: Position, v: Frame) -> None:
+    s.waiting = Over()
+
+
 class Arranger:
     """Each claim takes what it needs from the decks, and leaves alone what earlier claims have placed."""
 
@@ -39,8 +48,8 @@ class Arranger:
         match claim:
             case e.During(phase):
                 self._start_at(phase)
-            case e.Compare(e.Measure(name, of), _, value):
-                self._set(name, of, probes.amount(self.game, value))
+            case e.Compare(e.Measure() as measure, _, value):
+                self._set(measure, probes.amount(self.game, value))
             case e.Compare(e.Count(e.Select() as cards), _, 0):
                 for card in probes.things(self.game, cards):
                     movement.move(self.s, 0, card, self.layout.instances[OUT_OF_GAME][0])
@@ -49,6 +58,14 @@ class Arranger:
             case e.Matches(players, test):
                 for player in probes.things(self.game, players):
                     self._put_in_states(player, e.conjuncts(test))
+
+    def stage(self, instruction: Instruction, name: str) -> None:
+        """Has the game do just this, within the phase that has been given, and then be over."""
+        s = self.s
+        s.phases, s.jump = s.jump or (TURN,), ()
+        listener = manual.link(self.game.program, instruction, name, _stop, card_text=False)
+        s.stack.clear()
+        listener.launch(s, context(s.active, 0), ())
 
     def _start_at(self, phase: str) -> None:
         parents = {step: one.name for one in self.game.program.rulebook.phases for step in one.steps}
@@ -62,15 +79,18 @@ class Arranger:
         if path[0] == TURN:
             self.s.next, self.s.counts[turn] = 0, max(self.s.counts[turn], 1)
 
-    def _set(self, name: str, of: e.Things | None, value: int) -> None:
-        holders = (0,) if of is None else probes.things(self.game, of)
+    def _set(self, measure: e.Measure, value: int) -> None:
+        name = measure.name
+        holders, others = ((0,) if of is None else probes.things(self.game, of) for of in (measure.of, measure.to))
+        holders = holders if others else ()
         if not holders or (name not in self.layout.counters and name not in self.game.program.facts):
             raise CannotArrange(f"{name} is printed, and cannot be set" if holders else "there is no such card yet")
         for holder in holders:
             if name in self.layout.counters:
                 self.s.counts[self.layout.offset[name] + holder] = value
             else:
-                self.s.asked[name, holder] = value
+                for other in others:
+                    self.s.asked[fact_key(self.s, self.game.program.facts[name], holder, other)] = value
 
     def _put_in_states(self, entity: int, tests: tuple[e.Test, ...]) -> None:
         s = self.s
@@ -108,8 +128,10 @@ class Arranger:
                 for card in layout.cards
                 if card not in self.placed and layout.face(card).fits(e.all_of(printed)) is not False
             ]
-            # A card that starts with the same player is the likelier one meant.
-            spare.sort(key=lambda card: s.player(card) not in (0, s.player(layout.holder[zone])))
+            # A card that starts with the same holder, or else the same player, is the likelier one meant.
+            holder = layout.holder[zone]
+            mine = (0, s.player(holder))
+            spare.sort(key=lambda c: (layout.holder[s.where[c]] not in (0, holder), s.player(c) not in mine))
             if len(spare) < count - len(cards):
                 raise CannotArrange("the game does not have that many such cards")
             for card in spare[: count - len(cards)]:
@@ -146,3 +168,7 @@ class Arranger:
             under = len(s.zones[zone]) - 1 - self.stacked.get(zone, 0)
             s.zones[zone] = (*s.zones[zone][:under], card, *s.zones[zone][under:-1])
             self.stacked[zone] = self.stacked.get(zone, 0) + 1
+        elif self.layout.zone_kind[zone].seen_by == "nobody":  # it joins the shuffled part, under any stacked cards
+            *rest, _ = s.zones[zone]
+            low, high = s.loose[zone]
+            s.zones[zone], s.loose[zone] = (*rest[:high], card, *rest[high:]), (low, high + 1)

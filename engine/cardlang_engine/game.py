@@ -65,7 +65,7 @@ class Game:
         elif isinstance(waiting, Chance):
             s.reply = option
         elif isinstance(waiting, Question):
-            s.asked[waiting.fact.name, waiting.about] = waiting.options[option]
+            s.asked[waiting.fact.name, waiting.about, waiting.other] = waiting.options[option]
         return self.run(luck)
 
     def run(self, luck: Luck | None = None) -> Waiting:

@@ -13,14 +13,14 @@ from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import ByHand, Waiting
 
 
-def needs_notice(instruction: Instruction) -> bool:
+def needs_notice(instruction: object) -> bool:
     """Whether it listens for events or looks back on them, which a program must be told when it is made."""
     return any(isinstance(node, Ability | Times) for node in walk(instruction))
 
 
-def link(program: Program, instruction: Instruction, card: str, then: Step) -> Listener:
+def link(program: Program, instruction: Instruction, card: str, then: Step, card_text: bool = True) -> Listener:
     listener = Listener(Cause(card), Queries(program))
-    listener.start = Setting(listener.queries, card, card_text=True).lower(instruction, then)
+    listener.start = Setting(listener.queries, card, card_text).lower(instruction, then)
     return listener
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.game import Game
+from cardlang_engine.game import Game, Luck
+from cardlang_engine.rulebook import OTHER, SUBJECT
+from cardlang_engine.runtime.dice import faces_of
 from cardlang_engine.runtime.hooks import context
 from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.runtime.position import Event
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.waiting import Option
+from cardlang_engine.waiting import Option, Question
 
 
 def _evaluate(game: Game, source: str, event: Event = ()) -> Any:
@@ -35,6 +37,23 @@ def fits(game: Game, pattern: e.Pattern, event: Event) -> bool:
     if any(role.test is not None for role in pattern.objects[len(event) - 2 :]):
         return False
     return bool(_evaluate(game, Queries(game.program).pattern(pattern, "event"), event))
+
+
+def simulated(game: Game, question: Question, luck: Luck) -> int:
+    """Which answer a simulated table gives: the nearest to what the fact's own text works out, or else any."""
+    fact, program = question.fact, game.program
+    if fact.simulated is None:
+        return luck(len(question.options))
+    if fact.name not in program.simulations:
+        q = Queries(program)
+        names = [(roll.result, f"rolls[{n}]") for n, roll in enumerate(fact.rolls)]
+        with q.binding([(SUBJECT, "about"), (OTHER, "other"), *names]):
+            program.simulations[fact.name] = program.function("s, v, about, other, rolls", q.amount(fact.simulated))
+    dice = [(faces_of(roll.die, program), amount(game, roll.count)) for roll in fact.rolls]
+    rolls = [[faces[luck(len(faces))] for _ in range(count)] for faces, count in dice]
+    s = game.position
+    wanted = program.simulations[fact.name](s, context(s.active, 0), question.about, question.other, rolls)
+    return min(range(len(question.options)), key=lambda n: abs(question.options[n] - wanted))
 
 
 def could_take(game: Game, option: Option) -> Sequence[int]:

@@ -100,7 +100,7 @@ def _objection(game: Game, verb: str, event: Event, chosen: bool) -> tuple[Groun
     s, gate = game.position, game.program.gates[verb]
     if gate.allows(s, event, chosen):
         return None
-    if gate.can and not gate.can.hearing(s, event):
+    if not gate.permits(s, event):
         return "permission", verb, 0
     if gate.only_if and not gate.only_if(s, event):
         return _borrowed(game, verb, event) or ("only if", verb, 0)

@@ -12,6 +12,7 @@ from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime import hooks
 from cardlang_engine.runtime.events import leave
 from cardlang_engine.runtime.hooks import InForce, Listener
+from cardlang_engine.runtime.lookups import fact_key
 from cardlang_engine.runtime.movement import viewers
 from cardlang_engine.runtime.position import FIXED
 from cardlang_engine.runtime.program import Program
@@ -110,11 +111,14 @@ class Restoration:
                         is not None
                     ):
                         self.s.counts[span[holder]] = value
-        for name, values in snapshot.facts.items():
-            if fact := self._known(self.program.facts.get(name), "fact", name):
-                self.s.asked |= {
-                    (name, about): value for about, value in self._values(name, values, fact.levels).items()
-                }
+        for answer in snapshot.facts:
+            fact, other = (
+                self._known(self.program.facts.get(answer.fact), "fact", answer.fact),
+                self._find(answer.other),
+            )
+            if fact and other is not None:
+                for about, value in self._values(fact.name, {answer.about: answer.value}, fact.levels).items():
+                    self.s.asked[fact_key(self.s, fact, about, other)] = value
 
     def _all(self, names: Sequence[str], kinds: Sequence[str]) -> tuple[int, ...]:
         found = (self._find(name, kind) for name, kind in zip(names, kinds, strict=False))

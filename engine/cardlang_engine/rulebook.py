@@ -6,8 +6,8 @@ from typing import Literal
 from attrs import field, frozen
 
 from cardlang_engine.effects.abilities import Meaning
-from cardlang_engine.effects.instructions import NOTHING, Instruction
-from cardlang_engine.effects.values import ALWAYS, AllOf, AnyOf, Named, Not, OfType, Place, Ref, Test, Things
+from cardlang_engine.effects.instructions import NOTHING, Instruction, Roll
+from cardlang_engine.effects.values import ALWAYS, AllOf, Amount, AnyOf, Named, Not, OfType, Place, Ref, Test, Things
 
 # The few names that the engine and the standard vocabulary agree on.
 SET_UP = "Set-up"
@@ -42,7 +42,10 @@ class State:
 
 @frozen
 class Counter:
-    """A number that play changes. `resets` names the phase at whose start it goes back to `start`."""
+    """A number that play changes. `resets` names the phase at whose start it goes back to `start`.
+
+    `levels` names its values, where they have names. A `secret` one is known only to its owner.
+    """
 
     name: str
     of: Literal["game", "player", "card"] = "game"
@@ -51,30 +54,73 @@ class Counter:
     most: int | None = None
     resets: str | None = None
     levels: tuple[str, ...] = ()
+    secret: bool = False
 
 
 @frozen
 class Fact:
-    """Something observed at the table. An answer stands until the phase `resets` next begins."""
+    """Something observed at the table.
+
+    An answer stands until a phase in `resets` next begins, or its card takes part in a verb in `resets`.
+    A simulated table makes the `rolls` and gives the answer nearest to `simulated`, or else any answer.
+    """
 
     name: str
     question: str
     answers: tuple[int, ...]
-    of: Literal["game", "player", "card"] = "game"
-    resets: str | None = None
+    of: Literal["game", "player", "card", "pair"] = "game"
+    resets: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
+    simulated: Amount | None = None
+    rolls: tuple[Roll, ...] = ()
+
+
+# In the text of a fact, the card or player that it is about, and the other card of a pair.
+SUBJECT, OTHER = Ref(3, "it"), Ref(4, "the other")
+# In the text of a test, the roll with its modifiers.
+SCORE = Ref(3, "the roll")
+
+
+@frozen
+class Die:
+    """A die of the game's own. `levels` names its faces, where they are not numbers."""
+
+    name: str
+    faces: tuple[int, ...]
     levels: tuple[str, ...] = ()
 
 
 @frozen
+class DiceTest:
+    """A roll that is passed or failed. It is also a measure of whoever rolls, which modifies the roll."""
+
+    name: str
+    dice: int
+    sides: int
+    keep: int
+    needs: Test
+    fails_on: int | None = None
+    passes_on: int | None = None
+
+
+@frozen
 class Parameter:
+    """A number may count some `unit`, as in "3 wounds", or have `levels` that name its values."""
+
     name: Ref
     kind: Kind
     preposition: str | None = None
+    unit: str | None = None
+    levels: tuple[str, ...] = ()
 
 
 @frozen
 class Verb:
-    """A game's verb, or with no `body`, one of the engine's primitives."""
+    """A game's verb, or with no `body`, one of the engine's primitives.
+
+    `roles` are what other texts call its actor, and then each object, while it is under way.
+    `tell` is what the people must then do on their own table.
+    """
 
     name: str
     parameters: tuple[Parameter, ...] = ()
@@ -82,6 +128,8 @@ class Verb:
     only_if: Test = ALWAYS
     needs_permission: bool = False
     done_by_cards: bool = False
+    roles: tuple[tuple[str, int], ...] = ()  # each with its place in the event
+    tell: str = ""
 
 
 @frozen
@@ -156,3 +204,6 @@ class Rulebook:
     stock: tuple[Stock, ...]
     rules: tuple[Rule, ...]
     phases: tuple[Phase, ...]
+    dice: tuple[Die, ...] = ()
+    tests: tuple[DiceTest, ...] = ()
+    usual_stats: Mapping[str, int] = field(factory=dict)  # for whatever does not print them

@@ -7,8 +7,8 @@ from typing import Literal
 from attrs import frozen
 
 from cardlang_engine.effects.instructions import Instruction, Lasting
-from cardlang_engine.effects.trees import find
-from cardlang_engine.effects.values import THIS, YOU, Ref, Rolled
+from cardlang_engine.effects.trees import find, walk
+from cardlang_engine.effects.values import THIS, YOU, Ref
 from cardlang_engine.game import Game
 from cardlang_engine.names import Names, level_name
 from cardlang_engine.runtime.hooks import InForce
@@ -38,6 +38,16 @@ class Record:
 
 
 @frozen
+class Answer:
+    """What the table has said. `other` is for a fact about two cards."""
+
+    fact: str
+    about: str
+    other: str
+    value: str
+
+
+@frozen
 class Effect:
     """The lasting effect that comes `ordinal`th in a text, with the cards, players and numbers that it names."""
 
@@ -62,7 +72,7 @@ class Snapshot:
     states: dict[str, tuple[str, ...]]
     attachments: dict[str, str]
     counters: dict[str, dict[str, str]]
-    facts: dict[str, dict[str, str]]
+    facts: tuple[Answer, ...]
     records: tuple[Record, ...]
     lasting: tuple[Effect, ...]
 
@@ -78,7 +88,7 @@ def texts(program: Program, typed: Typed) -> Iterator[tuple[TextKind, str, objec
 
 def remembered(program: Program, kind: TextKind, text: str, lasting: Lasting) -> dict[Ref, str]:
     """Everything that an effect can point back to, with its kind."""
-    kinds: dict[Ref, str] = {rolled.dice: "number" for rolled in find(lasting.ability, Rolled)}
+    kinds: dict[Ref, str] = {node.dice: "number" for node in walk(lasting.ability) if hasattr(node, "dice")}
     if kind == "verb":
         kinds |= {parameter.name: parameter.kind for parameter in program.verbs[text].parameters}
     return {ref: kinds.get(ref, "card") for ref in (YOU, THIS, *find(lasting.ability, Ref))}
@@ -97,9 +107,10 @@ class Camera:
 
     def take(self, game: Game) -> Snapshot:
         s, layout, name = game.position, self.program.layout, self.names.entities
-        facts: dict[str, dict[str, str]] = {}
-        for (fact, about), answer in s.asked.items():
-            facts.setdefault(fact, {})[name[about]] = level_name(answer, self.program.facts[fact].levels)
+        facts = tuple(
+            Answer(fact, name[about], name[other], level_name(answer, self.program.facts[fact].levels))
+            for (fact, about, other), answer in sorted(s.asked.items())
+        )
         return Snapshot(
             game.turn,
             name[s.active],

@@ -6,10 +6,11 @@ from attrs import frozen
 
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
-from cardlang_engine.runtime.position import THIS, Entry, Event
+from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, THIS, Entry, Event
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
+SECRET = "a secret number"
 EVERYONE = -1  # in place of a player: one who knows only what all the players know
 
 Numbers = tuple[tuple[str, str], ...]  # counters and facts, each with its value or its level
@@ -45,6 +46,7 @@ class Happening:
     cause: str = ""
     depth: int = 0
     implied: bool = False
+    name: str | None = None  # the die, test, counter or state, in a line that is not about a verb
 
 
 @frozen
@@ -88,14 +90,21 @@ class Viewer:
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
         known = self.game.program.verbs.get(verb or "")
-        kinds = [parameter.kind for parameter in known.parameters] if known else ["number"] * len(objects)
         words = []
-        for index, (x, kind) in enumerate(zip(objects, kinds, strict=False)):
-            if kind in ("card", "player"):
+        for index, (x, parameter) in enumerate(zip(objects, known.parameters if known else (), strict=False)):
+            if parameter.kind in ("card", "player"):
                 words.append(self.name(x, seen[index] if seen else None))
             else:
-                words.append(self.place(x) if kind == "place" else str(x))
+                words.append(self.place(x) if parameter.kind == "place" else level_name(x, parameter.levels))
         return tuple(words)
+
+    def _values(self, entry: Entry) -> tuple[str, ...]:
+        """The numbers in a line that is not about a verb."""
+        levels: tuple[str, ...] = ()
+        if entry.name and entry.verb in (ROLL, CHANGE):
+            levels = (self.game.program.dice if entry.verb == ROLL else self.layout.counters)[entry.name].levels
+        pairs = zip(entry.event[2:], entry.seen[2:], strict=True)
+        return tuple(level_name(int(value), levels) if self.knows(0, seen) else SECRET for value, seen in pairs)
 
     def option(self, option: Option) -> Happening:
         choice, actor, objects = option
@@ -109,9 +118,12 @@ class Viewer:
         for entry, around in self._nested(since):
             (actor, source, *objects), seen = entry.event, entry.seen
             cause = self.cause(entry.cause, source, seen[1] if seen else None)
-            names = self._objects(entry.verb, tuple(objects), seen[2:])
+            is_verb = entry.verb in self.game.program.verbs
+            names = self._objects(entry.verb, tuple(objects), seen[2:]) if is_verb else self._values(entry)
             who = self.name(actor, seen[0] if seen else None)
-            lines.append(Happening(entry.verb, who, names, cause, len(around), self._implied(entry, around)))
+            lines.append(
+                Happening(entry.verb, who, names, cause, len(around), self._implied(entry, around), entry.name)
+            )
         return tuple(lines)
 
     def _nested(self, since: int) -> Iterator[tuple[Entry, list[Entry]]]:
@@ -127,6 +139,8 @@ class Viewer:
                 around.append(entry)
 
     def _implied(self, entry: Entry, around: list[Entry]) -> bool:
+        if entry.verb == BECOME:
+            return bool(around) and entry.depth == around[-1].depth and entry.event[0] in around[-1].event[2:]
         return (
             entry.verb in ("move", "attach", "detach", "shuffle")
             and bool(around)
@@ -145,12 +159,13 @@ class Viewer:
         found = [
             (counter.name, level_name(count, counter.levels))
             for counter, count in counts
+            if not counter.secret or self.knows(0, 1 << s.player(entity))
             if of != "card" or count != counter.start or (count and laid_out)
         ]
         asked = [
-            (name, level_name(s.asked[name, entity], f.levels))
+            (name, level_name(s.asked[name, entity, 0], f.levels))
             for name, f in facts.items()
-            if (name, entity) in s.asked
+            if (name, entity, 0) in s.asked
         ]
         return (*found, *asked)
 

@@ -53,21 +53,26 @@ class Decision:
 
 @define
 class Chance:
-    """Equally likely outcomes: the faces of a die, or cards or players."""
+    """Equally likely outcomes: the faces of a die, or cards or players.
+
+    `verb` is what a pick is for, or the name of the die or test. Only the actor sees a `secret` roll.
+    """
 
     kind: Literal["die", "pick"]
     options: Sequence[int]
     actor: int = 0
     verb: str | None = None
+    secret: bool = False
 
 
 @define
 class Question:
-    """A fact from the table, about a card or player, or about the game (0)."""
+    """A fact from the table: about a card or player, about the game (0), or about a card and an `other`."""
 
     fact: Fact
     about: int
     options: Sequence[int]
+    other: int = 0
 
 
 @define

@@ -1,5 +1,7 @@
 """Standing text: what stays in force, and the whole meaning of a card or a rule."""
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias
 
 from attrs import frozen
@@ -33,15 +35,19 @@ class Restriction:
 
     "can" matters to verbs that need a permission. "must" narrows a player's choices to those that
     obey it, whenever there are any. `by_choice` limits a "cannot" to objects that the actor picks.
+    A "can" with a `quota` allows that many more times; the quotas that bear on an event add up.
     """
 
     force: Literal["cannot", "can", "must"]
     event: Pattern
     condition: Test = ALWAYS
     by_choice: bool = False
+    quota: Amount | None = None
 
 
-Adjustment = Literal["set", "add", "multiply", "floor"]
+# In the order in which they apply. The last two are for tests: to take a failed one again, and to pass
+# only on a natural roll of at least the amount.
+Adjustment = Literal["set", "add", "multiply", "divide", "floor", "retake", "natural"]
 
 
 @frozen
@@ -63,7 +69,16 @@ class CountsAs:
     condition: Test = ALWAYS
 
 
-Ability: TypeAlias = Trigger | Replacement | Restriction | Modifier | CountsAs
+@frozen
+class Grant:
+    """Gives other cards an ability as if it were printed on them. They have it once, however many grant it."""
+
+    subject: Role
+    ability: Ability
+    condition: Test = ALWAYS
+
+
+Ability: TypeAlias = Trigger | Replacement | Restriction | Modifier | CountsAs | Grant
 
 
 @frozen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 from cardlang_engine.effects.values import YOU, Amount, Ref, Test, Things, Value
 
@@ -45,8 +45,32 @@ class SetState:
 
 @frozen
 class Roll:
+    """`die` is a number of sides, or the name of one of the game's own dice."""
+
     count: Amount
-    sides: int
+    die: int | str
+    result: Ref | None
+    actor: Things = YOU
+    secret: bool = False
+
+
+@frozen
+class Reroll:
+    """Rolls again, once, each of some dice whose face passes the test."""
+
+    dice: Ref
+    die: int | str
+    each: Ref | None
+    test: Test
+    actor: Things = YOU
+
+
+@frozen
+class TakeTest:
+    """Takes one of the game's named tests a number of times."""
+
+    name: str
+    count: Amount
     result: Ref | None
     actor: Things = YOU
 
@@ -115,6 +139,14 @@ class Rounds:
 
 
 @frozen
+class Require:
+    """What must be done. Where it cannot be done in full, the rules have no way on, and the game stalls."""
+
+    action: Instruction
+    words: str = field(eq=False, repr=False)
+
+
+@frozen
 class Pass:
     pass
 
@@ -145,7 +177,10 @@ class Steer:
 
 @frozen
 class GoNext:
+    """Makes a player the active one: at once, or when the turn next passes."""
+
     player: Things
+    now: bool = False
 
 
 @frozen
@@ -160,6 +195,8 @@ Instruction: TypeAlias = (
     | Change
     | SetState
     | Roll
+    | Reroll
+    | TakeTest
     | Sequence
     | If
     | Offer
@@ -167,6 +204,7 @@ Instruction: TypeAlias = (
     | ForEach
     | Repeat
     | Rounds
+    | Require
     | Pass
     | Lasting
     | Steer

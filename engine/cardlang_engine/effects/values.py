@@ -67,6 +67,13 @@ class Related:
 
 
 @frozen
+class Involved:
+    """Whoever has this role in the innermost verb under way that gives it, such as "the target"."""
+
+    role: str
+
+
+@frozen
 class Group:
     members: tuple[Things, ...]
 
@@ -85,7 +92,7 @@ class Place:
 
 @frozen
 class Level:
-    """A value that has a name and not a number, such as a colour. `rank` is its place in its scale."""
+    """A value that has a name and not a number, such as a colour. `rank` is its place in its scale, from 1."""
 
     name: str
     rank: int
@@ -93,10 +100,11 @@ class Level:
 
 @frozen
 class Measure:
-    """A stat, counter or table fact: of the game, or added up over some cards or players."""
+    """A stat, counter or table fact: of the game, added up over some cards or players, or between two."""
 
     name: str
     of: Things | None = None
+    to: Things | None = None
 
 
 @frozen
@@ -106,7 +114,35 @@ class Count:
 
 @frozen
 class Rolled:
+    """The total of some dice: of all, of the `keep` highest or, if that is negative, of that many lowest."""
+
     dice: Ref
+    keep: int = 0
+
+
+@frozen
+class Showing:
+    """How many of some dice pass a test, with `each` standing for a die's face."""
+
+    dice: Ref
+    each: Ref | None
+    test: Test
+
+
+@frozen
+class Outcomes:
+    """How many of some tests were passed, or failed."""
+
+    dice: Ref
+    passed: bool
+
+
+@frozen
+class Cases:
+    """A table's column: the amount in the first row whose test holds, or else 0."""
+
+    name: str
+    rows: tuple[tuple[Test, Amount], ...]
 
 
 Operator = Literal["plus", "minus", "times", "divided by", "divided up by", "at least", "at most"]
@@ -220,6 +256,13 @@ class Even:
 
 
 @frozen
+class Alike:
+    """All of these dice show the same face."""
+
+    dice: Ref
+
+
+@frozen
 class During:
     phase: str
 
@@ -274,10 +317,10 @@ class AnyOf:
     tests: tuple[Test, ...]
 
 
-Things: TypeAlias = Ref | Select | Top | Pick | Extreme | Related | Group
-Amount: TypeAlias = int | Ref | Level | Measure | Count | Rolled | Arithmetic | Times
+Things: TypeAlias = Ref | Select | Top | Pick | Extreme | Related | Involved | Group
+Amount: TypeAlias = int | Ref | Level | Measure | Count | Rolled | Showing | Outcomes | Cases | Arithmetic | Times
 Trait: TypeAlias = OfType | Named | InState | Within | Among | HeldBy | Active | Such
-Condition: TypeAlias = Matches | Compare | Even | During | Passed | Won | Able | Reaches
+Condition: TypeAlias = Matches | Compare | Even | Alike | During | Passed | Won | Able | Reaches
 Test: TypeAlias = Trait | Condition | Not | AllOf | AnyOf
 Value: TypeAlias = Things | Amount | Place
 

@@ -135,11 +135,15 @@ class ActSteps:
             return self._finish
         v[self.event_at] = (actor, v[THIS], *objects)
         v[self.pool_at] = [held for held in v[self.pool_at] if objects and held[0] != objects[0]]
-        if self.affects:
-            players = [s.player(x) for x, kind in zip(objects, self.kinds, strict=True) if kind in _ENTITIES]
-            asked = s.player(actor) if self.act.actor != e.YOU else 0
-            if victim := next((player for player in players if player and player != asked), 0):
-                return self.affects.call(s, v, (0, v[THIS], victim), 0, self._propose_if_affected)
+        return self._affect if self.affects else self._propose
+
+    def _affect(self, s: Position, v: Frame) -> Step | None:
+        actor, _, *objects = v[self.event_at]
+        players = [s.player(x) for x, kind in zip(objects, self.kinds, strict=True) if kind in _ENTITIES]
+        asked = s.player(actor) if self.act.actor != e.YOU else 0
+        victim = next((player for player in players if player and player != asked), 0)
+        if victim and self.affects:
+            return self.affects.call(s, v, (0, v[THIS], victim), 0, self._propose_if_affected)
         return self._propose
 
     def _propose_if_affected(self, s: Position, v: Frame) -> Step:

@@ -9,15 +9,16 @@ from attrs import evolve, frozen
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
-from cardlang_engine.effects.values import ALWAYS, Test, Things
-from cardlang_engine.runtime import changes
+from cardlang_engine.effects.trees import find, walk
+from cardlang_engine.effects.values import ALWAYS, Ref, Test, Things
+from cardlang_engine.runtime import changes, dice
 from cardlang_engine.runtime.acts import ActSteps
 from cardlang_engine.runtime.events import leave
-from cardlang_engine.runtime.hooks import InForce, Listener
+from cardlang_engine.runtime.hooks import Hook, InForce, Listener
 from cardlang_engine.runtime.listeners import listen
 from cardlang_engine.runtime.offers import offer_steps
 from cardlang_engine.runtime.openings import possible
-from cardlang_engine.runtime.position import NEXT, Cause, Frame, Position, Step
+from cardlang_engine.runtime.position import CAUSE, NEXT, Cause, Frame, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
 
 
@@ -46,9 +47,7 @@ class Setting:
             case i.Act():
                 return ActSteps(instruction, self, then).start
             case i.Sequence(steps):
-                for step in reversed(steps):
-                    then = self.lower(step, then)
-                return then
+                return _sequence(steps, self, then)
             case i.If(condition, yes, no):
                 holds = self.query(self.queries.test(condition))
                 first, second = self.lower(yes, then), self.lower(no, then)
@@ -57,6 +56,8 @@ class Setting:
                 return offer_steps(instruction, self, then, then)
             case i.Attempt():
                 return _attempt(instruction, self, then)
+            case i.Require():
+                return _require(instruction, self, then)
             case i.ForEach():
                 return _for_each(instruction, self, then)
             case i.Repeat():
@@ -69,7 +70,30 @@ class Setting:
                 return _lasting(instruction, self, then)
             case i.Steer(how, phase):
                 return self.queries.program.phases[phase].steer(how, then)
+            case i.Roll() | i.Reroll() | i.TakeTest():
+                return dice.step_for(instruction, self, then)
         return changes.step_for(instruction, self, then)
+
+
+def _sequence(steps: Sequence[i.Instruction], setting: Setting, then: Step) -> Step:
+    """For a game whose equal states are merged, each name is blanked after its last use."""
+    q = setting.queries
+    for index in reversed(range(len(steps))):
+        if q.program.merging:
+            made = {getattr(node, "result", None) for node in walk(tuple(steps[: index + 1]))}
+            last_used = made.intersection(find(steps[index], Ref)) - q.entries.keys()
+            then = _blank([q.entry(name) for name in last_used], then)
+        then = setting.lower(steps[index], then)
+    return then
+
+
+def _blank(entries: list[int], then: Step) -> Step:
+    def step(s: Position, v: Frame) -> Step:
+        for entry in entries:
+            v[entry] = ()
+        return then
+
+    return step if entries else then
 
 
 def _attempt(attempt: i.Attempt, setting: Setting, then: Step) -> Step:
@@ -82,6 +106,18 @@ def _attempt(attempt: i.Attempt, setting: Setting, then: Step) -> Step:
     def step(s: Position, v: Frame) -> Step:
         v[short_at] = False
         return action if payable(s, v) else failure
+
+    return step
+
+
+def _require(required: i.Require, setting: Setting, then: Step) -> Step:
+    can = setting.query(possible(setting.queries, required.action, True))
+    action = setting.lower(required.action, then)
+
+    def step(s: Position, v: Frame) -> Step:
+        if not can(s, v):
+            raise Stall(f"{required.words} cannot be obeyed, in {v[CAUSE].name}")
+        return action
 
     return step
 
@@ -215,8 +251,8 @@ def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
     return step
 
 
-def ability_listener(ability: Ability, around: Setting, awake: Test = ALWAYS) -> Listener:
-    listener = listen(ability, around.queries, Cause(around.cause), awake)
+def ability_listener(ability: Ability, around: Setting, awake: Test = ALWAYS, grant: Hook | None = None) -> Listener:
+    listener = listen(ability, around.queries, Cause(around.cause), awake, grant)
     setting = Setting(around.queries, around.cause, around.card_text, response=True)
     if isinstance(ability, Trigger):
         listener.start = setting.lower(ability.body, leave)

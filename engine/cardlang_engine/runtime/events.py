@@ -61,9 +61,12 @@ class Gate:
     def allows(self, s: Position, event: Event, chosen: bool) -> bool:
         return self.objection(s, event, chosen) is None
 
+    def permits(self, s: Position, event: Event) -> bool:
+        return not self.can or sum(one.amount(s, v, event) for one, v in self.can.hearing(s, event)) > 0
+
     def objection(self, s: Position, event: Event, chosen: bool) -> str | None:
         """The name of the verb, rule or card that forbids the event, if any does."""
-        if self.can and not self.can.hearing(s, event):
+        if not self.permits(s, event):
             return self.verb.name
         if self.only_if and not self.only_if(s, event):
             return self.verb.name
@@ -85,6 +88,7 @@ class Procedure:
         self.gate = program.gates[verb.name]
         self.queries = Queries(program)
         self.event_at = self.queries.entry()
+        self.queries.entry()  # for the procedure itself, by which its roles are found
         self.heard_at = self.queries.entry()
         self.line_at = self.queries.entry()
         for parameter in verb.parameters:
@@ -92,7 +96,8 @@ class Procedure:
             self.queries.singles.add(parameter.name)
         self.hooks = {stage: program.hooks.get((stage, verb.name)) for stage in ("instead", "before", "after")}
         self.records = [index for (name, _), index in program.records.items() if name == verb.name]
-        plain = not (self.records or any(self.hooks.values()) or verb.name in program.running_verbs)
+        self.facts = {name for name, fact in program.facts.items() if verb.name in fact.resets}
+        plain = not (self.records or self.facts or any(self.hooks.values()) or verb.name in program.running_verbs)
         self.direct = PRIMITIVES.get(verb.name) if verb.body is None and plain else None
         self.padding: Frame = []
 
@@ -105,7 +110,7 @@ class Procedure:
             s.done = self.direct(s, event[0], *event[2:])
             return then
         v[NEXT] = then
-        s.stack.append([self.first, event[0], event[1], aim, v[CAUSE], None, event, (), 0, *event[2:], *self.padding])
+        s.stack.append([self.first, *event[:2], aim, v[CAUSE], None, event, self, (), 0, *event[2:], *self.padding])
         return None
 
     def compile(self) -> None:
@@ -114,6 +119,8 @@ class Procedure:
             step = run_each(self.heard_at, self._event, step)
         if self.verb.name in self.program.running_verbs:
             step = self._run_text(step)
+        if self.facts:
+            step = self._forget(step)
         step = self._apply(self._body(self._note_seen(step)))
         if window := self.hooks["before"]:
             step = self._respond(window, step)
@@ -183,6 +190,17 @@ class Procedure:
                 v[self.line_at] = len(s.log)
                 s.record(self.verb.name, event, self._seen(s, event), v[CAUSE].name)
             return body
+
+        return step
+
+    def _forget(self, then: Step) -> Step:
+        """What the table has said of the cards in this event may no longer be so."""
+        parts = [0, *(n for n, parameter in enumerate(self.verb.parameters, 2) if parameter.kind == "card")]
+
+        def step(s: Position, v: Frame) -> Step:
+            cards = {v[self.event_at][part] for part in parts}
+            s.asked = {k: a for k, a in s.asked.items() if k[0] not in self.facts or cards.isdisjoint(k[1:])}
+            return then
 
         return step
 

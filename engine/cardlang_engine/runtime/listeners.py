@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Replacement, Restriction, Trigger
+from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier, Replacement, Restriction, Trigger
 from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.rulebook import Face
-from cardlang_engine.runtime.hooks import Listener
+from cardlang_engine.runtime.hooks import Hook, Listener
 from cardlang_engine.runtime.position import Cause
 from cardlang_engine.runtime.queries import Queries
 
 HookKey: TypeAlias = tuple[str | None, ...]
+_UNLIMITED = 1 << 40
 _IS_THIS = e.Among(e.THIS)
 
 
@@ -24,6 +25,8 @@ def hook_keys(ability: Ability) -> list[HookKey]:
             return [("modify", measure)]
         case CountsAs(type=name, verb=verb):
             return [("lend", name, verb)]
+        case Grant(ability=granted):
+            return [("grant", repr(granted))]
         case Trigger(event=Moment(phase, end)):
             return [("end" if end else "start", phase)]
         case Trigger(event=e.Pattern(verbs), before=before):
@@ -37,7 +40,7 @@ def hook_keys(ability: Ability) -> list[HookKey]:
 
 def _pattern(ability: Ability) -> e.Pattern:
     """Every ability as a pattern of events: a modifier hears of the entity that is being measured."""
-    if isinstance(ability, Modifier | CountsAs):
+    if isinstance(ability, Modifier | CountsAs | Grant):
         return e.Pattern((), objects=(ability.subject,))
     if isinstance(ability.event, Moment):
         whose = ability.event.whose
@@ -45,8 +48,10 @@ def _pattern(ability: Ability) -> e.Pattern:
     return ability.event
 
 
-def listen(ability: Ability, queries: Queries, cause: Cause, awake: e.Test = e.ALWAYS) -> Listener:
-    """The listener, with everything but the steps of its body."""
+def listen(
+    ability: Ability, queries: Queries, cause: Cause, awake: e.Test = e.ALWAYS, grant: Hook | None = None
+) -> Listener:
+    """The listener, with everything but the steps of its body. A granted one works only while `grant` says so."""
     program = queries.program
     listener = Listener(cause, queries)
     listener.hooks = [program.hooks[key] for key in hook_keys(ability)]
@@ -56,12 +61,16 @@ def listen(ability: Ability, queries: Queries, cause: Cause, awake: e.Test = e.A
         tests = [
             queries.test(awake, "v[2]"),
             queries.pattern(pattern, "event"),
+            "True" if grant is None else f"{program.constant(grant)}.hearing(s, (0, 0, v[2]))",
             queries.test(ability.condition),
         ]
         listener.test = program.function("s, v, event", " and ".join(tests))
         if isinstance(ability, Modifier):
             listener.how = ability.how
             listener.amount = program.function("s, v, event", queries.amount(ability.amount))
+        elif isinstance(ability, Restriction) and ability.force == "can":
+            quota = _UNLIMITED if ability.quota is None else ability.quota
+            listener.amount = program.function("s, v, event", queries.amount(quota))
     listener.by_choice = isinstance(ability, Restriction) and ability.by_choice
     for index, (name, _) in enumerate(roles):
         if name is not None:

@@ -1,14 +1,15 @@
 """The functions that compiled queries call."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import add, mul
 from typing import get_args
 
 from cardlang_engine.effects.abilities import Adjustment
 from cardlang_engine.rulebook import Fact
 from cardlang_engine.runtime.hooks import Hook
 from cardlang_engine.runtime.movement import top
-from cardlang_engine.runtime.position import Position, Unknown
+from cardlang_engine.runtime.position import EVENT, VERB, Position, Unknown
 from cardlang_engine.waiting import Question
 
 Entities = Sequence[int]
@@ -36,12 +37,38 @@ def held(s: Position, card: int, holders: Entities) -> bool:
     return bool(card) and card in holders
 
 
-def observed(s: Position, fact: Fact, about: int) -> int:
-    if fact.of == "player":
-        about = s.player(about)
-    if (fact.name, about) not in s.asked:
-        raise Unknown(Question(fact, about, fact.answers))
-    return s.asked[fact.name, about]
+def involved(s: Position, parts: Mapping[object, int]) -> int:
+    """Whoever has a role now. `parts` gives its place in the event, for each verb that has it."""
+    for frame in reversed(s.stack):
+        for procedure, part in parts.items():
+            if len(frame) > VERB and frame[VERB] is procedure:
+                return frame[EVENT][part]  # type: ignore[no-any-return]
+    return 0
+
+
+def fact_key(s: Position, fact: Fact, about: int, other: int = 0) -> tuple[str, int, int]:
+    """What is so between two cards is so either way round."""
+    if fact.of == "pair":
+        return fact.name, min(about, other), max(about, other)
+    return fact.name, s.player(about) if fact.of == "player" else about, 0
+
+
+def observed(s: Position, fact: Fact, about: int, other: int = 0) -> int:
+    """Nothing is asked about a card that is not there. Between a card and itself, the first answer holds."""
+    key = fact_key(s, fact, about, other)
+    if key in s.asked:
+        return s.asked[key]
+    if fact.of != "game" and not key[1]:
+        return 0
+    if fact.of == "pair" and about == other:
+        return fact.answers[0]
+    raise Unknown(Question(fact, key[1], fact.answers, key[2]))
+
+
+def kept(dice: Sequence[int], keep: int) -> int:
+    """A failed test is held as the negative of its roll."""
+    faces = sorted(map(abs, dice))
+    return sum(faces[-keep:] if keep >= 0 else faces[:-keep])
 
 
 def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
@@ -56,11 +83,17 @@ def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
     finally:
         s.busy = outer
     for how, amount in sorted(changes, key=lambda change: get_args(Adjustment).index(change[0])):
-        if how == "floor":
-            value = max(value, amount)
-        else:
-            value = amount if how == "set" else value + amount if how == "add" else value * amount
+        value = _ADJUSTMENTS[how](value, amount) if how in _ADJUSTMENTS else value
     return value
+
+
+_ADJUSTMENTS: dict[str, Callable[[int, int], int]] = {
+    "set": lambda value, amount: amount,
+    "add": add,
+    "multiply": mul,
+    "divide": divide,
+    "floor": max,
+}
 
 
 def _opponents(s: Position, of: Entities) -> list[int]:
@@ -82,4 +115,4 @@ RELATIONS: dict[str, Callable[[Position, Entities], Entities]] = {
     "right": partial(_neighbours, -1),
 }
 
-QUERY_FUNCTIONS = {function.__name__: function for function in (divide, union, extreme, held, observed, modified, top)}
+QUERY_FUNCTIONS = {f.__name__: f for f in (divide, union, extreme, held, involved, observed, kept, modified, top)}

@@ -8,7 +8,7 @@ from cardlang_engine.rulebook import TURN, TURN_NUMBER, Phase
 from cardlang_engine.runtime.events import run_each
 from cardlang_engine.runtime.position import CAUSE, FIXED, NEXT, YOU, Cause, Frame, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.waiting import Milestone
+from cardlang_engine.waiting import Milestone, Over
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.program import Program
@@ -28,7 +28,7 @@ class PhaseSteps:
         self.heard_at = self.queries.entry()
         layout = program.layout
         self.records = [index for (_, name), index in program.records.items() if name == phase.name]
-        self.facts = {name for name, fact in program.facts.items() if fact.resets == phase.name}
+        self.facts = {name for name, fact in program.facts.items() if phase.name in fact.resets}
         self.counters = [
             index
             for name, counter in layout.counters.items()
@@ -133,7 +133,10 @@ class PhaseSteps:
         def end(s: Position, v: Frame) -> Step | None:
             if self.name not in s.phases:
                 return then
-            depth = next(depth for depth, frame in enumerate(s.stack) if frame[CAUSE] is self.cause)
+            depth = next((depth for depth, frame in enumerate(s.stack) if frame[CAUSE] is self.cause), None)
+            if depth is None:  # play was staged inside this phase, and goes no further than it
+                s.waiting = Over()
+                return None
             kept = s.phases.index(self.name) + 1
             for inner in s.phases[kept:]:
                 self.program.phases[inner]._expire(s, True)

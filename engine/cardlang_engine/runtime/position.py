@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # A frame is a list: these fixed entries, then one for each name and loop in its routine.
 # Entries are replaced and never changed in place, so a shallow copy of a frame is a full one.
 NEXT, YOU, THIS, AIM, CAUSE, PRESET, FIXED = range(7)
+EVENT, VERB = FIXED, FIXED + 1  # what the frame of a verb holds next
 Frame: TypeAlias = list[Any]
 
 # A step returns the next step of its frame, or None once it has pushed, popped or paused.
@@ -31,13 +32,21 @@ class Cause:
 
 
 class Entry(NamedTuple):
-    """A line of the log. `seen` holds, for each part of the event, the players who know what it was."""
+    """A line of the log. `seen` holds, for each part of the event, the players who know what it was.
+
+    Besides the verbs, it records dice, tests, counters and states: `name` says which one.
+    """
 
     verb: str
     event: Event
     seen: tuple[int, ...]
     cause: str
     depth: int
+    name: str | None = None
+
+
+# After who and for which card, these hold: the faces; each result; the old and new value; whether it is now on.
+ROLL, TEST, CHANGE, BECOME = "(roll)", "(test)", "(change)", "(become)"
 
 
 class Unknown(Exception):
@@ -92,7 +101,7 @@ class Position:
         self.flags = [0] * layout.size
         self.hosts: dict[int, int] = {}
         self.counts = list(layout.counts)
-        self.asked: dict[tuple[str, int], int] = {}
+        self.asked: dict[tuple[str, int, int], int] = {}  # by the fact, what it is about, and the other of a pair
         self.records: list[tuple[Event, ...]] = [()] * records
         self.lasting: tuple[InForce, ...] = ()
         self.active = self.next = 1
@@ -157,6 +166,13 @@ class Position:
             entity = layout.holder[self.where[entity]]
         return 0  # cards that hold each other belong to nobody
 
-    def record(self, verb: str, event: Event, seen: tuple[int, ...], cause: str) -> None:
+    def record(self, verb: str, event: Event, seen: tuple[int, ...], cause: str, name: str | None = None) -> None:
         if self.log is not None:
-            self.log.append(Entry(verb, event, seen, cause, len(self.stack)))
+            self.log.append(Entry(verb, event, seen, cause, len(self.stack), name))
+
+    def note(self, kind: str, name: str | None, entity: int, v: Frame, values: Event, secret: bool = False) -> None:
+        """Logs something that is no verb. Only the entity's player learns the values of a secret one."""
+        if self.log is not None:
+            known = 1 << self.player(entity) if secret else -1
+            seen = (self.seen[entity], self.seen[v[THIS]], *[known] * len(values))
+            self.record(kind, (entity, v[THIS], *values), seen, v[CAUSE].name, name)

@@ -6,7 +6,7 @@ from types import CodeType
 from typing import Any
 
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Trigger
+from cardlang_engine.effects.abilities import Ability, Grant, Trigger
 from cardlang_engine.effects.instructions import NOTHING, Instruction, Lasting
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.rulebook import SET_UP, TURN, Face, Rulebook
@@ -30,9 +30,15 @@ def _compiled(source: str) -> CodeType:
 
 
 class Program:
-    def __init__(self, rulebook: Rulebook, questions: tuple[e.Test | Instruction, ...] = ()) -> None:
-        """`questions` will be asked from outside, so the events that they look back on are recorded too."""
-        self.rulebook = rulebook
+    def __init__(self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False) -> None:
+        """`questions` will be asked from outside, so the events that they look back on are recorded too.
+
+        With `merging`, frames keep only what later text can tell apart, so that equal states look equal.
+        """
+        self.rulebook, self.merging = rulebook, merging
+        self.dice = {die.name: die for die in rulebook.dice}
+        self.tests = {test.name: test for test in rulebook.tests}
+        self._roles: dict[str, dict[object, int]] = {}
         self.layout = layout = Layout(rulebook)
         self.verbs = {verb.name: verb for verb in rulebook.verbs}
         self.facts = {fact.name: fact for fact in rulebook.facts}
@@ -42,6 +48,7 @@ class Program:
         self._namespace: dict[str, Any] = dict(QUERY_FUNCTIONS)
         self._constants: dict[int, str] = {}
         self._tables: dict[object, str] = {}
+        self.simulations: dict[str, Callable[..., int]] = {}  # how each fact is simulated, once it has been asked
         self.instructions = cache(self._instructions)
         self.lastings: list[tuple[Lasting, Listener]] = []  # so that a snapshot can say which text made one
 
@@ -56,15 +63,25 @@ class Program:
         self.piles = Piles(self)
         self.procedures = {name: Procedure(self, verb) for name, verb in self.verbs.items()}
         self.phases = {phase.name: PhaseSteps(self, phase) for phase in rulebook.phases}
+        for procedure in self.procedures.values():
+            for role, index in procedure.verb.roles:
+                self.role(role)[procedure] = index
         for parts in (self.gates, self.procedures, self.phases):
             for part in parts.values():
                 part.compile()
         self._hang_abilities()
 
-    def _survey(self, questions: tuple[e.Test | Instruction, ...]) -> None:
+    def role(self, name: str) -> dict[object, int]:
+        return self._roles.setdefault(name, {})
+
+    def _survey(self, questions: tuple[object, ...]) -> None:
         book = self.rulebook
         meanings = tuple(face.meaning for face in book.faces)
-        for node in walk((book.zones, book.verbs, book.rules, book.phases, meanings, questions)):
+        self._grants: dict[Grant, None] = {}
+        texts = (book.zones, book.verbs, book.rules, book.phases, book.facts, book.tests, meanings, questions)
+        for node in walk(texts):
+            if isinstance(node, Grant):
+                self._grants[node] = None
             if isinstance(node, Ability):
                 for key in hook_keys(node):
                     self.hooks.setdefault(key, Hook(key[1] or ""))
@@ -85,6 +102,10 @@ class Program:
                 setting = Setting(Queries(self), face.name, card_text=True)
                 listener = ability_listener(ability, setting, e.ALWAYS if wakes_itself else face.awake)
                 hang(listener, ability, face, number)
+            fitting = (grant for grant in self._grants if face.fits(grant.subject.test or e.ALWAYS) is not False)
+            for key, ability in {hook_keys(grant)[0]: grant.ability for grant in fitting}.items():
+                setting = Setting(Queries(self), face.name, card_text=True)
+                hang(ability_listener(ability, setting, face.awake, self.hooks[key]), ability, face, number)
 
     def _instructions(self, number: int) -> Listener | None:
         """A card's own instructions, compiled when they first run."""
@@ -126,7 +147,8 @@ class Program:
         return self._tables[key]
 
     def stat_table(self, name: str) -> str:
-        return self._table(("stat", name), lambda face: face.stats.get(name, 0))
+        usual = self.rulebook.usual_stats.get(name, 0)
+        return self._table(("stat", name), lambda face: face.stats.get(name, usual))
 
     def type_table(self, name: str) -> str:
         return self._table(e.OfType(name), lambda face: name in face.types)

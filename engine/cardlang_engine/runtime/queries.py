@@ -39,6 +39,7 @@ class Queries:
         self.singles = {e.YOU, e.THIS}  # entries that hold one entity, where the others hold a tuple
         self.passed = "()"  # the players who have passed, while a loop's own test is written
         self.about: tuple[str, ...] = ()  # the verbs whose objects are being tested
+        self.readings: dict[e.Ref, list[e.Value | e.Test]] = {}  # all that is asked of each roll
         self._bound: dict[e.Ref, str] = {}
         self._variables = 0
 
@@ -68,7 +69,7 @@ class Queries:
     def is_single(self, things: e.Things) -> bool:
         if isinstance(things, e.Ref):
             return things in self.singles or things in self._bound
-        return things == e.ACTIVE_PLAYER
+        return things == e.ACTIVE_PLAYER or isinstance(things, e.Involved)
 
     def value(self, value: e.Value, kind: Kind) -> str:
         if isinstance(value, e.Place):
@@ -80,12 +81,16 @@ class Queries:
     # Cards and players
 
     def one(self, things: e.Things) -> str:
+        if isinstance(things, e.Involved):
+            return f"involved(s, {self.program.constant(self.program.role(things.role))})"
         if self.is_single(things):
             return self._read(things) if isinstance(things, e.Ref) else "s.active"
         return f"({self.many(things)} or (0,))[0]"
 
     def many(self, things: e.Things) -> str:
         match things:
+            case e.Involved():
+                return f"union(({self.one(things)},))"
             case _ if self.is_single(things):
                 return f"({self.one(things)},)"
             case e.Ref():
@@ -130,6 +135,10 @@ class Queries:
             if held and by_players and self.is_single(held.holders):
                 tests.remove(held)
                 return f"s.zones[{self.place(e.Place(within.zone, held.holders))}]"
+            if held and self.layout.zones[within.zone].holder and self.is_single(held.holders):
+                # A holder with no such zone of its own may still hold cards that have one.
+                own = f"{self.program.zone_table(within.zone)}[{self.one(held.holders)}]"
+                return f"(s.zones[{own}] if {own} else {self._contents({within.zone})})"
             return self._contents({within.zone})
         zones = _zones_of(e.all_of(tests))
         return self.program.constant(self.layout.cards) if zones is None else self._contents(zones)
@@ -163,8 +172,19 @@ class Queries:
                 return f"{rank:d}"
             case e.Ref():
                 return self._read(amount)
-            case e.Rolled(dice):
-                return f"sum({self._read(dice)})"
+            case e.Rolled(_, keep):
+                return f"kept({self._dice(amount)}, {self.amount(keep)})"
+            case e.Showing(_, each, test):
+                x = self.variable()
+                with self.binding([(each, x)]):
+                    return f"len([1 for {x} in map(abs, {self._dice(amount)}) if {self.test(test)}])"
+            case e.Outcomes(_, passed):
+                return f"len([1 for d in {self._dice(amount)} if d {'>' if passed else '<'} 0])"
+            case e.Cases(_, rows):
+                return f"({''.join(f'{self.amount(cell)} if {self.test(key)} else ' for key, cell in rows)}0)"
+            case e.Measure(name, of, to) if of is not None and to is not None:
+                fact = self.program.constant(self.program.facts[name])
+                return f"observed(s, {fact}, {self.one(of)}, {self.one(to)})"
             case e.Count(things):
                 return f"len({self.many(things)})"
             case e.Arithmetic(operator, left, right):
@@ -179,6 +199,10 @@ class Queries:
                 records = " + ".join(f"s.records[{self.program.records[v, phase]}]" for v in pattern.verbs)
                 with self.binding(self.roles(pattern, x)):
                     return f"len([1 for {x} in {records} if {self.pattern(pattern, x)}])"
+
+    def _dice(self, reading: e.Rolled | e.Showing | e.Outcomes | e.Alike) -> str:
+        self.readings.setdefault(reading.dice, []).append(reading)
+        return self._read(reading.dice)
 
     def _measure(self, name: str, x: str) -> str:
         program = self.program
@@ -249,6 +273,8 @@ class Queries:
                 return f"({self.amount(left)} {comparison} {self.amount(right)})"
             case e.Even(amount):
                 return f"({self.amount(amount)} % 2 == 0)"
+            case e.Alike():
+                return f"(len(set({self._dice(condition)})) == 1)"
             case e.During(phase):
                 return f"({self.program.constant(phase)} in s.phases)"
             case e.Passed(players):

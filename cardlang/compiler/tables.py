@@ -1,0 +1,163 @@
+"""Compiles lookup tables. The first column is what is looked up, and its header says what kind of table it is.
+
+A column headed "Effect" holds instructions. One headed by a type holds text that cards of that type have.
+One headed by a card's name makes a chart of something between two cards. Any other header is a new word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from cardlang.compiler import amounts, crowds, measures, terms, texts
+from cardlang.compiler.phrases import plain
+from cardlang.compiler.reading import read_whole
+from cardlang.compiler.scope import Mention, Scope
+from cardlang.compiler.vocabulary import Noun, Signature, Vocabulary
+from cardlang.sources.blocks import Block
+from cardlang.sources.grids import Grid, grid_of
+from cardlang.sources.passages import Passage
+from cardlang.syntax.lexicon import GAME, Reading
+from cardlang.syntax.trees import Node
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Grant
+from cardlang_engine.effects.trees import rename
+from cardlang_engine.rulebook import OTHER, SUBJECT
+
+EFFECT = "effect"
+
+
+def _names(cell: Passage, vocabulary: Vocabulary, *kinds: str) -> bool:
+    return any(isinstance(r.meaning, Noun) and r.meaning.kind in kinds for r in vocabulary.lexicon.readings(cell.flat))
+
+
+def _is_chart(grid: Grid, vocabulary: Vocabulary) -> bool:
+    return all(_names(cell, vocabulary, "card") for cell in grid.header[1:])
+
+
+def declare(block: Block, vocabulary: Vocabulary) -> None:
+    grid = grid_of(block)
+    if _is_chart(grid, vocabulary):  # each scenario may add its own rows
+        vocabulary.tables.setdefault(block.name, []).append(grid)
+        measures.declare_pair(block.name, Noun("term", block.name), vocabulary)
+        return
+    if scenario := block.get("Scenario"):
+        raise scenario.error("bad-table", "Only a chart between cards can belong to a scenario")
+    for cell in grid.header[1:]:
+        if cell.flat.casefold() == EFFECT:
+            name = f"consult the {block.name} table"
+            vocabulary.verbs[name] = Signature(name, block=block)
+            for phrase in (name, f"roll on the {block.name} table"):
+                vocabulary.add_verb(phrase, name, GAME)
+        elif not _names(cell, vocabulary, "type"):
+            if not cell.flat or _names(cell, vocabulary, "measure", "term"):
+                raise cell.error("bad-table", "This column needs a name that the game does not use yet")
+            vocabulary.tables[cell.flat] = [grid]
+            vocabulary.add_noun(cell.flat, "term")
+            vocabulary.lexicon.add(cell.flat, Reading("STAT", Noun("term", cell.flat)))
+
+
+def _card_test(cell: Passage, vocabulary: Vocabulary) -> e.Test:
+    crowd = read_whole(Scope.of(vocabulary, cell, refs=OTHER.number), crowds.crowd, "phrase")
+    if crowd.players:
+        raise cell.error("bad-table", f'"{cell.flat}" is not a kind of card')
+    return crowd.test
+
+
+def _keys(grid: Grid, scope: Scope) -> tuple[str, list[e.Test]]:
+    """Whose value is looked up, and the test for each row. Any dice for it join the scope's prelude."""
+    vocabulary, heading = scope.vocabulary, grid.header[0]
+    if _names(heading, vocabulary, "type") or heading.flat.casefold() == "card":
+        return "card", [e.Matches(SUBJECT, scope.borrow(_card_test(row[0], vocabulary))) for row in grid.rows]
+
+    def looked_up(node: Node, inner: Scope) -> tuple[str, e.Amount, tuple[i.Instruction, ...]]:
+        head = plain(node, inner)
+        whose = amounts.belongs_to(head.words[-1], inner) if head and head.words else "game"
+        inner.possessor = SUBJECT
+        inner.mention(Mention(SUBJECT, "player" if whose == "player" else "card", pronoun=False))
+        return whose, amounts.amount(node, inner), inner.prelude
+
+    with scope.having(passage=heading):
+        whose, value, scope.prelude = read_whole(scope, looked_up, "phrase")
+    tests = []
+    for cell, *_ in grid.rows:
+        if span := re.fullmatch(r"([0-9]{1,9}) ?(?:-|–|to) ?([0-9]{1,9})", cell.flat):
+            tests.append(e.all_of([e.Compare(value, ">=", int(span[1])), e.Compare(value, "<=", int(span[2]))]))
+        else:
+            with scope.having(passage=cell):
+                tests.append(read_whole(scope, lambda node, inner: amounts.compared(value, node, inner), "phrase"))
+    return whose, tests
+
+
+def _value(cell: Passage, scope: Scope) -> tuple[e.Amount, i.Instruction]:
+    if not cell.flat:
+        raise cell.error("bad-table", "This cell needs a value")
+    with scope.having(passage=cell, prelude=(), possessor=SUBJECT):
+        return read_whole(scope, lambda node, inner: (amounts.amount(node, inner), i.sequence(inner.prelude)), "phrase")
+
+
+def _first_that_holds(rows: list[tuple[e.Test, i.Instruction]]) -> i.Instruction:
+    found: i.Instruction = i.NOTHING
+    for test, instruction in reversed(rows):
+        found = found if found == instruction == i.NOTHING else i.If(test, instruction, found)
+    return found
+
+
+def column(name: str, vocabulary: Vocabulary) -> terms.NumberTerm:
+    grids = vocabulary.tables[name]
+    scope = Scope.of(vocabulary, grids[0].header[0], refs=OTHER.number)
+    if _is_chart(grids[0], vocabulary):
+        return terms.NumberTerm(e.Cases(name, tuple(row for g in grids for row in _chart(g, scope))), SUBJECT, "pair")
+    grid = grids[0]
+    whose, tests = _keys(grid, scope)
+    index = [cell.flat for cell in grid.header].index(name)
+    values, rolls = zip(*(_value(row[index], scope) for row in grid.rows), strict=True)
+    prelude = i.steps_of(i.sequence([*scope.prelude, _first_that_holds(list(zip(tests, rolls, strict=True)))]))
+    cases = e.Cases(name, tuple(zip(tests, values, strict=True)))
+    return terms.NumberTerm(cases, None if whose == "game" else SUBJECT, whose, prelude)
+
+
+def _chart(grid: Grid, scope: Scope) -> Iterator[tuple[e.Test, e.Amount]]:
+    """A blank cell says the same as the one for the same two cards the other way round."""
+    cards = {cell: _card_test(cell, scope.vocabulary) for cell in (*grid.header[1:], *(row[0] for row in grid.rows))}
+    cells = {(cards[r[0]], cards[h]): cell for r in grid.rows for h, cell in zip(grid.header[1:], r[1:], strict=True)}
+    for (first, second), cell in cells.items():
+        value, rolls = _value(cell if cell.flat else cells.get((second, first), cell), scope)
+        if rolls != i.NOTHING:
+            raise cell.error("bad-table", "A chart between cards cannot roll dice")
+        yield e.all_of([e.Matches(SUBJECT, first), e.Matches(OTHER, second)]), value
+
+
+def effects(block: Block, vocabulary: Vocabulary) -> i.Instruction:
+    """What it is to consult a table. A value that belongs to someone is that of whoever consults it."""
+    grid = grid_of(block)
+    scope = Scope.of(vocabulary, grid.header[0], home="phase", refs=OTHER.number)
+    _, tests = _keys(grid, scope)
+    index = [cell.flat.casefold() for cell in grid.header].index(EFFECT)
+    rows = []
+    for test, row in zip(tests, grid.rows, strict=True):
+        own = evolve(texts.scope_for(row[index], vocabulary, "phase"), refs=scope.refs, mentions=scope.mentions)
+        rows.append((test, texts.procedure(own)))
+        scope.refs = own.refs
+    return rename(i.sequence([*scope.prelude, _first_that_holds(rows)]), lambda ref: e.YOU if ref == SUBJECT else ref)
+
+
+def grants(block: Block, vocabulary: Vocabulary) -> Iterator[Grant]:
+    grid = grid_of(block)
+    columns = [n for n, cell in enumerate(grid.header) if n and _names(cell, vocabulary, "type")]
+    if not columns or _is_chart(grid, vocabulary):
+        return
+    scope = Scope.of(vocabulary, grid.header[0], refs=OTHER.number)
+    _, tests = _keys(grid, scope)
+    if scope.prelude:
+        raise grid.header[0].error("bad-table", "Text that always applies cannot depend on a roll")
+    for index in columns:
+        subject = e.Role(_card_test(grid.header[index], vocabulary), SUBJECT)
+        for test, row in zip(tests, grid.rows, strict=True):
+            meaning = texts.meaning(row[index], vocabulary, "card")
+            if meaning.instructions != i.NOTHING:
+                raise row[index].error("bad-table", "This cell can hold only keywords and text that always applies")
+            yield from (Grant(subject, ability, test) for ability in meaning.abilities)

@@ -1,0 +1,169 @@
+"""Steps for dice. They fall one at a time, so that a driver can script, sample or enumerate each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
+from cardlang_engine.rulebook import SCORE
+from cardlang_engine.runtime.lookups import kept
+from cardlang_engine.runtime.position import CAUSE, ROLL, TEST, Frame, Position, Stall, Step
+from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.waiting import Chance
+
+if TYPE_CHECKING:
+    from cardlang_engine.runtime.control import Setting
+    from cardlang_engine.runtime.program import Program
+
+MOST_DICE = 1_000
+Dice = tuple[int, ...]
+
+
+class Pool(Dice):
+    """Dice that equal any others from which later text would read the same, whatever else is rolled."""
+
+    summary: Hashable
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pool) and self.summary == other.summary
+
+    def __hash__(self) -> int:
+        return hash(self.summary)
+
+
+def _summariser(reading: object, q: Queries) -> Callable[[Dice], Hashable]:
+    """What must be known of some dice to give this reading of them, with or without further dice."""
+    match reading:
+        case e.Rolled(_, int(keep)) if keep:
+            return lambda dice: tuple(sorted(map(abs, dice), reverse=keep > 0)[: abs(keep)])
+        case e.Rolled(_, 0):
+            return partial(kept, keep=0)
+        case e.Outcomes():
+            return lambda dice: sum(die > 0 for die in dice)
+        case e.Alike():
+            return lambda dice: len(set(dice)) > 1 or dice[:1]
+        case e.Showing(_, each, test) if not find(test, e.Measure) and set(find(test, e.Ref)) <= {each}:
+            if not any(find(test, kind) for kind in (e.Count, e.Times, e.Cases)):
+                with q.binding([(each, "face")]):
+                    passes = q.program.function("face", q.test(test))
+                return lambda dice: sum(bool(passes(abs(die))) for die in dice)
+    return lambda dice: tuple(sorted(dice))
+
+
+def _packer(name: e.Ref | None, q: Queries) -> Callable[[Dice], Dice]:
+    if not q.program.merging:
+        return tuple
+
+    @cache
+    def summarisers() -> list[Callable[[Dice], Hashable]]:  # every reading is known by the time that dice fall
+        return [_summariser(reading, q) for reading in dict.fromkeys(q.readings.get(name, ()) if name else ())]
+
+    def pack(dice: Dice) -> Dice:
+        pool = Pool(dice)
+        pool.summary = (len(dice), *(summarise(dice) for summarise in summarisers()))
+        return pool
+
+    return pack
+
+
+def step_for(instruction: i.Roll | i.Reroll | i.TakeTest, setting: Setting, then: Step) -> Step:
+    if isinstance(instruction, i.TakeTest):
+        return _take_test(instruction, setting, then)
+    return _roll(instruction, setting, then)
+
+
+def faces_of(die: int | str, program: Program) -> Sequence[int]:
+    return range(1, die + 1) if isinstance(die, int) else program.dice[die].faces
+
+
+def _within_limit(count: int, v: Frame) -> int:
+    if count > MOST_DICE:
+        raise Stall(f"{v[CAUSE].name} rolls more than {MOST_DICE:,} dice, which is the limit for one roll")
+    return count
+
+
+def _roll(roll: i.Roll | i.Reroll, setting: Setting, then: Step) -> Step:
+    q = setting.queries
+    name = roll.result if isinstance(roll, i.Roll) else roll.dice
+    dice_at, wanted_at, first_at = q.entry(name), q.entry(), q.entry()
+    actor, faces, pack = setting.query(q.one(roll.actor)), faces_of(roll.die, q.program), _packer(name, q)
+    die, secret = roll.die if isinstance(roll.die, str) else None, isinstance(roll, i.Roll) and roll.secret
+    if isinstance(roll, i.Roll):
+        opening = setting.query(f"((), {q.amount(roll.count)})")
+    else:
+        q.readings.setdefault(roll.dice, []).append(roll.test)  # which dice they are will matter
+        with q.binding([(roll.each, "face")]):
+            held = f"tuple(face for face in v[{dice_at}] if not {q.test(roll.test)})"
+        opening = setting.query(f"({held}, len(v[{dice_at}]))")
+
+    def start(s: Position, v: Frame) -> Step:
+        held, count = opening(s, v)
+        v[dice_at], v[wanted_at], v[first_at] = pack(held), _within_limit(count, v), len(held)
+        return throw
+
+    def throw(s: Position, v: Frame) -> Step:
+        roller = actor(s, v)
+        while len(v[dice_at]) < v[wanted_at]:
+            face = faces[s.chance(len(faces), lambda: Chance("die", faces, roller, die, secret))]
+            v[dice_at] = pack((*v[dice_at], face))
+        if thrown := v[dice_at][v[first_at] :]:
+            s.note(ROLL, die, roller, v, thrown, secret)
+        v[wanted_at] = v[first_at] = ()
+        return then
+
+    return start
+
+
+def _take_test(taking: i.TakeTest, setting: Setting, then: Step) -> Step:
+    """Each result is the natural roll, or its negative if the test was failed."""
+    q = setting.queries
+    program, test = q.program, q.program.tests[taking.name]
+    results_at, terms_at, dice_at = q.entry(taking.result), q.entry(), q.entry()
+    actor, count = setting.query(q.one(taking.actor)), setting.query(q.amount(taking.count))
+    bonus = setting.query(q.amount(e.Measure(test.name, taking.actor)))
+    hook, faces, pack = program.hooks.get(("modify", test.name)), range(1, test.sides + 1), _packer(taking.result, q)
+    own = Queries(program)
+    with own.binding([(e.YOU, "roller"), (e.THIS, "0"), (SCORE, "score")]):
+        enough = program.function("s, roller, score", own.test(test.needs))
+    counted = abs(test.keep) or test.dice
+
+    def start(s: Position, v: Frame) -> Step:
+        """Everything that bears on the test is settled before a die falls: the rolls that pass, and any retake."""
+        roller, times = actor(s, v), _within_limit(count(s, v) * test.dice, v) // test.dice
+        if times <= 0 or not roller:
+            v[results_at] = ()
+            return then
+        event = (0, 0, roller)
+        heard = hook.hearing(s, event) if hook else []
+        natural = max((one.amount(s, at, event) for one, at in heard if one.how == "natural"), default=0)
+        modifier = 0 if natural else bonus(s, v)
+        passing = frozenset(
+            roll
+            for roll in range(counted, counted * test.sides + 1)
+            if roll != test.fails_on
+            and (roll >= natural if natural else roll == test.passes_on or enough(s, roller, roll + modifier))
+        )
+        retakes = any(one.how == "retake" for one, _ in heard)
+        v[results_at], v[dice_at], v[terms_at] = pack(()), (), (roller, times, passing, retakes)
+        return throw
+
+    def throw(s: Position, v: Frame) -> Step:
+        roller, times, passing, retakes = v[terms_at]
+        while len(v[results_at]) < times:
+            face = faces[s.chance(test.sides, lambda: Chance("die", faces, roller, test.name))]
+            v[dice_at] += (face,)
+            if len(v[dice_at]) % test.dice == 0:
+                roll = kept(v[dice_at][-test.dice :], test.keep)
+                if roll not in passing and retakes and len(v[dice_at]) == test.dice:
+                    v[dice_at] = (0,) * test.dice  # all that matters of the first try is that it failed
+                else:
+                    v[results_at], v[dice_at] = pack((*v[results_at], roll if roll in passing else -roll)), ()
+        s.note(TEST, test.name, roller, v, v[results_at])
+        v[terms_at] = ()
+        return then
+
+    return start
