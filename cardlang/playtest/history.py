@@ -1,7 +1,7 @@
 """A game with every answer that it has been given, by name, so that it can be wound back and played again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Literal, NamedTuple
@@ -110,20 +110,19 @@ class History:
                 return "by hand", name[card]
         return None
 
-    def _answers(self) -> list[str]:
+    def _answers(self) -> Iterator[str]:
         match self.game.waiting:
             case Decision(_, options):
                 uses: Counter[str] = Counter()
-                moves = []
                 for move in map(self._move, options):
                     uses[move] += 1
-                    moves.append(move if uses[move] == 1 else f"{move} ({uses[move]})")
-                return moves
+                    yield move if uses[move] == 1 else f"{move} ({uses[move]})"
             case Chance(kind, outcomes):
-                return [self.names.of(outcome, "number" if kind == "die" else "card") for outcome in outcomes]
+                yield from map(str if kind == "die" else self.names.entities.__getitem__, outcomes)
             case Question(fact, _, answers):
-                return [level_name(answer, fact.levels) for answer in answers]
-        return [DONE]
+                yield from (level_name(answer, fact.levels) for answer in answers)
+            case ByHand():
+                yield DONE
 
     def _move(self, option: Option) -> str:
         choice: Choice = option[0]
@@ -143,7 +142,7 @@ class History:
     # Going on
 
     def answer(self, option: int) -> None:
-        subject, answers = self.subject(), self._answers()
+        subject, answers = self.subject(), list(self._answers())
         if subject is None or not 0 <= option < len(answers):
             raise IndexError(f"there is no option {option}")
         self.steps.append(Step(*subject, answers[option]))
@@ -172,8 +171,7 @@ class History:
             return None
         if step.kind == "by hand" and step.answer in self.typed:
             return 0
-        answers = self._answers()
-        return answers.index(step.answer) if step.answer in answers else None
+        return next((option for option, answer in enumerate(self._answers()) if answer == step.answer), None)
 
     def _give(self, option: int, step: Step, taken: int) -> None:
         self._witness(self.game, option)

@@ -66,7 +66,8 @@ def main():
             f"Reading and replaying {DECISIONS:,} decisions": call(replay),
             "`cardlang play --resume` of them, to the prompt": command(*no_input, *CARDLANG, "play", "--resume", path),
         }
-        report(measure(jobs, rounds=5))
+        # A child's peak memory starts at that of this process, which holds whole games.
+        report({name: Cost(cost.seconds) for name, cost in measure(jobs).items()})
         print(f"\n{len(waits)} prompts; the save has {path.stat().st_size // 1000} kB.", file=sys.stderr)
 
 
