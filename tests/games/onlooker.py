@@ -5,7 +5,9 @@ from copy import copy
 from attrs import evolve
 
 from cardlang_engine.game import Game
+from cardlang_engine.runtime.position import CHANGE, ROLL
 from cardlang_engine.views import Viewer
+from cardlang_engine.waiting import Chance
 
 
 class _Watched(list):
@@ -22,7 +24,11 @@ class _Watched(list):
 
 
 class Onlooker:
-    """Follows a logged game. A player could know a card that has been in their sight since it was last shuffled."""
+    """Follows a logged game that stops for every die.
+
+    A player could know a card that has been in their sight since it was last shuffled, and any number but another
+    player's secret roll or secret counter.
+    """
 
     def __init__(self, game):
         self.game, self.s, self.layout = game, game.position, game.program.layout
@@ -31,6 +37,7 @@ class Onlooker:
         self.s.flags = _Watched(self.s.flags, self._glimpse)
         self.lines = range(0)  # the lines of the log since the game last waited
         self.shown, self.shuffled = set(), self._unordered()
+        self.secret_roll = False  # whether the die last answered was thrown in secret
 
     def _glimpse(self, card):
         zone = self.s.where[card]
@@ -59,17 +66,22 @@ class Onlooker:
 
     def forget(self):
         """Call this before play goes on: a card that has just been shuffled away is a secret again."""
+        self.secret_roll = isinstance(self.game.waiting, Chance) and self.game.waiting.secret
         before, self.shuffled = self.shuffled, self._unordered()
         for card in self.shuffled - before - self.shown:
             for known in self.known.values():
                 known.discard(card)
             self._glimpse(card)
 
-    def secrets(self, player):
-        return set(self.layout.cards) - self.known[player]
+    def view(self, player):
+        """The player's view, with only the latest lines of the log."""
+        s = self.s.clone()
+        s.log = s.log[self.lines.start :]
+        return Viewer(Game(self.game.program, s), player).view()
 
-    def view(self, player, swapped=frozenset()):
-        """The player's view with the latest lines of the log, had each swapped card been some other card."""
+    def swapped_view(self, player):
+        """The same, had every card and number that the player cannot know been a different one."""
+        swapped = set(self.layout.cards) - self.known[player]
         layout, program, s = copy(self.layout), copy(self.game.program), self.s.clone()
         program.layout = s.layout = layout
         layout.faces, layout.face_of = list(layout.faces), list(layout.face_of)
@@ -77,7 +89,18 @@ class Onlooker:
             layout.face_of[card] = len(layout.faces)
             layout.faces.append(evolve(self.layout.face(card), id=f"swapped {card}", name=f"swapped {card}"))
         s.log = [self._renamed(entry, swapped, layout) for entry in s.log[self.lines.start :]]
+        self._change_numbers(s, player)
         return Viewer(Game(program, s), player).view()
+
+    def _change_numbers(self, s, player):
+        counters = [name for name, counter in self.layout.counters.items() if counter.secret]
+        for name in counters:
+            for entity, at in enumerate(self.layout.span(name)):
+                s.counts[at] += s.player(entity) != player
+        for line, entry in enumerate(s.log):
+            secret = self.secret_roll if entry.verb == ROLL else entry.verb == CHANGE and entry.name in counters
+            if secret and s.player(entry.event[0]) != player:
+                s.log[line] = entry._replace(event=(*entry.event[:2], *(value + 1 for value in entry.event[2:])))
 
     def _renamed(self, entry, swapped, layout):
         """The log holds the name of the card that is behind an event."""

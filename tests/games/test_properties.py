@@ -11,6 +11,7 @@ from cardlang.playtest.simulation import MOST_DECISIONS, play_out, program_for
 from cardlang.sources.games import load_sources
 from cardlang_engine.game import Game
 from cardlang_engine.runtime import movement
+from cardlang_engine.runtime.position import CHANGE, ROLL, Position
 from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Decision, Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
@@ -27,15 +28,18 @@ def program_of(way):
     return program_for(design_of(way.game, way.players), way.options)
 
 
-def stops(game, random):
+def stops(game, random, for_chance=False):
     """Plays at random to the end, and pauses each time that the game waits."""
-    waiting = game.position.waiting or game.run(random.randrange)
+    luck = None if for_chance else random.randrange
+    waiting = game.position.waiting or game.run(luck)
     for _ in range(MOST_DECISIONS):
         yield waiting
         if isinstance(waiting, Over):
             return
-        answerer = simulated_answer if isinstance(waiting, Question) else random_bot
-        waiting = game.answer(answerer(game, waiting, random), random.randrange)
+        if isinstance(waiting, Question):
+            waiting = game.answer(simulated_answer(game, waiting, random), luck)
+        else:
+            waiting = game.answer(random.randrange(len(waiting.options)), luck)
     pytest.fail("the game does not end")
 
 
@@ -87,15 +91,15 @@ def test_a_clone_plays_on_identically_and_leaves_its_original_alone(way):
 
 
 def leaks(program):
-    """The views that change when the cards that their player cannot know are swapped for others."""
+    """The views that change when what their player cannot know is swapped for something else."""
     game, random = Game.boxed(program, logged=True), Random(SEED)
     onlooker, sampling = Onlooker(game), Random(SEED)
-    for number, waiting in enumerate(stops(game, random)):
+    for number, waiting in enumerate(stops(game, random, for_chance=True)):
         onlooker.catch_up()
-        if number < 20 or sampling.random() < 0.2:
+        if number < 40 or onlooker.secret_roll or sampling.random() < 0.12:
             deciding = [waiting.player] if isinstance(waiting, Decision) else []
             for player in {sampling.choice(program.layout.players), *deciding}:
-                real, swapped = onlooker.view(player), onlooker.view(player, onlooker.secrets(player))
+                real, swapped = onlooker.view(player), onlooker.swapped_view(player)
                 if real != swapped:
                     yield real, swapped
         onlooker.forget()
@@ -122,20 +126,31 @@ def _shuffling_hides_nothing(s, actor, zone):
     return True
 
 
-@pytest.mark.parametrize(
-    ("table", "key", "fault"),
-    [
-        (vars(movement), "viewers", _every_zone_is_open),
-        (movement.PRIMITIVES, "look at", _looking_shows_everyone),
-        (movement.PRIMITIVES, "shuffle", _shuffling_hides_nothing),
-    ],
-    ids=["open hands", "open looks", "remembered shuffles"],
-)
-def test_the_hidden_card_check_catches_an_engine_that_leaks(monkeypatch, tmp_path, table, key, fault):
+def _publishing(verb):
+    record = Position.record
+
+    def record_openly(s, kind, event, seen, *rest):
+        record(s, kind, event, (-1,) * len(seen) if kind == verb else seen, *rest)
+
+    return record_openly
+
+
+FAULTS = {
+    "open hands": lambda patch: patch.setattr(movement, "viewers", _every_zone_is_open),
+    "open looks": lambda patch: patch.setitem(movement.PRIMITIVES, "look at", _looking_shows_everyone),
+    "remembered shuffles": lambda patch: patch.setitem(movement.PRIMITIVES, "shuffle", _shuffling_hides_nothing),
+    "logged draws": lambda patch: patch.setattr(Position, "record", _publishing("draw")),
+    "logged dice": lambda patch: patch.setattr(Position, "record", _publishing(ROLL)),
+    "logged counters": lambda patch: patch.setattr(Position, "record", _publishing(CHANGE)),
+}
+
+
+@pytest.mark.parametrize("break_engine", FAULTS.values(), ids=FAULTS)
+def test_the_hidden_card_check_catches_an_engine_that_leaks(monkeypatch, tmp_path, break_engine):
     (tmp_path / "game.rules").write_text(PEEKING)
     design = compile_design(load_sources(tmp_path))
     assert not list(leaks(program_for(design, ())))
-    monkeypatch.setitem(table, key, fault)
+    break_engine(monkeypatch)
     assert list(leaks(program_for(design, ())))
 
 
@@ -143,6 +158,9 @@ PEEKING = """
 Game: Peeking
   Language: 1
   Players: North, South
+Counter: luck
+  Of: each player
+  Seen by: its owner
 Deck: Stock
   Holds: all cards
 Card: Acorn
@@ -154,6 +172,7 @@ Phase: Turn
   Does:
     Draw the top 2 cards of the Stock.
     Look at the top card of the Stock.
+    Secretly roll 1d6, then add the roll to your luck.
     You may discard a card.
     Shuffle all cards in your discard pile into the Stock.
     If the Turn number is 6, you win.
