@@ -20,6 +20,7 @@ log           tell the whole game so far
 undo          take back the last answer that a person gave
 ruling FILE [TURNS]   write this Turn, or Turns such as 2-4, as a ruling
 quit          save and leave"""
+_TIE = "\N{NO-BREAK SPACE}"
 _MOST_NAMED = 6  # in a pile that is only glanced at
 
 
@@ -37,7 +38,7 @@ def wrapped(text: str, indent: int = 0, hanging: int = 2) -> str:
                 break_on_hyphens=False,
             )
         )
-    return "\n".join(lines)
+    return "\n".join(lines).replace(_TIE, " ")
 
 
 def log(lines: Sequence[Line]) -> Iterator[str]:
@@ -109,7 +110,7 @@ class Table:
     def _pile(self, zone: ZoneView) -> str:
         names = counted([card.name for card in reversed(zone.cards)])
         known = ", ".join(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
-        return f"{capital(zone.zone)} {len(zone.cards) + zone.unknown}" + f" ({known})" * bool(names)
+        return f"{capital(zone.zone)} {len(zone.cards) + zone.unknown}".replace(" ", _TIE) + f" ({known})" * bool(names)
 
     def _card(self, card: CardView, copies: int) -> str:
         name = f"{copies} × {card.name}" if copies > 1 else card.name

@@ -124,7 +124,8 @@ class Narrator:
             else:
                 lines += [heading] if heading else []
                 heading, cause = None, "" if told.cause in phases else told.cause
-                lines.append(Line(f"{capital(self._sentence(told, names))}.", cause, told.depth))
+                words = capital(self._sentence(told, names))
+                lines.append(Line(words + "." * (words[-1] not in ".!?"), cause, told.depth))
         return lines
 
     def _sentence(self, told: Happening, firsts: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, error
@@ -16,6 +16,7 @@ from cardlang.playtest.narration import Line, Narrator, capital
 from cardlang.playtest.resuming import resume
 from cardlang.playtest.saves import HUMAN, Save, Setup
 from cardlang.playtest.simulation import program_for
+from cardlang.playtest.standings import standings
 from cardlang_engine.names import level_name
 from cardlang_engine.views import EVERYONE, View
 from cardlang_engine.waiting import ByHand, Chance, Decision, Over, Question
@@ -153,7 +154,13 @@ class Sitting:
         return Narrator(self.history.game, self.design.words(), player)
 
     def view(self) -> View:
-        return self.narrator().viewer.view(len(self.history.game.position.log or ()))
+        viewer = self.narrator().viewer
+        view = viewer.view(len(viewer.s.log or ()))
+        players = (
+            evolve(one, counters=(*one.counters, *standings(viewer, self.design.words(), player)))
+            for player, one in enumerate(view.players, 1)
+        )
+        return evolve(view, players=tuple(players))
 
     def inquiries(self) -> Inquiries:
         return Inquiries(self.design, self.narrator())

@@ -164,3 +164,16 @@ def test_an_endless_run_of_forced_choices_is_a_stall(tmp_path, monkeypatch):
     monkeypatch.setattr("cardlang.playtest.history.MOST_STEPS", 50)
     sitting = dealt(tmp_path, "\n    Repeat until the tide is high:\n      Choose a Gull card.")
     assert sitting.prompt().text == "The game cannot go on: play goes round without end, in Set-up."
+
+
+def test_a_players_own_numbers_are_shown_unless_they_count_hidden_cards(tmp_path):
+    terms = (
+        "Term: a player's wealth\n  Means: the total Worth of their cards in play\n"
+        "Term: a player's savings\n  Means: the total Worth of the cards in their hand\n"
+        "Card: Forgery\n  Types: Trick\n  Text: While this card is in your hand, your Salt cards get +9 Worth.\n"
+    )
+    sitting = dealt(tmp_path, giving(North=["Salt", "Forgery"], South=["Salt"]), terms)
+    choose(sitting, "Play Salt")
+    assert sitting.view().players[0].counters == (("coins", "1"), ("wealth", "1"))
+    choose(sitting, "Pass")
+    assert sitting.view().players[0].counters == (("coins", "1"), ("wealth", "10"))
