@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from cardlang.playtest.narration import Line, capital, counted, marks
+from cardlang.playtest.chronicle import Line, capital, counted
+from cardlang.playtest.narration import marks
 from cardlang.playtest.sitting import Prompt
 from cardlang_engine.rulebook import OUT_OF_GAME, TURN, TURN_NUMBER, Zone
 from cardlang_engine.views import CardView, View, ZoneView
@@ -46,7 +47,13 @@ def log(lines: Sequence[Line]) -> Iterator[str]:
         if line.heading:
             yield click.style(f"  {line.text}" if line.depth else line.text, bold=not line.depth, fg="cyan")
         else:
-            yield wrapped(line.text + f" [{line.cause}]" * bool(line.cause), 4 + 2 * min(line.depth, 6))
+            indent = 4 + 2 * min(line.depth, 6)
+            text = wrapped(line.text + f" [{line.cause}]" * bool(line.cause), indent)
+            if line.task:
+                text = click.style(
+                    f"{text}\n{wrapped(f'On your table: {line.task}', indent + 2)}", fg="yellow", bold=True
+                )
+            yield text
 
 
 def question(prompt: Prompt) -> Iterator[str]:

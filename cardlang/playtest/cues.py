@@ -7,8 +7,8 @@ from attrs import evolve, frozen
 from cardlang.compiler.english import English
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.compiler.wording import listing
+from cardlang.playtest.chronicle import capital
 from cardlang.playtest.history import unlogged
-from cardlang.playtest.narration import capital
 from cardlang.playtest.positions import Position
 from cardlang_engine import probes
 from cardlang_engine.game import Game

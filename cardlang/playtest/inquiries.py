@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from cardlang.compiler.design import Design
 from cardlang.compiler.wording import listing
-from cardlang.playtest.narration import Narrator, capital, counted
+from cardlang.playtest.chronicle import capital, counted
+from cardlang.playtest.narration import Narrator
 from cardlang.sources.blocks import Block
 from cardlang.sources.markup import pieces
 from cardlang.spelling import did_you_mean

@@ -10,9 +10,10 @@ from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.playtest import saves
 from cardlang.playtest.bots import bot_called, simulated_answer
+from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.history import History, Step, unlogged
 from cardlang.playtest.inquiries import Inquiries
-from cardlang.playtest.narration import Line, Narrator, capital
+from cardlang.playtest.narration import Narrator
 from cardlang.playtest.resuming import resume
 from cardlang.playtest.saves import HUMAN, Save, Setup
 from cardlang.playtest.simulation import program_for

@@ -14,13 +14,17 @@ class Names:
         for card in layout.cards:
             dealt_to[layout.face_of[card]].add(layout.holder[layout.start[card]])
         self.entities = ["", *map(layout.name, layout.players)]
-        copies = Counter(self.entities)
+        copies: Counter[tuple[str, str]] = Counter()
+        taken = set(self.entities)
         for card in layout.cards:
             name, holder = layout.face(card).id, layout.holder[layout.start[card]]
-            if holder and len(dealt_to[layout.face_of[card]]) > 1:
-                name += f" of {self.entities[holder]}"
-            copies[name] += 1
-            self.entities.append(name if copies[name] == 1 else f"{name} #{copies[name]}")
+            whose = f" of {self.entities[holder]}" if holder and len(dealt_to[layout.face_of[card]]) > 1 else ""
+            unique = ""
+            while unique in taken:  # a card's own name can look like one that is made here
+                copies[name, whose] += 1
+                unique = name + f" #{copies[name, whose]}" * (copies[name, whose] > 1) + whose
+            taken.add(unique)
+            self.entities.append(unique)
         self.zones = [
             f"{kind.name} of {self.entities[holder]}" if holder else kind.name
             for kind, holder in zip(layout.zone_kind, layout.holder, strict=True)

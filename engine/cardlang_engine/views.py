@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from cardlang_engine.effects.instructions import NOTHING, SetState, steps_of
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
-from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, THIS, Entry, Event
+from cardlang_engine.rulebook import TURN
+from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST, THIS, Entry, Event
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
@@ -86,7 +88,9 @@ class Viewer:
     def place(self, zone: int) -> str:
         bottom, zone = "bottom of " * (zone < 0), max(zone, ~zone)
         holder, name = self.layout.holder[zone], self.layout.zone_kind[zone].name
-        return bottom + (f"{name} ({self.name(holder)})" if holder else name)
+        if holder and name.partition(" ")[0] in ("in", "on", "out", "aside"):
+            return f"{bottom}{name} ({self.name(holder)})"
+        return bottom + (f"{possessive(self.name(holder))} {name}" if holder else name)
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
         known = self.game.program.verbs.get(verb or "")
@@ -128,7 +132,8 @@ class Viewer:
 
     def _nested(self, since: int) -> Iterator[tuple[Entry, list[Entry]]]:
         log, verbs = self.s.log or [], self.game.program.verbs
-        start = next((n for n in range(min(since, len(log) - 1), 0, -1) if log[n].verb == "begin"), 0)
+        earlier = range(min(since, len(log) - 1), 0, -1)
+        start = next((n for n in earlier if log[n].verb == "begin" and log[n].cause == TURN), 0)
         around: list[Entry] = []
         for index, entry in enumerate(log[start:], start):
             while around and not _inside(entry, around[-1]):
@@ -139,14 +144,13 @@ class Viewer:
                 around.append(entry)
 
     def _implied(self, entry: Entry, around: list[Entry]) -> bool:
+        if not around or _level(entry) != (outer := around[-1]).depth + 1:
+            return False
         if entry.verb == BECOME:
-            return bool(around) and entry.depth == around[-1].depth and entry.event[0] in around[-1].event[2:]
-        return (
-            entry.verb in ("move", "attach", "detach", "shuffle")
-            and bool(around)
-            and entry.depth == around[-1].depth + 1
-            and entry.event[2] in around[-1].event[2:]
-        )
+            steps = steps_of(self.game.program.verbs[outer.verb].body or NOTHING)
+            always = any(isinstance(step, SetState) and step.state == entry.name for step in steps)
+            return always and entry.event[0] in outer.event[2:]
+        return entry.verb in ("move", "attach", "detach", "shuffle") and entry.event[2] in outer.event[2:]
 
     # The table
 
@@ -163,9 +167,9 @@ class Viewer:
             if of != "card" or count != counter.start or (count and laid_out)
         ]
         asked = [
-            (name, level_name(s.asked[name, entity, 0], f.levels))
-            for name, f in facts.items()
-            if (name, entity, 0) in s.asked
+            (f"{name} to {self.name(other)}" if other else name, level_name(answer, facts[name].levels))
+            for (name, about, other), answer in s.asked.items()
+            if about == entity
         ]
         return (*found, *asked)
 
@@ -203,6 +207,18 @@ class Viewer:
         )
 
 
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def _level(entry: Entry) -> int:
+    """A verb is logged from a frame of its own, and a number or a state from the frame that changes it.
+
+    A phase counts as text that is set off, since it is its own cause.
+    """
+    return entry.depth + (entry.verb in (ROLL, TEST, CHANGE, BECOME, "begin"))
+
+
 def _inside(entry: Entry, outer: Entry) -> bool:
     """A verb's own steps stand one frame above it and share its cause. Text that it sets off stands higher."""
-    return entry.depth > outer.depth + (entry.cause != outer.cause)
+    return _level(entry) > outer.depth + (entry.cause != outer.cause)

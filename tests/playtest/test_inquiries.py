@@ -57,7 +57,7 @@ def test_asking_why_changes_nothing_and_never_refuses_a_move_on_offer(name):
     ("name", "shown"),
     [
         ("gold", "Gold (Cargo)\n  Worth 5. Roll 1d6. Add the roll to your coins."),
-        ("hand", "Hand (North): Salt\nHand (South): 2 hidden cards"),
+        ("hand", "North's hand: Salt\nSouth's hand: 2 hidden cards"),
         ("one net", "Rule: One net each\n  Text: You cannot play Net if"),
         ("Glod", 'Nothing is called "Glod". Did you mean "Gold"?'),
     ],

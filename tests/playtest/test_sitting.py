@@ -4,7 +4,7 @@ import pytest
 
 from cardlang.diagnostics import InputError
 from cardlang.playtest.bots import random_bot
-from cardlang.playtest.narration import Line
+from cardlang.playtest.chronicle import Line
 from cardlang.playtest.simulation import play_out, program_for
 from tests.games.bundled import GAMES, design_of
 from tests.playtest.tables import choose, dealt, giving, harbour, sit, wander, whole
