@@ -91,7 +91,7 @@ def load_sources(
     first, *overlays = map(lists.local, (game, *overlays))
     # An overlay may say how the lists under it are read, so block files come first, the topmost first of all.
     written = {one: _read(one, lists) for one in reversed(overlays) if not _is_spreadsheet(one)}
-    path = first if lists.is_linked(first) else find_game(str(first))
+    path = first if lists.is_linked(first) else find_game(str(game if first == Path(game) else first))
     if path.is_dir():
         sources = Sources(path.resolve().name, path, problems=problems, inherited={STANDARD})
         _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)

@@ -55,6 +55,11 @@ def test_a_wrong_column(column, status, words, write, cardlang):
     assert words in result.stderr
 
 
+def test_one_column_holds_the_names(write, cardlang):
+    result = cardlang("check", write("list.csv", "A,B\nOx,Ass"), "--column", "name=A", "--column", "name=B")
+    assert (result.exit_code, "given twice" in result.stderr) == (2, True)
+
+
 def test_a_mapping_saved_in_the_game(orchard, write, cardlang):
     tabs = {
         "Fruit": [["Was", "Kind", "Also", "Points", "Who, when"], ["Fig", "Fruit", "Pest", 2, "me"]],

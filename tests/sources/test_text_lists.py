@@ -102,6 +102,8 @@ def test_an_old_encoding_is_read_and_named(encoding, name, text, write):
             {n: {"Part": "Card", "Types": t} for n, t in (("A", "Effect"), ("B", "Rule"))},
         ),
         ("set_id,Name,Text\ns7,,x", {"s7": {"set_id": "s7", "Text": "x"}}),
+        ("Name,Power\nA,Take a card from the pile", {"A": {"Text": "Take a card from the pile"}}),
+        ("Name,Amount\nA,2\nB,500", {"A": {"Amount": "2"}, "B": {"Amount": "500"}}),
         (",Qty,Text\nA,1,x", {"A": {"Copies": "1", "Text": "x"}}),
         ("Type,Level\nA,1\nB,2", {"A": {"Types": "A", "Level": "1"}, "B": {"Types": "B", "Level": "2"}}),
         ("value,color\n2,#f00", {"Row 2": {"value": "2", "color": "#f00"}}),

@@ -41,6 +41,8 @@ class Columns:
             self._guess_name()
         if "Copies" not in self.keys:
             self._guess_copies()
+        if "Text" not in self.keys and terms is None:
+            self._guess_text()
         if "Text" not in self.keys and "Notes" in self.keys and not mapping.columns:
             column = self.keys["Notes"][0]
             self._say("note", "private-column", column, "is taken as private notes", self._hint("text", column))
@@ -112,6 +114,16 @@ class Columns:
         names = {cell for cell in self._values(column) if not _NOT_A_NAME.fullmatch(cell)}
         return len(names) > 0.6 * sum(len(row.cells) > 1 for row in self._body)
 
+    def _guess_text(self) -> None:
+        """Sentences are a card's text whatever they are headed, and would not fit where a stat is printed."""
+        for column in self._free:
+            values = self._values(column)
+            if sum(len(value.split()) >= 4 for value in values) * 2 >= max(len(values), 1):
+                self._take("Text", [column])
+                hint = "To choose another, add --column text=HEADER."
+                self._say("note", "guessed-column", column, "is taken as the cards' text", hint)
+                return
+
     def _guess_copies(self) -> None:
         possible, likely = [], []
         for column, cell in self._free.items():
@@ -119,8 +131,8 @@ class Columns:
                 counts = [count for value in self._values(column) if (count := count_in(value)) is not None]
                 steps = [after - before for before, after in pairwise(counts)]
                 is_serial = words in roles.ALSO_SERIAL and steps.count(1) * 2 > len(steps)
-                # The last of them may be a total.
-                is_small = len(counts) == len(self._values(column)) and sum(count >= 50 for count in counts[:-1]) == 0
+                each = counts[:-1] if len(counts) > 2 and counts[-1] == sum(counts[:-1]) else counts
+                is_small = len(counts) == len(self._values(column)) and max(each, default=0) < 50
                 if counts and not is_serial:
                     possible.append(column)
                     likely += [column] if is_small and roles.LOOSELY_COPIES.fullmatch(words) else []

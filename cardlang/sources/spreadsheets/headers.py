@@ -11,10 +11,6 @@ _DEEPEST = 50  # filled rows above a header
 _NUMBER = re.compile(r"[-+−$€£]?[0-9][0-9.,]*%?")
 
 
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
 def roles_in(row: Row, mapping: Mapping) -> set[str]:
     chosen = {folded(choice.name): choice.key for choice in mapping.columns}
     roles = set()
@@ -60,7 +56,7 @@ def _is_echoed(row: Row, rows: Sequence[Row]) -> bool:
 
 
 def _has_numbers(row: Row) -> bool:
-    return any(map(is_number, row.cells.values()))
+    return any(map(_NUMBER.fullmatch, row.cells.values()))
 
 
 def _could_head(row: Row, rows: Sequence[Row], mapping: Mapping) -> bool:
@@ -70,7 +66,7 @@ def _could_head(row: Row, rows: Sequence[Row], mapping: Mapping) -> bool:
     if roles_in(row, mapping) - {"Notes"} or any(map(is_familiar, row.cells.values())):
         return not _is_echoed(row, rows)
     columns = ([other.cells[at] for other in below if at in other.cells] for at, cell in row.cells.items() if cell[1:])
-    return len(row.cells) > 1 and any(len(cells) > 1 and all(map(is_number, cells)) for cells in columns)
+    return len(row.cells) > 1 and any(len(cells) > 1 and all(map(_NUMBER.fullmatch, cells)) for cells in columns)
 
 
 def _lower_half(header: Row, rows: Sequence[Row]) -> Row:

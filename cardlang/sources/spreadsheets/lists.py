@@ -14,7 +14,7 @@ from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.grid import Row
 from cardlang.sources.spreadsheets.mapping import KIND, Choice, Mapping
-from cardlang.sources.spreadsheets.roles import ROLES, canonical, folded
+from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical, folded
 from cardlang.sources.spreadsheets.tabs import card_tabs, cards_in, missing_columns
 from cardlang.sources.spreadsheets.tally import tally
 from cardlang.spelling import did_you_mean
@@ -129,6 +129,8 @@ class Lists:
             if key is None:
                 hint = did_you_mean(role, known, f"The roles are: {', '.join(known)}.")
                 raise error("unknown-role", f'"{role}" is not a role that a column can have', None, hint)
+            if key not in JOINED and any(choice.key == key for choice in choices):
+                raise error("unknown-role", f'"{role}" is given twice', None, "Only one column can have this role.")
             choices.append(Choice(key, header, at))
         return choices
 

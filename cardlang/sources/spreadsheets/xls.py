@@ -6,7 +6,7 @@ from typing import Any
 
 import xlrd  # type: ignore[import-untyped]
 
-from cardlang.sources.spreadsheets.archives import damaged
+from cardlang.sources.spreadsheets.archives import damaged, unpacking
 from cardlang.sources.spreadsheets.grid import Merge, Row, Tab
 from cardlang.sources.spreadsheets.number_formats import displayed
 
@@ -18,7 +18,9 @@ def xls_tabs(data: bytes, file: str) -> Iterator[Tab]:
         raise damaged(file) from None
     for sheet in book.sheets():
         merges = [Merge(left + 1, top + 1, end) for top, end, left, _ in sheet.merged_cells]
-        yield Tab(file, sheet.name, _rows(sheet, book), merges, bool(sheet.visibility))
+        with unpacking(file):
+            rows = list(_rows(sheet, book))
+        yield Tab(file, sheet.name, rows, merges, bool(sheet.visibility))
 
 
 def _rows(sheet: Any, book: Any) -> Iterator[Row]:
