@@ -123,7 +123,7 @@ class Lists:
 
     def _choices(self, terms: Terms | None, at: Location) -> list[Choice]:
         known = {folded(key): key for key in (*ROLES, *(terms.stats.values() if terms else ()))}
-        choices = []
+        choices: list[Choice] = []
         for role, header in self.columns:
             key = known.get(folded(canonical(role)))
             if key is None:
