@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import Edition, game_options
-from cardlang.cli.printing import PAPER
+from cardlang.cli.printing import PAPER, Ticker
 from cardlang.cli.report import count, reported
 from cardlang.diagnostics import InputError
 
@@ -16,9 +16,10 @@ from cardlang.diagnostics import InputError
 @PAPER
 @game_options
 def build(game: str | None, out: Path, paper: str, edition: Edition, as_json: bool) -> None:
-    """Check a game, run its rulings, and write its reference and card sheets.
+    """Write a game's reference and card sheets.
 
-    With no GAME, builds every game under ./cards, or else the bundled games.
+    It checks the game and runs its rulings first. With no GAME, it builds every game under ./cards, or else the
+    bundled games.
 
     Example: cardlang build great-war --out print
     """
@@ -29,7 +30,7 @@ def build(game: str | None, out: Path, paper: str, edition: Edition, as_json: bo
         for one in [game] if game else games_in(Path("cards")) or games_in(BUNDLED):
             try:
                 design = edition.load(one)
-                built = build_game(design, out, paper, edition.options, edition.as_printed)
+                built = build_game(design, out, paper, edition.options, edition.as_printed, Ticker())
             except InputError as mistake:
                 report.diagnostics += mistake.diagnostics
                 report.lines.append(f"{Path(one).name}: nothing was written.")

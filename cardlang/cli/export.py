@@ -69,7 +69,7 @@ def export(
         else:
             done = exporting.export_tts(faces, choice.look(design), out, host, Ticker())
         report.diagnostics += done.diagnostics
-        copies = sum(face.copies for face in faces)
-        report.data.update(cards=len(faces), copies=copies, files=[str(file) for file in done.files])
-        size = f"{count(len(faces), 'card')}, {count(copies, 'copy', 'copies')}"
+        cards, copies = len({face.id for face in faces}), sum(face.copies for face in faces)
+        report.data.update(cards=cards, copies=copies, files=[str(file) for file in done.files])
+        size = f"{count(cards, 'card')}, {count(copies, 'copy', 'copies')}"
         report.lines.append(f"{design.title}: {size}, in {done.files[-1] if kind == 'tts' else out}")

@@ -29,7 +29,10 @@ class Asset:
     def find(self, what: str, usual_folder: str, most_bytes: int) -> Path:
         """The file, either in the folder or in the `usual_folder` inside it."""
         name = self.name.replace("\\", "/")
-        if PureWindowsPath(name).anchor or "://" in name:
+        if "://" in name:
+            advice = "Nothing is fetched. Save it into the folder that holds the cards, and give its name."
+            raise self.passage.error("outside-folder", f'The {what} "{self.name}" is on the web', advice)
+        if PureWindowsPath(name).anchor:
             raise self._outside(what)
         places = (self.folder / name, self.folder / usual_folder / name)
         for path in places:
@@ -43,10 +46,8 @@ class Asset:
             return path.resolve()
         beside = [file.name for path in places for file in listing(path.parent, self.folder)]
         hint = did_you_mean(places[0].name, beside, f'Put it beside the cards, or in a folder "{usual_folder}" there.')
-        raise self.passage.error("missing-art" if what == "picture" else "missing-file", self._absent(what), hint)
-
-    def _absent(self, what: str) -> str:
-        return f'There is no {what} "{self.name}"'
+        code = "missing-art" if what == "picture" else "missing-file"
+        raise self.passage.error(code, f'There is no {what} "{self.name}"', hint)
 
     def _outside(self, what: str) -> InputError:
         hint = "Copy the file itself into the folder that holds the cards, and name it from there."

@@ -9,9 +9,11 @@ from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
+from cardlang.press.gallery import Progress
 from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
+from cardlang.press.proofs import silent
 from cardlang.press.reference import reference_pdf, reference_warnings
 from cardlang.press.sheets import sheets_pdf
 from cardlang.review.checks import design_checks
@@ -28,7 +30,9 @@ class Built:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def build_game(design: Design, out: Path, paper: str, options: Iterable[str], as_printed: bool) -> Built:
+def build_game(
+    design: Design, out: Path, paper: str, options: Iterable[str], as_printed: bool, progress: Progress = silent
+) -> Built:
     """Rulings describe the corrected game, so `as_printed` makes one that fails a warning."""
     design.require_sound()
     verdicts = run_rulings(design, options)
@@ -36,7 +40,7 @@ def build_game(design: Design, out: Path, paper: str, options: Iterable[str], as
     if failures and not as_printed:
         raise InputError(*failures)
     reference = reference_of(design, [(verdict.block, verdict.passed) for verdict in verdicts])
-    sheets = sheets_pdf(faces_of(design), look_of(design), Imposition(paper))
+    sheets = sheets_pdf(faces_of(design), look_of(design), Imposition(paper), progress)
     folder = out / design.sources.name
     files = {
         folder / "reference.md": reference_markdown(reference).encode(),

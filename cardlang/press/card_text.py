@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from attrs import evolve
 
 from cardlang.compiler.vocabulary import Form, Vocabulary
+from cardlang.diagnostics import InputError
 from cardlang.press.contents import Paragraph, Run, Style
 from cardlang.sources.markup import pieces
 from cardlang.sources.passages import Passage
@@ -49,14 +51,15 @@ def paragraphs(passage: Passage | None, vocabulary: Vocabulary | None = None) ->
         for runs in letters[start:end]:
             runs[:] = [Run(run.text, _over(style, run.style)) for run in runs]
 
-    if vocabulary is not None:
-        for start, end in reminders(passage, vocabulary.lexicon):
+    # Text that cannot be divided into sentences has had its warning, and prints as it was typed.
+    with suppress(InputError):
+        for start, end in reminders(passage, vocabulary.lexicon) if vocabulary else ():
             restyle(start, end, "reminder")
-        for start, end, reminder in _keywords(passage, vocabulary):
+        for start, end, reminder in _keywords(passage, vocabulary) if vocabulary else ():
             restyle(start, end, "keyword")
-            stop = _STOP.match(passage.text, end)
-            if reminder and not passage.text[stop.end() if stop else end :].lstrip().startswith("("):
-                letters[(stop.end() if stop else end) - 1].append(Run(f" ({reminder})", "reminder"))
+            after = stop.end() if (stop := _STOP.match(passage.text, end)) else end
+            if reminder and not passage.text[after:].lstrip().startswith("("):
+                letters[after - 1].append(Run(f" ({reminder})", "reminder"))
     lines = groupby((run for runs in letters for run in runs), lambda run: run.text == "\n")
     return tuple(tuple(_joined(line)) for is_break, line in lines if not is_break)
 

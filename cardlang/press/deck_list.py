@@ -26,10 +26,24 @@ _LONGEST_STAT, _LONGEST_LABEL = 8, 22
 
 
 def faces_of(design: Design) -> list[Face]:
-    """Each of the game's own cards once, deck by deck, with all the copies that the game needs."""
-    faces = _faces(design)
-    order = {deck.block.name: position for position, deck in enumerate(design.decks)}
-    return sorted((face for face in faces if face.copies), key=lambda face: order.get(face.piles[0].name, len(order)))
+    """The game's own cards, deck by deck, with all the copies that the game needs.
+
+    A card that is in several decks, each with a colour of its own, has a face for each.
+    """
+    faces = []
+    for face in _faces(design):
+        piles = face.piles if len(face.piles) > 1 and _kept_apart(face.piles) else ()
+        faces += [_in_pile(face, pile) for pile in piles] or [face]
+    return sorted((face for face in faces if face.copies), key=lambda face: face.piles[0].position)
+
+
+def _kept_apart(piles: Sequence[Pile]) -> bool:
+    return len(piles) == 1 or all(pile.accent for pile in piles)
+
+
+def _in_pile(face: Face, pile: Pile) -> Face:
+    dressed = evolve(face, deck=pile.name, accent=pile.accent, position=pile.position, back=evolve(pile, copies=0))
+    return evolve(dressed, copies=pile.copies, piles=(pile,))
 
 
 def chosen(faces: Sequence[Face], cards: Iterable[str], decks: Iterable[str]) -> list[Face]:
@@ -64,7 +78,9 @@ def decks_of(design: Design) -> list[Deck]:
     """Each deck that has any of the game's own cards, and last any cards that are in none."""
     own = {face.id: face for face in _faces(design)}
     decks, dealt = [], set()
-    for position, deck in enumerate(design.decks):
+    places = _numbered(deck.block.name for deck in design.decks)
+    for deck in design.decks:
+        position = places[deck.block.name]
         groups: dict[str, list[Face]] = {}
         for card, copies in deck.cards:
             if face := own.get(card.face.id):
@@ -96,7 +112,7 @@ def _accent(colour: Passage | None) -> str | None:
 def _faces(design: Design) -> list[Face]:
     cards, piles = design.own_cards(), _piles(design)
     decks = {pile.name for held in piles.values() for pile in held}
-    mixed = {pile.name for held in piles.values() if len({pile.name for pile in held}) > 1 for pile in held}
+    mixed = {pile.name for held in piles.values() if not _kept_apart(held) for pile in held}
     kinds = _numbered(kind for card in design.cards for kind in card.block.items("Types")[:1])
     folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
     short = _short_columns([card for card, _ in cards])
@@ -104,7 +120,7 @@ def _faces(design: Design) -> list[Face]:
     faces = []
     for card, copies in cards:
         face, held = _face(card, design, short), piles[card.face.id]
-        first, alone = held[0], len({pile.name for pile in held}) == 1
+        first, alone = held[0], len(held) == 1
         # Where decks do not tell cards apart, types do.
         by_type = face.types and (len(decks) == 1 or not alone or not first.name)
         named = next((COLOURS[kind.casefold()] for kind in face.types if kind.casefold() in COLOURS), None)
@@ -128,20 +144,25 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 
 
 def _piles(design: Design) -> dict[str, list[Pile]]:
-    """The decks that each card is in: those that the rules deal it to, or else the one in its own column."""
-    piles: dict[str, list[Pile]] = {}
-    cards = design.own_cards()
-    places = _numbered([*(deck.block.name for deck in design.decks), *(card.block.text("Deck") for card, _ in cards)])
+    """The decks that each card is in: those that the rules deal it to, or else the one in its own column.
+
+    A base game's cards count too, so that an expansion's cards match the decks that they join.
+    """
+    piles: dict[str, dict[str, Pile]] = {}
+    places = _numbered([*(deck.block.name for deck in design.decks), *(c.block.text("Deck") for c in design.cards)])
+    whole = evolve(design, sources=evolve(design.sources, inherited=set()))
+    # The versions of a deck for different options share their cards, and the first one's colour.
+    colours = {deck.block.name: _accent(deck.block.get("Colour")) for deck in reversed(design.decks)}
     for deck in design.decks:
         name, held = deck.block.name, {card.face.id for card, _ in deck.cards}
-        for card, copies in evolve(design, decks=[deck]).own_cards():
+        for card, copies in evolve(whole, decks=[deck]).own_cards():
             if card.face.id in held:
-                pile = Pile(name, copies, places[name], _accent(deck.block.get("Colour")))
-                piles.setdefault(card.face.id, []).append(pile)
-    for card, copies in cards:
+                pile = piles.setdefault(card.face.id, {}).get(name, Pile(name, 0, places[name], colours[name]))
+                piles[card.face.id][name] = evolve(pile, copies=max(pile.copies, copies))
+    for card in design.cards:
         name = card.block.text("Deck")
-        piles.setdefault(card.face.id, [Pile(name, copies, places[name])])
-    return piles
+        piles.setdefault(card.face.id, {name: Pile(name, card.copies, places[name])})
+    return {card: list(held.values()) for card, held in piles.items()}
 
 
 def _is_short(field: Field) -> bool:

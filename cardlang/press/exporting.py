@@ -1,6 +1,7 @@
 """Writes an export: a JSON file, or a folder of pictures that replaces the last only once it is whole."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -28,16 +29,19 @@ class Exported:
 def export_json(faces: Sequence[Face], out: Path) -> Exported:
     if any(face.location.file == shown(out) for face in faces):
         raise error("unwritable-file", "The export would replace the card list itself", Location(shown(out)))
+    copies: Counter[str] = Counter()
+    for face in faces:
+        copies[face.id] += face.copies
     cards = [
         {
             "id": face.id,
             "name": face.name,
-            "copies": face.copies,
+            "copies": copies[face.id],
             "types": face.types,
             "text": unwrapped(text) if (text := face.cell("Text")) else "",
             "fields": {key: unwrapped(value) for key, value in face.cells if key.casefold() != "text"},
         }
-        for face in faces
+        for face in {face.id: face for face in faces}.values()
     ]
     write_together({out: (json.dumps({"cards": cards}, indent=2, ensure_ascii=False) + "\n").encode()})
     return Exported((out,), ())

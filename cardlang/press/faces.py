@@ -61,7 +61,7 @@ class Dresser:
         return side | {
             "style": "blank" if side["background"] else "back",
             "outlined": shared.style == "low-ink",
-            "title": self.lettering.words(self.look.title if label != self.look.title else ""),
+            "title": self.lettering.words(self.look.back_title if label != self.look.back_title else ""),
             "name": self.lettering.words(label),
             "boxes": self._boxes.filled(boxes, face, layout, self._size(layout)),
         }
@@ -89,7 +89,6 @@ class Dresser:
             "font": self.fonts.family(layout.font),
             "title_font": self.fonts.family(layout.title_font or layout.font),
             "pattern": self.gallery.drawn(ornament.pattern(pattern, livery.emblem, weave)),
-            "emblem_share": 0.8 if layout.emblem and layout.emblem.is_picture else 0.52,
             "round": pattern == "rosette",
             "emblem": emblem or {"file": self.gallery.drawn(ornament.emblem_svg(livery.emblem)), "colour": None},
         }

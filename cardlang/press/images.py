@@ -5,6 +5,7 @@ import re
 import struct
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -55,7 +56,9 @@ def side_pictures(
     for batch in batches(numbers, min(int(_PIXELS_AT_ONCE // pixels), 50)):
         if done:
             release_memory()
-        document = proofs.document("pictures.typ.j2", batch, {"order": batch})
+        document = proofs.document(
+            "pictures.typ.j2", batch, {"order": batch, "dpi": proofs.dpi if kind == "png" else None}
+        )
         pictures = document.pictures(kind, proofs.dpi)
         proofs.note_overflows(document.answers())
         yield from (_with_dpi(picture, proofs.dpi) if kind == "png" else picture for picture in pictures)
@@ -67,9 +70,10 @@ def png_files(faces: Sequence[Face], proofs: Proofs, backs: bool, progress: Prog
     names: dict[int, str] = {}
     taken: set[str] = set()
     cards = []
+    faces_of_card = Counter(face.id for face in faces)
     for face in faces:
         front = proofs.front(face)
-        names[front] = _unused(file_stem(face.id), taken)
+        names[front] = _unused(file_stem(face.id if faces_of_card[face.id] == 1 else f"{face.id} {face.deck}"), taken)
         cards.append({"id": face.id, "name": face.name, "copies": face.copies, "front": names[front]})
         if backs:
             if (back := proofs.back(face)) not in names:

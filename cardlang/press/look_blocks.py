@@ -36,7 +36,8 @@ def look_of(design: Design) -> Look:
         raise InputError(*reader.problems)
     folders = dict.fromkeys(folder_of(layer, design) for layer in dict.fromkeys(b.layer for b in design.sources.blocks))
     fonts = tuple(font for folder in folders for font in fonts_in(folder))
-    return Look(design.title, layouts, boxes, icons, fonts, tuple(reader.problems))
+    first = design.sources.bases[0].name if design.sources.bases else design.title
+    return Look(design.title, layouts, boxes, icons, fonts, tuple(reader.problems), first)
 
 
 class _Reader:

@@ -104,6 +104,7 @@ class Look:
     icons: tuple[Icon, ...] = ()
     font_files: tuple[Asset, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
+    back_title: str = ""  # an expansion's backs carry its base game's name, or they would stand out
     # For one run, these outrank the layouts. Boxes stretch to the size, and give way to the style.
     style: str | None = None
     size: Size | None = None

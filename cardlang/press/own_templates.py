@@ -50,7 +50,9 @@ def _run(template: Asset, numbers: list[int], proofs: Proofs, pdf: Path) -> None
                 check=True,
             )
         except subprocess.SubprocessError as failure:
-            what = "time" if isinstance(failure, subprocess.TimeoutExpired) else "memory"
+            what = "memory" if isinstance(failure, subprocess.CalledProcessError) else "time"
+            if isinstance(failure, subprocess.CalledProcessError) and _is_own_fault(failure):
+                raise RuntimeError(failure.stderr.decode(errors="replace")) from None
             message = f'The template "{template.name}" was stopped, having run out of {what}'
             raise template.passage.error("limit", message, "Look for a loop that runs on and on.") from None
     for one in json.loads(ended.stdout):
@@ -58,3 +60,8 @@ def _run(template: Asset, numbers: list[int], proofs: Proofs, pdf: Path) -> None
         proofs.found.append(Diagnostic(location=Location(**at | {"mark": tuple(at["mark"])}), **one))
     if has_errors(proofs.found):
         raise InputError(*proofs.diagnostics)
+
+
+def _is_own_fault(failure: subprocess.CalledProcessError) -> bool:
+    """A process that runs out of memory either says so or is killed by a signal."""
+    return failure.returncode > 0 and b"memory" not in failure.stderr.lower()

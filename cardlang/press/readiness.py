@@ -12,7 +12,7 @@ _PRINTED_FROM = ("Card", "Deck", "Game", "Layout", "Box", "Icon")
 def warnings_for_print(design: Design) -> list[Diagnostic]:
     """The design's diagnostics, with those about how it plays as warnings. Any other error is raised."""
     playing = {
-        (field.value.file, line.number, field.value.cell)
+        (field.value.file, field.value.tab, line.number, field.value.cell)
         for block in design.sources.blocks
         for field in block.fields
         if block.kind not in _PRINTED_FROM or field.key.casefold() == "text"
@@ -21,7 +21,7 @@ def warnings_for_print(design: Design) -> list[Diagnostic]:
 
     def softened(one: Diagnostic) -> Diagnostic:
         at = one.location
-        in_play = not playing.isdisjoint({(at.file, at.line, None), (at.file, at.line, at.column)})
+        in_play = not playing.isdisjoint((at.file, at.tab, at.line, cell) for cell in (None, at.column))
         forgiven = in_play and one.severity == "error" and one.code not in ("limit", "unknown-key")
         return evolve(one, severity="warning") if forgiven else one
 

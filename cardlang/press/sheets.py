@@ -17,6 +17,7 @@ from cardlang.press.typesetting import Document, Json, batches, release_memory
 from cardlang.sources.limits import MOST_COPIES
 
 _PAGES_AT_ONCE = 24  # Typst holds a whole document in memory, and cannot be interrupted
+_BARE: Json = {"marks": (), "foot": None, "guides": False, "fold": False}
 
 
 @frozen
@@ -32,10 +33,11 @@ def sheets_pdf(faces: Sequence[Face], look: Look, imposition: Imposition, progre
     copies = sum(face.copies for face in faces)
     if copies > MOST_COPIES:
         raise error("limit", f"This is over the limit of {MOST_COPIES:,} copies in one print run")
-    if not copies:
-        raise error("no-cards", "There are no cards to print")
     with proofing(look, imposition.bleed) as proofs:
         pages = list(_pages(faces, proofs, imposition))
+        if not pages:
+            proofs.found.append(Diagnostic("warning", "no-cards", "There are no cards, so the sheet is blank"))
+            pages = [_BARE | {"cards": ()}]
         proofs.develop(progress, look.title)
         run_templates(proofs, progress)
         paper = paper_size(imposition.paper)
@@ -69,7 +71,7 @@ def _pages(faces: Sequence[Face], proofs: Proofs, imposition: Imposition) -> Ite
     for size, cards in sizes.items():
         grid = Grid.fullest(imposition, size)
         slots = grid.slots
-        bare = {"marks": (), "guides": imposition.marks == "safe", "foot": None, "fold": imposition.backs == "fold"}
+        bare = _BARE | {"guides": imposition.marks == "safe", "fold": imposition.backs == "fold"}
         marked = bare | {"marks": () if imposition.marks == "none" else grid.cut_marks}
         marked["foot"] = None if imposition.marks == "none" else (grid.foot, str(size))
         for sheet in batches(cards, len(slots)):

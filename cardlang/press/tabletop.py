@@ -30,7 +30,7 @@ def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: P
     order = [number for back, cards in by_back.items() for number in (back, *(front for _, front in cards))]
     pictures = side_pictures(proofs, order, progress)
     address = host.rstrip("/") + "/"
-    cards: dict[str, Json] = {}
+    cards: dict[tuple[str, str], Json] = {}
     sheets = 0
     for back, alike in by_back.items():
         yield (back_file := _file("back", [next(pictures)], 1, 1))
@@ -43,7 +43,7 @@ def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: P
             sheet |= {"NumWidth": across, "NumHeight": down, "BackIsHidden": True, "UniqueBack": False}
             scale = proofs.size(back).height / CARDS["poker"].height
             for place, (face, _) in enumerate(batch):
-                cards[face.id] = {
+                cards[face.id, face.deck] = {
                     "Name": "Card",
                     "Transform": _transform(0, scale),
                     "Nickname": face.name,
@@ -55,7 +55,7 @@ def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: P
     piles: dict[tuple[str, float], list[Json]] = {}
     for face in faces:
         for pile in face.piles:
-            card = cards[face.id]
+            card = cards[face.id, face.deck]
             piles.setdefault((pile.name or proofs.look.title, card["Transform"]["scaleX"]), []).extend(
                 [card] * pile.copies
             )

@@ -63,7 +63,7 @@ def test_a_png_has_the_size_resolution_and_bleed_asked_for(export, options, size
     with Image.open("out/lantern.png") as image:
         assert image.size == size
         assert image.info["dpi"] == pytest.approx((dpi, dpi), abs=0.1)
-        assert {colour(image, 0, 0), colour(image, size[0] - 2, size[1] - 2)} == {"#102030"}
+        assert {colour(image, 0, 0), colour(image, size[0] - 1, size[1] - 1)} == {"#102030"}
     assert read("out/index.json")["cards"] == [
         {"id": "Lantern", "name": "Lantern", "copies": 3, "front": "lantern.png"}
     ]

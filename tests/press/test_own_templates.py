@@ -55,7 +55,7 @@ def test_a_template_draws_each_card_and_its_values_stay_text(press, write):
         ("#{{ ('inc' ~ 'lude') | safe }} \"@local/none:1.0.0\"", None, 'cannot use "include"'),
         ('#eval("1")', None, "expected function"),
         ('#dictionary(std).at("eval")', None, "found none"),
-        ('#read("../cards.csv")', None, "Typst cannot draw"),
+        ('#read("../cards.csv")', None, "escape"),
     ],
 )
 def test_a_template_that_fails_or_reaches_out_is_an_error(refusal, template, line, words):

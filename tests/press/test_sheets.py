@@ -200,6 +200,28 @@ def test_the_calibration_scales_are_centred_on_the_cross(cardlang, write):
         assert middle(back.curves[0]) == pytest.approx((107, 147.5), abs=0.05)
 
 
+def test_no_cards_give_a_blank_sheet_and_a_warning(press):
+    result = press([card(Copies=0)])
+    assert (result.codes[-1], [letters(page) for page in result.pages]) == ("no-cards", [""])
+
+
+def test_a_card_in_two_coloured_decks_is_printed_for_each(press, write, orchard):
+    decks = "Deck: Tree\n  Holds: 1 Apple, 3 Pear, 2 Wasp\n  Colour: green\n"
+    decks += "Deck: Basket\n  Holds: 2 Apple\n  Colour: red\n"
+    front, back = press(orchard, "--backs", "duplex", "--card", "Apple", "--with", write("decks.rules", decks)).pages
+    assert [[letters(page).count(name) for name in ("Tree", "Basket")] for page in (front, back)] == [[1, 2]] * 2
+
+
+def test_an_expansions_cards_cannot_be_told_from_those_of_the_deck_that_they_join(press, write, orchard):
+    write("winter/game.rules", "Game: Winter\n  Language: 1\n  Expands: orchard\n\nCard: Mite\n  Types: Pest\n")
+    base, more = (
+        press(game, "--backs", "duplex", "--card", name) for game, name in ((orchard, "Wasp"), ("winter", "Mite"))
+    )
+    assert letters(base.pages[1]) == letters(more.pages[1]) * 2 == "OrchardTree" * 2
+    for was, now in zip(base.pages, more.pages, strict=True):
+        assert frames(was)[0]["non_stroking_color"] == frames(now)[0]["non_stroking_color"]
+
+
 def test_the_same_cards_give_the_same_file(press):
     press([card()])
     first = Path("out.pdf").read_bytes()
@@ -210,7 +232,6 @@ def test_the_same_cards_give_the_same_file(press):
 @pytest.mark.parametrize(
     ("row", "options", "code"),
     [
-        (card(Copies=0), (), "no-cards"),
         (card(Copies=100_001), (), "limit"),
         (card(Copies="a few"), (), "not-a-number"),
         (card(), ("--size", "250x250"), "too-large"),
@@ -250,10 +271,11 @@ def test_a_wrong_call_is_status_2(cardlang, orchard, options):
     assert cardlang("print", orchard, "--out", "out.pdf", *options.split()).exit_code == 2
 
 
-def test_text_that_does_not_compile_prints_with_a_warning(press, write, orchard):
-    result = press(orchard, "--with", write("new.csv", "Name,Types,Text\nSlug,Pest,Nibble 1 Fruit card.\n"))
+@pytest.mark.parametrize("text", ["Nibble 1 Fruit card.", "Draw 1 card (or two.", "Draw) 1 card:", "- Draw ☃ cards"])
+def test_text_that_does_not_compile_prints_with_a_warning(press, write, orchard, text):
+    result = press(orchard, "--with", write("new.csv", f"Name,Types,Text\nSlug,Pest,{text}\n"))
     assert [(one["severity"], one["card"]) for one in result.found] == [("warning", "Slug")]
-    assert "Nibble1Fruitcard." in "".join(map(letters, result.pages))
+    assert text.replace(" ", "").lstrip("-") in "".join(map(letters, result.pages))
     assert press(orchard, "--with", write("new.csv", "Name,Types,Text\nSlug,Pets,\n"), status=1).found
 
 
