@@ -1,6 +1,7 @@
 """A designer's own look: layouts, boxes, pictures and fonts, and the folder that they may not leave."""
 
 import io
+import re
 import struct
 import zlib
 from pathlib import Path
@@ -13,10 +14,12 @@ from PIL import Image
 
 from cardlang.compiler.design import compile_design
 from cardlang.press.deck_list import faces_of
+from cardlang.press.gallery import built_in_icons
 from cardlang.press.images import face_picture
 from cardlang.press.look_blocks import look_of
 from cardlang.sources.games import load_sources
 from tests.press.paper import MM, SENTENCE, card, card_list, chars_of, colour_on_card, cut_out, letters, picture
+from tests.test_docs import ROOT, fenced
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
@@ -266,3 +269,18 @@ def test_an_editor_can_move_a_box_and_draw_one_face(write):
     drawn = face_picture(face, look, "svg")
     assert drawn.data.startswith(b"<svg")
     assert [warning.code for warning in drawn.diagnostics] == ["overflow"]
+
+
+@pytest.mark.parametrize("start", ["Layout:", "Box:", "Icon:", "#place"])
+def test_the_examples_in_the_manual_print_with_no_warning(press, write, start):
+    (example,) = fenced("docs/layouts.md", start)
+    write("garden/lamp.png", picture(RED))
+    write("garden/card.typ", example)
+    look = "Layout: All\n  Template: card.typ\n" if start == "#place" else example
+    result = press([card(Types="Pest", Cost=1, Lives=3, Art="lamp.png")], look=look)
+    assert (result.found, "Glows." in letters(result.pages[0])) == ([], True)
+
+
+def test_the_manual_lists_the_built_in_icons():
+    listed = re.search(r"Built in: (.*?)\.", (ROOT / "docs/layouts.md").read_text("utf-8"), re.DOTALL)[1]
+    assert re.split(r",\s| and ", listed) == sorted(built_in_icons())
