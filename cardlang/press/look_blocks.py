@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import evolve
 
-from cardlang.compiler.declarations import reporting
 from cardlang.compiler.design import Design
+from cardlang.compiler.lookup import reporting
 from cardlang.compiler.schema import KEYS, unknown_keys
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.assets import Asset
