@@ -66,13 +66,17 @@ class Face:
             text += [(Run(f"{label}: ", "keyword"), *first), *rest]
         return tuple(text)
 
+    @property
+    def footnote(self) -> str:
+        return " ".join(filter(None, (self.number, "revised" * self.has_erratum, "†" * bool(self.source))))
+
     def cell(self, key: str) -> Passage | None:
         return next((value for name, value in self.cells if name.casefold() == key.casefold()), None)
 
     def column(self, key: str) -> str:
         """Any public value, on one line."""
         own = {"name": self.name, "id": self.id, "types": " · ".join(self.types), "copies": str(self.copies)}
-        own |= {"deck": self.deck, "mark": self.corner}
+        own |= {"deck": self.deck, "mark": self.corner, "footnote": self.footnote}
         cell = self.cell(key)
         return own.get(key.casefold()) or (cell.flat if cell else "")
 

@@ -123,7 +123,7 @@ class Dresser:
             "art": picture,
             "deck": unless_hidden("deck", face.deck),
             "mark": unless_hidden("mark", face.corner),
-            "note": words(" ".join(filter(None, (face.number, "revised" * face.has_erratum, "†" * bool(face.source))))),
+            "note": unless_hidden("footnote", face.footnote),
         }
 
     @staticmethod

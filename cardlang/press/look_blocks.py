@@ -22,7 +22,7 @@ from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
 
-_ALWAYS = ("Name", "Id", "Types", "Text", "Flavour", "Deck", "Art", "Mark", "Source")
+_ALWAYS = ("Name", "Id", "Types", "Text", "Flavour", "Deck", "Art", "Mark", "Footnote", "Copies", "Source")
 _ASSETS = ("template", "background", "emblem", "art", "back", "font", "title_font", "picture", "icon")
 _LETTERING = ("plain", "bold", "italic", "capitals", "small capitals")
 _ALIGNMENTS = ("left", "centre", "center", "right", "top", "middle", "bottom")
