@@ -8,7 +8,8 @@ from cardlang.compiler.english import English
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.compiler.wording import listing
 from cardlang.playtest.chronicle import capital
-from cardlang.playtest.history import unlogged
+from cardlang.playtest.history import faces_of, unlogged
+from cardlang.playtest.narration import Narrator
 from cardlang.playtest.positions import Position
 from cardlang_engine import probes
 from cardlang_engine.game import Game
@@ -34,7 +35,6 @@ class Beat:
     hears: frozenset[object] = frozenset()
     game: Game | None = None
     starts_turn: bool = False
-    by_hand: bool = False
 
     @property
     def words(self) -> str:
@@ -47,7 +47,7 @@ class Prompter:
         self.beats: list[Beat] = []
         self._drawing = False  # the last move takes a card that chance has yet to name
 
-    def witness(self, game: Game, option: int) -> None:
+    def witness(self, game: Game, option: int, text: str) -> None:
         waiting, words, turn = game.waiting, Position(game, self.english), game.turn
         drawing, self._drawing = self._drawing, False
         match waiting:
@@ -55,69 +55,92 @@ class Prompter:
                 opening = f"{self.english.phase(phase)} {'ends' if end else 'begins'}"
                 starts = not end and game.position.phases == (TURN,)
                 beat = Beat(turn, opening, "", False, opening, frozenset([opening]), unlogged(game), starts)
-            case Chance("die", faces, actor):
-                beat = Beat(turn, self._does(words, actor, "roll"), str(faces[option]))
+            case Chance("die", _, actor):
+                beat = Beat(turn, self._does(words, actor, "roll"), faces_of(game.program, waiting)[option])
             case Chance(_, cards, _, _) if drawing:
                 beat = evolve(self.beats.pop(), item=words.name(cards[option]), needed=True)
             case Chance(_, cards, actor, verb):
                 verb, side = (
-                    (verb or _ANY_VERB).removesuffix(" player"),
+                    _verb(verb),
                     game.position.player(actor or game.position.active),
                 )
                 beat = Beat(turn, self._does(words, actor, verb), words.card(cards[option], cards), says=(side, verb))
-            case Question(fact, about, answers):
-                beat = Beat(turn, words.fact(fact.name, about, answers[option]).removesuffix("."))
+            case Question(fact, about, answers, other):
+                beat = Beat(turn, words.fact(fact.name, about, other, answers[option]).removesuffix("."))
             case Decision():
-                beat = self._decision(words, waiting, waiting.options[option])
+                beat = self._decision(words, waiting, option)
+            case ByHand(player) if text:
+                beat = Beat(turn, f'{self._does(words, player, "resolve")} "{text.removesuffix(".")}"')
             case _:
-                beat = Beat(turn, "", by_hand=isinstance(waiting, ByHand))
+                return
         self.beats.append(beat)
 
     def finish(self, game: Game) -> None:
-        if isinstance(game.waiting, Over) and not game.waiting.stall:
-            self.beats.append(Beat(game.turn, "the game ends", game=game))
+        """Adds the point that the game has reached, if a ruling can stop there."""
+        match game.waiting:
+            case Over(_, stall):
+                self.beats.append(Beat(game.turn, f"the game {'stalls' if stall else 'ends'}", game=game))
+            case Decision(player):
+                halt = f"{game.program.layout.name(player)} must choose"
+                self.beats.append(Beat(game.turn, halt, needed=False, says=(player, _ANY_VERB), game=game))
 
     def _does(self, words: Position, actor: int, verb: str) -> str:
         return self.english.agree(words.name(actor or words.s.active), verb)
 
-    def _decision(self, words: Position, decision: Decision, option: Option) -> Beat:
-        game, (choice, actor, objects) = words.game, option
-        side, forced = words.s.player(actor), len(decision.options) == 1
+    def _decision(self, words: Position, decision: Decision, index: int) -> Beat:
+        """A move goes by its words where they single it out, and otherwise by its place among the choices."""
+        options, forced = decision.options, len(decision.options) == 1
+        choice, actor, _ = options[index]
         passing = "decline" if decision.response else "pass"
-        hears = frozenset(
-            (words.s.player(who), (verb or _ANY_VERB).removesuffix(" player"))
-            for one, who, _ in decision.options
-            for verb in ((passing,) if one is PASS else (one.verb, _ANY_VERB))
-        )
+        hears = {(words.s.player(who), passing if one is PASS else _verb(one.verb)) for one, who, _ in options}
+        hears |= {(side, _ANY_VERB) for side, verb in hears if verb != passing}
+        hears |= set() if forced else {(decision.player, _ANY_VERB)}
 
-        def beat(verb: str, item: str = "", rest: str = "") -> Beat:
+        def beat(who: int, verb: str, item: str = "", rest: str = "") -> Beat:
+            opening, says = self._does(words, who, verb) + rest, (words.s.player(who), verb)
+            silent = forced and verb == "decline"  # no sentence is ever taken for this
             needed = not forced and verb != "decline"
-            return Beat(game.turn, self._does(words, actor, verb) + rest, item, needed, (side, verb), hears)
+            return Beat(words.game.turn, opening, item, needed, says, frozenset(() if silent else hears))
 
         if choice is PASS:
-            silent = forced and decision.response  # no sentence is ever taken for this
-            return evolve(beat(passing), hears=frozenset()) if silent else beat(passing)
-        verb = (choice.verb or _ANY_VERB).removesuffix(" player")
-        if cards := probes.could_take(game, option):
-            self._drawing = True
-            return beat(verb, words.name(cards[-1]))
-        rivals = [other for other in decision.options if other[0].verb == choice.verb]
-        parameters = game.program.verbs[choice.verb].parameters if choice.verb else ()
-        nameable = [p.kind in ("card", "player") for p in parameters]
-        alike = [
-            o
-            for o in rivals
-            if o[1] == actor and all(a == b or not n for a, b, n in zip(o[2], objects, nameable, strict=False))
+            return beat(actor, passing)
+        rivals = [option for option in options if option[0].verb == choice.verb]
+        told = [(words.name(option[1]), *self._objects(words, option, rivals)) for option in rivals]
+        mine = told[rivals.index(options[index])]
+        alike = [option for option, other in zip(rivals, told, strict=True) if other == mine]
+        narrator = Narrator(words.game, self.english.vocabulary)
+        piles = [option for option in rivals if probes.could_take(words.game, option)]
+        if choice.verb is None or alike[0] != options[index] or len({*map(narrator.option, alike)}) > 1:
+            if forced:
+                return beat(actor, _ANY_VERB, rest=f" option {choice.branch + 1}")
+            if options[index] not in piles or not _apart(words.game, piles):
+                return beat(decision.player, _ANY_VERB, rest=f" choice {index + 1}")
+        if cards := probes.could_take(words.game, options[index]):
+            self._drawing = len(cards) > 1
+            return beat(actor, _verb(choice.verb), words.name(cards[-1]))
+        if len(mine) == 2 and mine[1]:
+            return beat(actor, _verb(choice.verb), mine[1])
+        return beat(actor, _verb(choice.verb), rest=self.english.objects(choice.verb or "", mine[1:]))
+
+    def _objects(self, words: Position, option: Option, rivals: Sequence[Option]) -> list[str | None]:
+        """Its cards and players. A move is not known by its places or numbers."""
+        verb = words.game.program.verbs.get(option[0].verb or "")
+        return [
+            words.card(x, [other[2][n] for other in rivals if other[2]])
+            if parameter.kind in ("card", "player")
+            else None
+            for n, (x, parameter) in enumerate(zip(option[2], verb.parameters if verb else (), strict=False))
         ]
-        if choice.verb is None or (len(alike) > 1 and sum(o[0] is choice for o in decision.options) == 1):
-            return beat(_ANY_VERB, rest=f" option {choice.branch + 1}")
-        named = [
-            words.card(x, [other[2][n] for other in rivals if other[2]]) if nameable[n] else None
-            for n, x in enumerate(objects)
-        ]
-        if len(named) == 1 and named[0]:
-            return beat(verb, named[0])
-        return beat(verb, rest=self.english.objects(choice.verb, named))
+
+
+def _verb(name: str | None) -> str:
+    return (name or _ANY_VERB).removesuffix(" player")
+
+
+def _apart(game: Game, piles: Sequence[Option]) -> bool:
+    """Whether the card that is taken says which of these piles it came from."""
+    names = [{*map(game.program.layout.name, probes.could_take(game, option))} for option in piles]
+    return sum(map(len, names)) == len(set().union(*names))
 
 
 def script(beats: Sequence[Beat]) -> list[str]:

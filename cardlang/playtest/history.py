@@ -47,7 +47,7 @@ class TurnStart(NamedTuple):
 class History:
     """Plays from the box, or from `origin`. It passes by itself over phases and choices that leave no choice.
 
-    `witness` is shown the game and the answer before each is given, forced ones too.
+    `witness` is shown the game, the option and any typed text before each answer is given, forced ones too.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class History:
         vocabulary: Vocabulary,
         origin: Snapshot | None = None,
         typed: Iterable[str] = (),
-        witness: Callable[[Game, int], None] = lambda game, option: None,
+        witness: Callable[[Game, int, str], None] = lambda game, option, text: None,
     ) -> None:
         self.rulebook, self.vocabulary, self.origin, self._witness = rulebook, vocabulary, origin, witness
         self.steps: list[Step] = []
@@ -88,7 +88,7 @@ class History:
         passage = Passage.of(text)
         if len(text) > MOST_CHARACTERS:
             raise error("limit", f"This is over the limit of {MOST_CHARACTERS:,} characters for one card")
-        instruction = normalise(texts.procedure(texts.scope_for(passage, self.vocabulary, "card")))
+        instruction = normalise(texts.by_hand(passage, self.vocabulary))
         if instruction == NOTHING:
             raise passage.error("no-instruction", "This does not tell anyone to do anything")
         return instruction
@@ -100,12 +100,12 @@ class History:
         match self.game.waiting:
             case Decision(player):
                 return "decision", name[player]
-            case Chance("die", faces):
-                return "die", f"d{len(faces)}"
+            case Chance("die", faces, _, die):
+                return "die", die or f"d{len(faces)}"
             case Chance(_, options):
                 return "pick", self.names.zones[self.game.position.where[options[0]]]
-            case Question(fact, about):
-                return "fact", f"{fact.name} of {name[about]}" if about else fact.name
+            case Question(fact, about, _, other):
+                return "fact", fact.name + f" of {name[about]}" * bool(about) + f" and {name[other]}" * bool(other)
             case ByHand(_, card):
                 return "by hand", name[card]
         return None
@@ -117,8 +117,10 @@ class History:
                 for move in map(self._move, options):
                     uses[move] += 1
                     yield move if uses[move] == 1 else f"{move} ({uses[move]})"
-            case Chance(kind, outcomes):
-                yield from map(str if kind == "die" else self.names.entities.__getitem__, outcomes)
+            case Chance("die") as roll:
+                yield from faces_of(self.program, roll)
+            case Chance(_, outcomes):
+                yield from map(self.names.entities.__getitem__, outcomes)
             case Question(fact, _, answers):
                 yield from (level_name(answer, fact.levels) for answer in answers)
             case ByHand():
@@ -174,12 +176,13 @@ class History:
         return next((option for option, answer in enumerate(self._answers()) if answer == step.answer), None)
 
     def _give(self, option: int, step: Step, taken: int) -> None:
-        self._witness(self.game, option)
+        text = step.answer if step.kind == "by hand" and step.answer != DONE else ""
+        self._witness(self.game, option, text)
         self.counts[step[:2]] += 1
         self.decisions += step.kind == "decision"
         self._idle = self._idle + 1 if step.kind in ("die", "pick") else 0
-        if step.kind == "by hand" and step.answer != DONE:
-            manual.carry_out(self.game, self.typed[step.answer])
+        if text:
+            manual.carry_out(self.game, self.typed[text])
         else:
             self.game.answer(option)
         self._settle(taken)
@@ -194,7 +197,7 @@ class History:
             elif isinstance(waiting, Milestone | Decision) and len(waiting.options) == 1:
                 if isinstance(waiting, Milestone) and not waiting.end and s.phases == (TURN,):
                     self.turns.append(TurnStart(unlogged(game), taken, len(s.log or ())))
-                self._witness(game, 0)
+                self._witness(game, 0, "")
                 self._idle += 1
                 game.answer(0)
             else:
@@ -225,6 +228,11 @@ class History:
             option = self._option_for(step)
             assert option is not None, "the same game always takes the same steps"
             self._give(option, step, taken)
+
+
+def faces_of(program: Program, roll: Chance) -> list[str]:
+    die = program.dice.get(roll.verb or "")
+    return [level_name(face, die.levels if die else ()) for face in roll.options]
 
 
 def unlogged(game: Game) -> Game:

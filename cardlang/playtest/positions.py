@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cardlang.compiler.english import English
+from cardlang.compiler.measures import YES_OR_NO
 from cardlang.compiler.wording import listing
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
@@ -91,8 +92,11 @@ class Position:
         zone = self.s.where[entity]
         return f" of {self.name(entity)}" * bool(entity) + (f" {self.zone(zone)}" if zone else "")
 
-    def fact(self, name: str, about: int, answer: int) -> str:
-        return f"The {name}{self._of(about)} is {level_name(answer, self.game.program.facts[name].levels)}."
+    def fact(self, name: str, about: int, other: int, answer: int) -> str:
+        if self.game.program.facts[name].levels == YES_OR_NO:
+            return f"{self.english.agree(self.name(about), 'be')} {'' if answer else 'not '}{name}."
+        of = f" between {self.name(about)} and {self.name(other)}" if other else self._of(about)
+        return f"The {name}{of} is {level_name(answer, self.game.program.facts[name].levels)}."
 
     def given(self) -> list[str]:
         """The start of a Turn, as far as a ruling can set it up. The cards that have not moved go unsaid."""
@@ -102,7 +106,7 @@ class Position:
             moved = [card for zone in zones for card in s.zones[zone] if layout.start[card] != zone or s.flags[card]]
             lines += self._holding(place, moved)
         lines += (f"{self.name(card)} is attached to {self.name(host)}." for card, host in s.hosts.items())
-        return [*lines, *self._numbers(), *(self.fact(*key[:2], answer) for key, answer in s.asked.items())]
+        return [*lines, *self._numbers(), *(self.fact(*key, answer) for key, answer in s.asked.items())]
 
     def claims(self) -> list[str]:
         """How many cards each zone holds and which of them can be seen, the counters, and who has won."""

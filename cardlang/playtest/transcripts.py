@@ -32,7 +32,7 @@ def transcript(sitting: Sitting, turns: tuple[int, int] | None = None) -> Transc
     """Turn 0 is the set-up. With no `turns`, it is the latest Turn in which anything has been done.
 
     The ruling is given the position at the start of the first Turn where that is enough, and otherwise
-    plays up to it. It stops at the last point at which a phase started or ended.
+    plays up to it. It cannot stop at a question or a Manual card, so it then stops where the phase began.
     """
     beats = _beats(sitting.history)
     first, last = turns or (max((beat.turn for beat in beats if beat.needed), default=0),) * 2
@@ -42,14 +42,12 @@ def transcript(sitting: Sitting, turns: tuple[int, int] | None = None) -> Transc
     starts = [n for n, beat in enumerate(beats) if beat.starts_turn and beat.turn <= first][-1:]
     referee = Referee(sitting.design, sitting.options)
     for start in dict.fromkeys([*starts, 0]):
-        if any(beat.by_hand for beat in beats[start:]):
-            raise error("cannot-transcribe", "A ruling cannot say what people did for a Manual card")
         fields = "".join(_fields(sitting, beats[start:]))
         problems: list[Diagnostic] = []
         if referee.judge(read_blocks(f"Ruling: Play\n{fields}", "", problems)[0]).passed:
             opening = f"the start of {TURN} {beats[start].turn}" if beats[start].turn else "the set-up"
-            return Transcript(fields, f"from {opening} until {beats[-1].words[0].lower()}{beats[-1].words[1:-1]}")
-    hint = "It turns on something that a ruling cannot say, such as which of two like cards was taken. Try fewer Turns."
+            return Transcript(fields, f"from {opening} until {beats[-1].opening}")
+    hint = "It may turn on which of two like cards chance took, which a ruling cannot say. Try fewer Turns."
     raise error("cannot-transcribe", "This play cannot be written as a ruling that holds", None, hint)
 
 
@@ -75,6 +73,10 @@ def _fields(sitting: Sitting, beats: Sequence[Beat]) -> Iterator[str]:
     for kind in ("Scenario", "Option"):
         if names := [block.name for block in sitting.design.sources.of_kind(kind) if option_key(block.name) in on]:
             yield f"  {kind}: {', '.join(names)}\n"
+    if setup.edition.get("players"):
+        yield f"  Players: {len(setup.seats)}\n"
+    if setup.edition.get("as_printed"):
+        yield "  As printed: yes\n"
     if beats[0].starts_turn:
         yield _field("Given", Position(start, english).given())
     yield _field("When", script(beats))
