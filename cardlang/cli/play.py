@@ -114,12 +114,15 @@ def _seats(design: Design, bots: str | None, number: int | None, save: Save | No
 
 
 def _converse(sitting: Sitting, ruling: Path | None) -> None:
+    from cardlang.cli.screens import wrapped
     from cardlang.cli.terminal import Terminal
     from cardlang.playtest.saves import unused
 
     setup, players = sitting.setup, sitting.history.rulebook.players
     seats = ", ".join(f"{player}: {seat}" for player, seat in zip(players, setup.seats, strict=True))
     click.secho(setup.title, bold=True)
+    if sitting.people and not sitting.history.decisions and (header := sitting.design.sources.header):
+        click.echo(wrapped(header.text("About"), hanging=0), nl=bool(header.text("About")))
     click.echo(f"{seats}. Seed {setup.seed}." + ' Type "help" to see what you can ask.' * bool(sitting.people))
     with suppress(EOFError, KeyboardInterrupt):
         Terminal(sitting).run()

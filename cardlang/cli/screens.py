@@ -3,13 +3,14 @@
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import partial
 
 import click
 
 from cardlang.playtest.chronicle import Line, capital, counted
 from cardlang.playtest.narration import marks
-from cardlang.playtest.sitting import Prompt
+from cardlang.playtest.sitting import Prompt, Sitting
 from cardlang_engine.rulebook import OUT_OF_GAME, TURN, TURN_NUMBER, Zone
 from cardlang_engine.views import CardView, View, ZoneView
 
@@ -68,47 +69,53 @@ def question(prompt: Prompt) -> Iterator[str]:
 
 
 class Table:
-    """Draws one view. Cards on the table and in the player's own hand come with their text."""
+    """Draws one view. Cards on the table and in the player's own hand come with their text.
 
-    def __init__(self, view: View, zones: dict[str, Zone], summary: Callable[[str], str]) -> None:
-        self.view, self.kinds, self.summary = view, zones, summary
+    The text is left off a card on the table whose face is among those already `read`.
+    """
 
-    def lines(self) -> Iterator[str]:
+    def __init__(self, view: View, zones: dict[str, Zone], summary: Callable[[str], str], read: Set[str]) -> None:
+        self.view, self.kinds, self.summary, self.read = view, zones, summary, read
+
+    def faces(self) -> set[str]:
+        return {
+            card.face for zone in self.view.zones if self.kinds[zone.zone].table for card in zone.cards if card.face
+        }
+
+    def heading(self) -> str:
+        return ", ".join(f"{TURN} {self.view.turn}" if phase == TURN else phase for phase in self.view.phases)
+
+    def parts(self) -> list[str]:
+        """The game's numbers, the shared zones, each player, and each card that owns zones."""
         view = self.view
-        where = ", ".join(f"{TURN} {view.turn}" if phase == TURN else phase for phase in view.phases)
-        yield click.style(f"\n== {where} ==", bold=True)
         numbers = [f"{capital(name)} {value}" for name, value in view.counters if name != TURN_NUMBER]
-        if numbers:
-            yield wrapped(" · ".join(numbers))
-        yield from self._zones([zone for zone in view.zones if zone.holder is None], 0)
-        yield from self._held(None)
+        parts = [wrapped(" · ".join(numbers)), *self._zones(None, 0), *self._held(None)]
         for player in sorted(view.players, key=lambda player: player.name == view.player):
             notes = ["you"] * (player.name == view.player) + ["active"] * (player.name == view.active)
             notes = notes * (len(view.players) > 1) + marks(player)
-            yield click.style(wrapped(player.name + f" ({', '.join(notes)})" * bool(notes)), bold=True)
-            yield from self._zones([zone for zone in view.zones if zone.holder == player.name], 2)
-            yield from self._held(player.name)
-        yield ""
+            title = click.style(wrapped(player.name + f" ({', '.join(notes)})" * bool(notes)), bold=True)
+            parts += ["\n".join([title, *self._zones(player.name, 2)]), *self._held(player.name)]
+        return list(filter(None, parts))
 
     def _held(self, side: str | None) -> Iterator[str]:
-        """The zones of the cards that own some, for as long as those cards are in the game."""
-        view = self.view
-        present = {card.name for zone in view.zones if zone.zone != OUT_OF_GAME for card in zone.cards}
-        zones = [zone for zone in view.zones if zone.side == side and zone.holder != side and zone.holder in present]
-        for holder in dict.fromkeys(zone.holder for zone in zones):
-            if lines := list(self._zones([zone for zone in zones if zone.holder == holder], 4)):
-                yield f"  {holder}"
-                yield from lines
+        """The zones of the cards that own some, for as long as those cards are on the table."""
+        zones = self.view.zones
+        present = {card.name for zone in zones if self.kinds[zone.zone].table for card in zone.cards}
+        for holder in dict.fromkeys(zone.holder for zone in zones if zone.side == side and zone.holder in present):
+            if lines := list(self._zones(holder, 4)):
+                yield "\n".join([f"  {holder}", *lines])
 
-    def _zones(self, zones: Sequence[ZoneView], indent: int) -> Iterator[str]:
+    def _zones(self, holder: str | None, indent: int) -> Iterator[str]:
+        zones = [zone for zone in self.view.zones if zone.holder == holder]
         filled = [zone for zone in zones if (zone.cards or zone.unknown) and zone.zone != OUT_OF_GAME]
         spread = [zone for zone in filled if self._is_spread(zone)]
         if piles := [self._pile(zone) for zone in filled if zone not in spread]:
             yield wrapped(" · ".join(piles), indent)
         for zone in spread:
-            yield wrapped(f"{capital(zone.zone)}:" + f" {zone.unknown} hidden, and" * bool(zone.unknown), indent)
-            for card, copies in Counter(zone.cards).items():
-                yield wrapped(self._card(card, copies), indent + 2, 4)
+            title = wrapped(f"{capital(zone.zone)}:" + f" {zone.unknown} hidden, and" * bool(zone.unknown), indent)
+            laid_out = self.kinds[zone.zone].table
+            cards = (wrapped(self._card(*alike, laid_out), indent + 2, 4) for alike in Counter(zone.cards).items())
+            yield "\n".join([title, *cards])
 
     def _is_spread(self, zone: ZoneView) -> bool:
         kind = self.kinds[zone.zone]
@@ -119,7 +126,32 @@ class Table:
         known = ", ".join(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
         return f"{capital(zone.zone)} {len(zone.cards) + zone.unknown}".replace(" ", _TIE) + f" ({known})" * bool(names)
 
-    def _card(self, card: CardView, copies: int) -> str:
+    def _card(self, card: CardView, copies: int, laid_out: bool) -> str:
         name = f"{copies} × {card.name}" if copies > 1 else card.name
-        summary = self.summary(card.face) if card.face else ""
+        summary = self.summary(card.face) if card.face and (card.face not in self.read or not laid_out) else ""
         return name + f" [{', '.join(marks(card))}]" * bool(marks(card)) + f" – {summary}" * bool(summary)
+
+
+class Display:
+    """Draws the whole table at a player's first look in a Turn, and after that only the parts that have changed."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.forget()
+
+    def forget(self) -> None:
+        self._look: tuple[str, int] | None = None
+        self._parts: list[str] = []
+        self._read: set[str] = set()
+
+    def lines(self) -> list[str]:
+        sitting, view = self.sitting, self.sitting.view()
+        if self._look != (view.player, view.turn):
+            self.forget()
+        draw = partial(Table, view, sitting.history.program.layout.zones, sitting.inquiries().summary)
+        table, brief = draw(self._read), draw(self._read | draw(self._read).faces())
+        parts, briefly = table.parts(), brief.parts()
+        changed = [part for part, short in zip(parts, briefly, strict=True) if short not in self._parts]
+        heading = table.heading() + ": what has changed" * (len(changed) < len(parts))
+        self._look, self._parts, self._read = (view.player, view.turn), briefly, set(brief.read)
+        return [click.style(f"\n== {heading} ==", bold=True), *changed, ""] if changed else [""]

@@ -15,6 +15,7 @@ from cardlang.playtest.inquiries import matching, words_of
 from cardlang.playtest.sitting import Prompt, Sitting
 from cardlang_engine.views import EVERYONE
 
+_OVER = 'The game is over. Press Enter to leave, or type "undo", "log" or "ruling FILE".'
 _CLEAR = "\033[H\033[2J\033[3J"  # the last of these wipes the lines that have scrolled away
 
 
@@ -39,7 +40,7 @@ class Terminal:
         self.sitting = sitting
         self.live = sys.stdin.isatty()
         self.looking: int | None = None  # the player who has the screen
-        self.drawn: list[str] = []
+        self.display = screens.Display(sitting)
         if isinstance(sys.stdin, TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         if self.live:
@@ -57,7 +58,7 @@ class Terminal:
             if sitting.shares_screen and not sitting.over and self.looking != sitting.player:
                 if not self._hand_over():
                     continue
-            self._draw(only_if_changed=True)
+            _say(self.display.lines())
             if news := sitting.news():  # below the table, so that it is still on the screen with the question
                 _say([*screens.log(news), ""])
             prompt = sitting.prompt()
@@ -65,7 +66,7 @@ class Terminal:
             if sitting.over and not self.live:
                 return
             if sitting.over:
-                click.echo('Press Enter to leave, or type "undo", "log" or "ruling FILE".')
+                click.echo(_OVER)
             while not self._obey(self._read(), prompt):
                 pass
 
@@ -78,13 +79,6 @@ class Terminal:
                 raise EOFError
             click.echo(line.rstrip())
         return "".join(letter if letter.isprintable() else " " for letter in line).strip()
-
-    def _draw(self, only_if_changed: bool = False) -> None:
-        sitting = self.sitting
-        table = screens.Table(sitting.view(), sitting.history.program.layout.zones, sitting.inquiries().summary)
-        lines = list(table.lines())
-        _say([""] if only_if_changed and lines == self.drawn else lines)
-        self.drawn = lines
 
     # Between people
 
@@ -99,7 +93,8 @@ class Terminal:
                 return False
         if leaving and self.live:
             click.echo(_CLEAR, nl=False)
-        self.looking, self.drawn = None, []
+        self.looking = None
+        self.display.forget()
         _say(screens.log(public))
         if not self._pause(f"Pass to {sitting.view().player}. Press Enter when nobody else can see."):
             return False
@@ -137,14 +132,16 @@ class Terminal:
             case "log", "":
                 _say(screens.log(sitting.narrator().log()))
             case "show", "":
-                self._draw()
-                _say(screens.question(prompt))
+                self.display.forget()
+                _say([*self.display.lines(), *screens.question(prompt)])
             case "show", _ if not (prompt.by_hand and rest.endswith(".")):
                 click.echo(screens.wrapped(sitting.inquiries().show(rest)))
             case "why", _:
                 click.echo(screens.wrapped(sitting.inquiries().why(rest)))
             case "ruling", _:
                 self._write_ruling(rest)
+            case _ if sitting.over:
+                click.echo(_OVER)
             case _:
                 return self._answer(line, prompt)
         return False
@@ -165,14 +162,14 @@ class Terminal:
         elif found:
             click.echo(screens.wrapped(f"That could be choice {' or '.join(numbers[n] for n in found)}."))
         else:
-            wanted = f"a number from {numbers[0]} to {numbers[-1]}, or " if numbers else ""
-            click.echo(screens.wrapped(f'"{line[:40]}" is not one of the choices. Type {wanted}"help".'))
+            wanted = f'Type a number from {numbers[0]} to {numbers[-1]}, or "help".'
+            click.echo(screens.wrapped(f'"{line[:40]}" is not one of the choices. {wanted}'))
         return len(found) == 1
 
     def _undo(self) -> bool:
         undone = self.sitting.undo()
         click.echo("The last answer is taken back." if undone else "There is nothing to take back.")
-        self.drawn = []
+        self.display.forget()
         return undone
 
     def _write_ruling(self, words: str) -> None:

@@ -86,7 +86,8 @@ class Inquiries:
         if not isinstance(decision, Decision):
             return "Nobody is choosing a move just now."
         refused = refusals(self.viewer.game)
-        moves = [self.narrator.option(move) for move in (*decision.options, *(one.move for one in refused))]
+        offered = self.narrator.listed(decision.options)
+        moves = [self.narrator.option(move) for move in (*offered, *(one.move for one in refused))]
         asked, allowed = words_of(question), len(decision.options)
         if not matching(asked, moves):
             asked = [word for word in asked if word not in _FILLER]
@@ -104,7 +105,8 @@ class Inquiries:
         whole = decision.origin.instruction
         parts = whole.options if isinstance(whole, i.Offer) else (whole,)
         opening = "That is not on offer now." if asked else "No rule forbids anything here."
-        offers = "".join(f"\n  - {self.narrator.english.phrase(part)}" for part in parts)
+        told = (self.narrator.addressed(part, decision.options[0][1]) for part in parts)
+        offers = "".join(f"\n  - {self.narrator.english.phrase(part)}" for part in told)
         return f"{opening} {capital(self.viewer.asker(decision))} asks you only to:{offers}"
 
     def _reason(self, refusal: Refusal) -> str:
@@ -119,7 +121,9 @@ class Inquiries:
                 condition = printed(block, "Only if") if block else "Its text could do something now."
                 return f'The verb "{name}" can be used only if: {condition}'
             case "permission":
-                return f'The verb "{name}" needs a card or rule that allows it, and none allows this.'
+                return (
+                    f'The verb "{name}" needs a card or rule that allows it, and none allows this, or any more of it.'
+                )
             case "aim":
                 return f"{capital(name)} is already aimed at another card."
         return f"{capital(name)} offers it only when it can be done in full: {self._instruction(refusal.move)}."

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-
-from attrs import evolve
+from typing import Any
 
 from cardlang.compiler.english import English
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.compiler.wording import listing
 from cardlang.playtest.chronicle import Chronicle, Line
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.trees import rename
 from cardlang_engine.effects.values import YOU
 from cardlang_engine.game import Game
 from cardlang_engine.runtime.offers import lead_of
@@ -24,10 +22,10 @@ def marks(card: CardView) -> list[str]:
 
 
 class Narrator:
-    """Speaks to one player or, with none, to a referee who sees everything."""
+    """Speaks to one viewer or, with none, to a referee who sees everything."""
 
-    def __init__(self, game: Game, vocabulary: Vocabulary, player: int = 0) -> None:
-        self.viewer = Viewer(game, player)
+    def __init__(self, game: Game, vocabulary: Vocabulary, viewer: Viewer | None = None) -> None:
+        self.viewer = viewer or Viewer(game, 0)
         self.english = English(vocabulary)
 
     def option(self, option: Option) -> str:
@@ -39,34 +37,50 @@ class Narrator:
             return self.english.phrase(choice.instruction)
         return told.verb.removesuffix(" player") + self.english.objects(told.verb, told.objects)
 
+    def listed(self, options: Sequence[Option]) -> list[Option]:
+        """In the order of the text, then of the cards' names, so that a list keeps its order as a hand changes."""
+        kinds = list(dict.fromkeys(choice for choice, _, _ in options))
+        return sorted(options, key=lambda one: (kinds.index(one[0]), [*map(self.viewer.name, self._cards_in(one))]))
+
+    def doer(self, options: Sequence[Option]) -> str:
+        """The card that would act, where it is the same for every option."""
+        actor, *others = {actor for _, actor, _ in options}
+        return self.viewer.name(actor) if not others and actor >= self.viewer.layout.first_card else ""
+
     def choices(self, options: Sequence[Option]) -> list[str]:
         """The options in full: who does each, what follows it, and which card is meant where two read alike."""
-        labels = [self._in_full(self._addressed(option)) for option in options]
+        one_doer, first_card = bool(self.doer(options)), self.viewer.layout.first_card
+        labels = [
+            f"{self.viewer.name(option[1])}: " * (option[1] >= first_card and not one_doer) + self._in_full(option)
+            for option in options
+        ]
         uses = Counter(labels)
         return [label + self._which(option) * (uses[label] > 1) for label, option in zip(labels, options, strict=True)]
 
-    def _addressed(self, option: Option) -> Option:
-        """Where the text calls the one who chooses "they", the option calls them "you"."""
-        choice, actor, objects = option
-        lead = choice.instruction and lead_of(choice.instruction)
-        if not isinstance(lead, i.Act) or self.viewer.s.player(actor) != self.viewer.player:
-            return option
-        instruction = rename(choice.instruction, lambda ref: YOU if ref == lead.actor else ref)
-        return evolve(choice, instruction=instruction), actor, objects
-
     def _in_full(self, option: Option) -> str:
         choice, actor, objects = option
-        doer = f"{self.viewer.name(actor)}: " * (actor >= self.viewer.layout.first_card)
-        sequel = _sequel(choice.instruction) if objects and choice.instruction else i.NOTHING
-        return doer + self.option(option) + ("" if sequel == i.NOTHING else f", then {self.english.phrase(sequel)}")
+        if choice.instruction is None:
+            return self.option(option)
+        instruction = self.addressed(choice.instruction, actor)
+        if not objects:
+            return self.english.phrase(instruction)
+        sequel = _sequel(instruction)
+        return self.option(option) + ("" if sequel == i.NOTHING else f", then {self.english.phrase(sequel)}")
 
-    def cards_in(self, option: Option) -> list[int]:
+    def addressed(self, instruction: i.Instruction, actor: int) -> i.Instruction:
+        """Whatever the text calls the one who acts, the viewer is called "you"."""
+        lead = lead_of(instruction)
+        if isinstance(lead, i.Act) and self.viewer.s.player(actor) == self.viewer.player:
+            instruction = _replaced(instruction, lead.actor, YOU)
+        return instruction
+
+    def _cards_in(self, option: Option) -> list[int]:
         verb = self.viewer.game.program.verbs.get(option[0].verb or "")
         return [x for x, p in zip(option[2], verb.parameters if verb else (), strict=False) if p.kind == "card"]
 
     def _which(self, option: Option) -> str:
         viewer = self.viewer
-        places = [", ".join([viewer.place(viewer.s.where[x]), *marks(viewer.card(x))]) for x in self.cards_in(option)]
+        places = [", ".join([viewer.place(viewer.s.where[x]), *marks(viewer.card(x))]) for x in self._cards_in(option)]
         return f" – {'; '.join(places)}" if places else ""
 
     def question(self, question: Question) -> str:
@@ -83,6 +97,15 @@ class Narrator:
             return f"{self.english.agree(self.viewer.name(over.winners[0]), 'win')}."
         between = f" between {listing(map(self.viewer.name, over.winners), 'and')}" * bool(over.winners)
         return f"The game ends in a tie{between}."
+
+
+def _replaced(node: Any, old: object, new: object) -> Any:
+    if node == old:
+        return new
+    if isinstance(node, tuple):
+        return tuple(_replaced(item, old, new) for item in node)
+    names = getattr(node, "__match_args__", ())
+    return type(node)(*(_replaced(getattr(node, name), old, new) for name in names)) if names else node
 
 
 def _sequel(instruction: i.Instruction) -> i.Instruction:

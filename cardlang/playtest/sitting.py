@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, error
@@ -14,10 +14,10 @@ from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.history import History, Step, unlogged
 from cardlang.playtest.inquiries import Inquiries
 from cardlang.playtest.narration import Narrator
+from cardlang.playtest.perspective import Perspective
 from cardlang.playtest.resuming import resume
 from cardlang.playtest.saves import HUMAN, Save, Setup
 from cardlang.playtest.simulation import program_for
-from cardlang.playtest.standings import standings
 from cardlang_engine.names import level_name
 from cardlang_engine.views import EVERYONE, View
 from cardlang_engine.waiting import ByHand, Chance, Decision, Over, Question
@@ -113,8 +113,11 @@ class Sitting:
         match waiting:
             case Decision(player, options, _, response):
                 asks = "may respond" if response else "to choose"
+                asks += f" for {doer}" if (doer := narrator.doer(options)) else ""
                 text = f"{viewer.name(player)} {asks} ({viewer.asker(waiting)}):"
-                return Prompt(text, list(map(capital, narrator.choices(options))), range(1, len(options) + 1))
+                return Prompt(
+                    text, list(map(capital, narrator.choices(narrator.listed(options)))), range(1, len(options) + 1)
+                )
             case Question(fact, _, answers):
                 numbers = range(1, len(answers) + 1) if fact.levels else answers
                 return Prompt(narrator.question(waiting), [level_name(one, fact.levels) for one in answers], numbers)
@@ -127,6 +130,9 @@ class Sitting:
         return Prompt(narrator.result(waiting), (), ())
 
     def answer(self, option: int) -> None:
+        """Takes one of the prompt's answers, by its place among them."""
+        if isinstance(waiting := self.history.game.waiting, Decision):
+            option = waiting.options.index(self.narrator().listed(waiting.options)[option])
         self.history.answer(option)
 
     def instruct(self, text: str) -> None:
@@ -152,16 +158,11 @@ class Sitting:
     def narrator(self, player: int | None = None) -> Narrator:
         if player is None:
             player = EVERYONE if self.over and self.shares_screen else self.player
-        return Narrator(self.history.game, self.design.words(), player)
+        game, vocabulary = self.history.game, self.design.words()
+        return Narrator(game, vocabulary, Perspective(game, player, vocabulary))
 
     def view(self) -> View:
-        viewer = self.narrator().viewer
-        view = viewer.view(len(viewer.s.log or ()))
-        players = (
-            evolve(one, counters=(*one.counters, *standings(viewer, self.design.words(), player)))
-            for player, one in enumerate(view.players, 1)
-        )
-        return evolve(view, players=tuple(players))
+        return self.narrator().viewer.view(len(self.history.game.position.log or ()))
 
     def inquiries(self) -> Inquiries:
         return Inquiries(self.design, self.narrator())

@@ -24,8 +24,11 @@ def holds(game: Game, test: e.Test, entity: int = 0) -> bool:
     return bool(_evaluate(game, Queries(game.program).test(test, "event[0]"), (entity,)))
 
 
-def amount(game: Game, wanted: e.Amount) -> int:
-    return int(_evaluate(game, Queries(game.program).amount(wanted)))
+def amount(game: Game, wanted: e.Amount, name: e.Ref | None = None, entity: int = 0) -> int:
+    """`name` stands for the entity."""
+    queries = Queries(game.program)
+    with queries.binding([(name, "event[0]")]):
+        return int(_evaluate(game, queries.amount(wanted), (entity,)))
 
 
 def things(game: Game, wanted: e.Things) -> Sequence[int]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -81,6 +82,31 @@ def start(write):
 
 
 both_ways = pytest.mark.parametrize("kind", ["terminal", "pipe"])
+
+
+@both_ways
+def test_a_whole_solo_game(start, kind):
+    session = start(kind, "power-of-three", "--seed", 1, "--save", "game.json")
+    printed, replies = "", {"win this scenario": "3", "number from 2": "4", "Allies: How many Victory": "0"}
+    for _ in range(60):
+        printed += session.screen
+        if re.search(r"(French|Allies) wins?\.|ends in a tie", session.screen):
+            break
+        session.type(next((reply for asked, reply in replies.items() if asked in session.screen), "1"))
+    assert "Turn 3: French" in printed and "Turn 4" not in printed
+    assert "On your table:" in printed and "Pass to" not in printed
+    assert "French win" in session.screen
+    if kind == "terminal":
+        assert "The game is over" in session.type("1")
+        session.type("")
+    assert session.process.wait() == 0
+
+
+def test_within_a_turn_only_what_has_changed_is_drawn_again(cardlang, write):
+    printed = cardlang("play", *AGAINST_A_BOT, "--save", "game.json", typed="gusty\nshow\n").stdout
+    _, changed, whole = printed.split(PROMPT)[:3]
+    assert "what has changed" in changed and "coins 1" in changed and "Tern" not in changed
+    assert "Tern" in whole
 
 
 @both_ways

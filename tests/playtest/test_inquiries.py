@@ -31,7 +31,7 @@ def test_why_names_what_stands_in_the_way(tmp_path, north, moves, question, reas
 def test_why_names_a_duty(tmp_path, question):
     duty = "Rule: Cargo first\n  Text: You must play a Cargo card.\n"
     sitting = dealt(tmp_path, giving(North=["Salt", "Rope", "Net"]), duty + "Card: Rope\n  Types: Cargo\n")
-    assert sitting.prompt().answers == ["Play Salt", "Play Rope"]
+    assert sitting.prompt().answers == ["Play Rope", "Play Salt"]
     assert 'The rule "Cargo first" calls for another move' in sitting.inquiries().why(question)
 
 

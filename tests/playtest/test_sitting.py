@@ -177,3 +177,12 @@ def test_a_players_own_numbers_are_shown_unless_they_count_hidden_cards(tmp_path
     assert sitting.view().players[0].counters == (("coins", "1"), ("wealth", "1"))
     choose(sitting, "Pass")
     assert sitting.view().players[0].counters == (("coins", "1"), ("wealth", "10"))
+
+
+def test_twins_that_own_zones_are_numbered_and_changed_stats_are_shown(tmp_path):
+    more = "Deck: North fleet\n  Holds: 2 Gull\n  Starts in: North's play area\n"
+    more += "Rule: Freight\n  Text: Each Boat gets +2 Worth for each card in its hold.\n"
+    sitting = dealt(tmp_path, giving(North=["Salt", "Salt"]), more)
+    choose(sitting, "Stow Salt in Gull #2")
+    (boats,) = (zone.cards for zone in sitting.view().zones if (zone.zone, zone.holder) == ("in play", "North"))
+    assert [(boat.name, boat.counters) for boat in boats] == [("Gull #1", ()), ("Gull #2", (("Worth", "2"),))]

@@ -19,8 +19,9 @@ def passes(design, path):
 
 @pytest.mark.parametrize("way", [way for game in GAMES for way in ways_to_play(game)], ids=str)
 def test_any_stretch_of_a_bundled_game_is_a_ruling_that_passes(tmp_path, way):
-    sitting, random = sit(design_of(way.game, way.players), "random", options=way.options), Random(str(way))
-    first = random.randint(0, min(sitting.history.game.turn, 10))
+    sitting, random = sit(design_of(way.game, way.players), "human", options=way.options), Random(str(way))
+    list(wander(sitting, answers=random.randrange(20, 80)))
+    first = random.randint(0, sitting.history.game.turn)
     write_ruling(sitting, tmp_path / "play.rulings", (first, first + random.randrange(3)))
     assert passes(sitting.design, tmp_path / "play.rulings") == [True]
 
