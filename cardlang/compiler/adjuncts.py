@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, references, triggers
+from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, references, rolls, triggers
 from cardlang.compiler.clauses import Clause, clause_of
 from cardlang.compiler.joining import Follow, Part, instruction_of, names_made
 from cardlang.compiler.phrases import head_of, sort_of
@@ -128,7 +128,12 @@ def _outcome(clause: Clause, scope: Scope) -> str | None:
 
 
 def _is_payment(clause: Clause) -> bool:
-    return clause.verb is not None and clause.subject is not None and not clause.helpers and not clause.looks_back
+    return (
+        clause.verb not in (None, *rolls.OUTCOMES)
+        and clause.subject is not None
+        and not clause.helpers
+        and not clause.looks_back
+    )
 
 
 def _unless_paid(clause: Clause, node: Node, scope: Scope) -> Wrap:

@@ -39,7 +39,9 @@ def numeral(word: Word, scope: Scope) -> e.Amount:
     if word.type == "NUMBER":
         return int(word.meaning)
     if word.type == "THAT_MANY":
-        if earlier := scope.recall(lambda m: m.kind in ("roll", "number") or (m.kind == "card" and m.verb)):
+        if earlier := scope.recall(
+            lambda m: m.kind in ("roll", "number") or (m.kind == "card" and m.verb and m.plural)
+        ):
             return recalled(earlier)
         raise scope.dangling(word)
     roll = rolls.dice(word, scope)
@@ -61,6 +63,10 @@ def amount(node: Node, scope: Scope) -> e.Amount:
         factor, inner = node.children
         inner, up = rounding(inner) if factor.meaning == "half" else (inner, False)
         return scaled(factor.meaning, amount(inner, scope), up)
+    if node.data == "whichever":
+        word, first, second = node.children
+        higher = word.meaning in ("the higher of", "the greater of")
+        return e.Arithmetic("at least" if higher else "at most", amount(first, scope), amount(second, scope))
     if node.data == "between":
         return distances.between(node, scope)
     if node.data not in ("described", "part_of") or sort_of(node, scope) != "amount":
@@ -87,14 +93,9 @@ def rounding(node: Node) -> tuple[Node, bool]:
 
 
 def _of(head: Head, rest: Node, scope: Scope) -> e.Amount:
-    """ "The number of ...", "the total cost of ...", "the lower of ... and ..."."""
+    """ "The number of ...", "the total cost of ..."."""
     if not head.words:
-        head.only(scope, "the", "higher", "highest", "lower", "lowest")
-        joiner, (first, *others) = listed(rest, scope)
-        if joiner != "and" or len(others) != 1:
-            raise scope.misfit(rest, "two numbers to choose between")
-        higher = {"higher", "highest"} & set(head.marks)
-        return e.Arithmetic("at least" if higher else "at most", amount(first, scope), amount(others[0], scope))
+        raise scope.misfit(rest, "dice")
     head.only(scope, "the", "total")
     if head.owner:
         raise scope.stray(head.node)
@@ -119,7 +120,7 @@ def _simple(head: Head, scope: Scope) -> e.Amount:
     assert head.last is not None
     head.only(scope, "the", "that", "total", *POSSESSIVES)
     name = head.last.name
-    pointed = head.owner is None and head.marks in (("the",), ("that",))
+    pointed = head.owner is None and (head.marks in (("the",), ("that",)) or head.last.kind == "unit")
     if pointed and (earlier := scope.recall(lambda mention: mention.label == name)):
         return recalled(earlier)
     if head.last.kind == "level":
@@ -174,7 +175,7 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
         if of is None:
             raise Mistake("no-referent", f"Whose {name} is meant?", word, f'Write "its {name}" or "the {name} of ...".')
     elif of is not None and not scope.vocabulary.cards_act and word.meaning.kind != "test":
-        players = _are_players(of, scope) if players is None else players
+        players = references.are_players(of, scope) if players is None else players
         if players != (belongs == "player"):
             raise Mistake("wrong-kind", f"A {'player' if players else 'card'} has no {name}", word, weak=True)
     if word.meaning.kind != "term":
@@ -184,17 +185,6 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
     value, prelude = scope.borrow((term.amount, term.prelude), {term.owner: of} if term.owner and of else {})
     scope.prelude += prelude
     return value
-
-
-def _are_players(things: e.Things, scope: Scope) -> bool:
-    match things:
-        case e.Select(players=players):
-            return players
-        case e.Related(relation):
-            return relation not in ("host", "attachment")
-        case e.Extreme(among):
-            return _are_players(among, scope)
-    return things == scope.you or bool(scope.recall(lambda m: m.things == things and m.kind == "player"))
 
 
 def limited(

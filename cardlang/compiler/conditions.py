@@ -95,7 +95,7 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
     # In a ruling, a card's name before "has" is the one card of that name on the table.
     named = scope.home == "ruling" and subject.proper and clause.helpers[-1:] == ("have",) and not clause.verbs
     definite = one_of_them and (subject.players or named)
-    subject = defaults.placed(subject, scope) if definite else subject
+    subject = defaults.anywhere_laid_out(subject, scope) if definite else subject
     if clause.verb == "pass" and (definite or subject.known is not None or subject.extent == "all"):
         return [_passed(subject.things, clause, period, scope)]
     if subject.known is not None or definite:

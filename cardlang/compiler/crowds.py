@@ -180,7 +180,8 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     whole = crowd(rest, scope)
     if head.pronoun or whole.indefinite:
         raise scope.stray([head.node, rest])
-    return quantified(whole.narrowed(e.ALWAYS), head, scope)
+    some = quantified(whole.narrowed(e.ALWAYS), head, scope)
+    return evolve(some, extent="a") if some.extent == "count" and some.least == some.most == 1 else some
 
 
 def _top(head: Head, place: e.Place, scope: Scope) -> Crowd:

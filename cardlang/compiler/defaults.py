@@ -58,11 +58,11 @@ def _filled(tests: tuple[e.Test, ...], usual: tuple[e.Test, ...], where_only: bo
     home = _home(e.all_of(tests), scope)
     if "where" in said:  # naming another place drops what is usual
         usual = next((found for found in (home, usual) if found and zones_in(found) == zones_in(tests)), ())
-    elif home:
+    elif home and zones_in(usual) <= {IN_PLAY}:  # a verb that works elsewhere, as on a hand, keeps to that
         usual = home
     elif not zones_in(usual):
         usual = (*usual, e.Within(IN_PLAY))
-    wanted = (test for test in usual if not where_only or isinstance(test, e.Within))
+    wanted = (test for test in usual if not where_only or zones_in((test,)))
     return (*tests, *(test for test in wanted if not _aspects(test) & said))
 
 
@@ -71,6 +71,14 @@ def placed(crowd: Crowd, scope: Scope) -> Crowd:
     if crowd.players or crowd.known is not None:
         return crowd
     return evolve(crowd, tests=_filled(crowd.tests, (), True, scope))
+
+
+def anywhere_laid_out(crowd: Crowd, scope: Scope) -> Crowd:
+    """A ruling that names a card goes on meaning it when it leaves play, as long as it stays on the table."""
+    found = placed(crowd, scope)
+    if scope.home != "ruling" or not crowd.proper or e.Within(IN_PLAY) not in found.tests[len(crowd.tests) :]:
+        return found
+    return crowd.narrowed(e.any_of(e.Within(name) for name, zone in scope.vocabulary.zones.items() if zone.table))
 
 
 def as_usual(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:

@@ -35,7 +35,7 @@ def names_made(effect: object) -> set[e.Ref]:
 
 
 def refers_into(part: Part, effect: object) -> bool:
-    return isinstance(part, Follow) or not names_made(effect).isdisjoint(find(part, e.Ref))
+    return isinstance(part, Follow) or not (names_made(effect) - names_made(part)).isdisjoint(find(part, e.Ref))
 
 
 def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:

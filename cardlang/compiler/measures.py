@@ -120,7 +120,7 @@ def declare_pair(phrase: str, noun: Noun, vocabulary: Vocabulary) -> None:
 
 def declare_die(block: Block, vocabulary: Vocabulary) -> None:
     passage = block.need("Faces")
-    faces = passage.items()
+    faces = list(vocabulary.scales.get(passage.flat, ())[1:]) or passage.items()
     if len(set(faces)) < 2:
         raise passage.error("bad-value", "A die needs at least two different faces")
     if all(re.fullmatch(r"[0-9]{1,6}", face) for face in faces):

@@ -18,6 +18,8 @@ def _subject(clause: Clause, scope: Scope) -> tuple[e.Role, crowds.Crowd]:
     """Who a modifier is about: all who fit, or for a limited time, some who are chosen now."""
     if clause.subject is not None:
         crowd = crowds.crowd(clause.subject, scope)
+    elif scope.topic is not None:
+        return scope.topic, crowds.Crowd(references.is_player(scope.topic, scope))
     elif scope.subject is not None:
         crowd = crowds.Crowd(True, known=scope.subject[0])
     elif scope.home == "card":
@@ -28,7 +30,8 @@ def _subject(clause: Clause, scope: Scope) -> tuple[e.Role, crowds.Crowd]:
         crowd = evolve(crowd, known=references.chosen(crowd, scope, clause.subject), tests=(), extreme=None)
         crowd = evolve(crowd, random=False, extent="the")
         references.remember(crowd, crowd.things, scope)
-    return patterns.role(defaults.standing(crowd, None, scope), clause.subject, scope), crowd
+    scope.topic = patterns.role(defaults.standing(crowd, None, scope), clause.subject, scope)
+    return scope.topic, crowd
 
 
 def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[CountsAs]:

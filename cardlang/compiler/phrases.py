@@ -15,7 +15,7 @@ from cardlang.syntax.trees import Node, Word
 
 Sort = Literal["things", "amount", "place", "phase"]
 ARTICLES = ("a", "an", "any", "another")
-_RANKING = {"highest", "lowest", "higher", "lower"}
+_RANKING = {"highest", "lowest"}
 POSSESSIVES = ("your", "their", "its")
 
 
@@ -122,7 +122,7 @@ def plain(node: Node, scope: Scope) -> Head | None:
 
 
 def sort_of(node: Node, scope: Scope) -> Sort:
-    if node.data in ("arithmetic", "measured", "between"):
+    if node.data in ("arithmetic", "measured", "between", "whichever"):
         return "amount"
     if node.data in ("joined", "bounded"):
         return sort_of(node.children[0 if node.data == "joined" else 1], scope)

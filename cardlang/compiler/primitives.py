@@ -131,7 +131,8 @@ def _turn(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _become(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if clause.object is None or clause.arguments:
         raise scope.stray(clause.node)
-    tests = crowds.crowd(clause.object, scope).tests
+    joiner, found = crowds.crowds(clause.object, scope)
+    tests = [test for crowd in found for test in crowd.tests] if joiner == "and" or len(found) == 1 else []
     changes: list[i.Instruction] = []
     for test in tests or (e.ALWAYS,):
         state = test.test if isinstance(test, e.Not) else test

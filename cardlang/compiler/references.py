@@ -61,7 +61,8 @@ def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
         return crowds.Crowd(tests=(e.HeldBy(scope.you),), extent="bare", plural=True)
     earlier = None
     if head.pronoun == "it":
-        earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural)
+        doer = scope.actor if scope.actor != scope.you else None  # that would be "itself"
+        earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural and m.things != doer)
     elif head.pronoun == "they":
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "player") or _cards(scope)
     elif head.pronoun == "them":
@@ -127,8 +128,32 @@ def owner(head: Head, scope: Scope, of: str = "player") -> e.Things | None:
     return earlier.things
 
 
+def are_players(things: e.Things, scope: Scope) -> bool:
+    match things:
+        case e.Select(players=players):
+            return players
+        case e.Related(relation):
+            return relation not in ("host", "attachment")
+        case e.Involved(role):
+            return scope.vocabulary.roles[role]
+        case e.Extreme(among) | e.Pick(among):
+            return are_players(among, scope)
+    mention = scope.recall(lambda m: m.things == things)
+    return mention.kind == "player" if mention else things == scope.you
+
+
+def is_player(role: e.Role, scope: Scope) -> bool:
+    """Whether a part in an event is a player's."""
+    tests = e.conjuncts(role.test or e.ALWAYS)
+    if role.name is not None:
+        return are_players(role.name, scope)
+    named = any(isinstance(test, e.Named) and test.name in scope.vocabulary.players for test in tests)
+    among = any(isinstance(test, e.Among) and are_players(test.things, scope) for test in tests)
+    return named or among or e.Active() in tests or e.Not(e.Active()) in tests
+
+
 def everyone_in(crowd: crowds.Crowd, scope: Scope) -> e.Things:
-    return defaults.placed(crowd, scope).things
+    return defaults.anywhere_laid_out(crowd, scope).things
 
 
 def chosen(crowd: crowds.Crowd, scope: Scope, node: object) -> e.Things:

@@ -12,6 +12,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.dice import MOST_DICE
 
 _TEST = "test"
+OUTCOMES = ("match", "pass", "succeed", "fail")
 
 
 def _rolled(count: e.Amount, die: int | str, actor: e.Things, node: object, scope: Scope) -> i.Roll:

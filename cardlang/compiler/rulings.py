@@ -94,7 +94,7 @@ def compile_ruling(block: Block, vocabulary: Vocabulary) -> Ruling:
     )
 
 
-def _sentences(passage: Passage, vocabulary: Vocabulary) -> list[tuple[Sentence, Scope, Location]]:
+def sentences_in(passage: Passage, vocabulary: Vocabulary) -> list[tuple[Sentence, Scope, Location]]:
     lexicon = Lexicon(vocabulary.lexicon)
     for word in ("option", "choice"):
         lexicon.add(word, Reading("STAT", Noun("local", word), LOCAL))
@@ -125,12 +125,12 @@ def claims_in(passage: Passage, vocabulary: Vocabulary, to_arrange: bool) -> tup
             raise Mistake("cannot-arrange", f"{scope.quote(tree)} is not a way to set up a position", tree, hint)
         return tests
 
-    sentences = _sentences(passage, vocabulary)
+    sentences = sentences_in(passage, vocabulary)
     return tuple(Claim(test, at) for one, scope, at in sentences for test in read(one, scope, compile_tree, "claim"))
 
 
 def cues_in(passage: Passage, vocabulary: Vocabulary) -> tuple[Cue, ...]:
-    sentences = _sentences(passage, vocabulary)
+    sentences = sentences_in(passage, vocabulary)
     return tuple(evolve(cue, at=at) for one, scope, at in sentences for cue in read(one, scope, _scripted, "claim"))
 
 

@@ -15,7 +15,7 @@ from cardlang.syntax.lexicon import Lexicon
 from cardlang.syntax.trees import span
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.effects.trees import find, rename
-from cardlang_engine.effects.values import THIS, YOU, Ref, Things
+from cardlang_engine.effects.values import THIS, YOU, Ref, Role, Things
 
 T = TypeVar("T")
 MentionKind = Literal["card", "player", "place", "number", "roll"]
@@ -58,6 +58,7 @@ class Scope:
     own_types: frozenset[str] | None = None  # those of the card that bears the text, where that is known
     # The rest lasts for one sentence.
     subject: tuple[Things, frozenset[str]] | None = None  # who a verb with no subject goes on being about
+    topic: Role | None = None  # who standing text with no subject goes on being about
     actor: Things | None = None  # whose hand a bare "hand" is
     possessor: Things | None = None  # whose stat a bare stat is
     at_least: bool = False  # whether a plain number is reached, and not matched exactly

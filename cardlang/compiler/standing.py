@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import allowances, conditions, crowds, modifiers, patterns, periods, primitives
+from cardlang.compiler import (
+    allowances,
+    conditions,
+    crowds,
+    defaults,
+    modifiers,
+    patterns,
+    periods,
+    primitives,
+    references,
+)
 from cardlang.compiler.clauses import Clause
 from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
@@ -69,10 +79,18 @@ def _leaves_room(clause: Clause, scope: Scope) -> bool:
 
 def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
     signature = scope.vocabulary.verbs[clause.verbs[0].meaning.verb]
-    subject = _THIS if clause.subject is None and scope.home == "card" and not clause.passive else None
+    subject = None
+    goes_on = clause.subject is None and scope.topic is not None
     if clause.subject is not None:
         subject = crowds.crowd(clause.subject, scope)
-    if subject is None or (clause.subject is None and not signature.needs_permission):
+        scope.topic = (
+            e.Role(defaults.standing(subject, None, scope).test) if not subject.players else e.Role(subject.test)
+        )
+    elif scope.topic is not None:
+        subject = crowds.Crowd(references.is_player(scope.topic, scope), e.conjuncts(scope.topic.test or e.ALWAYS))
+    elif scope.home == "card":  # "Cannot be discarded."
+        subject, goes_on = _THIS, True
+    if subject is None or not (clause.subject or goes_on):
         raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
     if not signature.needs_permission or clause.passive or patterns.acts_itself(subject, signature, scope):
         return Restriction(force, patterns.pattern(evolve(clause, subject=None), scope, subject))  # type: ignore[arg-type]

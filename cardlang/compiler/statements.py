@@ -15,7 +15,7 @@ from cardlang.syntax.layout import Sentence
 from cardlang.syntax.trees import Node, Span, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability
+from cardlang_engine.effects.abilities import Ability, Restriction
 
 _HINTS = {
     "instead": 'It goes with "would", as in "If it would be discarded, return it to your hand instead".',
@@ -28,7 +28,7 @@ def sentences(tree: Node, scope: Scope) -> tuple[tuple[Part, ...], ...]:
     """The parts of each sentence in a stretch of text that has no full stop inside it."""
     found = []
     for node in tree.children:
-        with scope.having(subject=None, actor=None, possessor=None, timed=False, prelude=(), loose_ends={}):
+        with scope.having(subject=None, topic=None, actor=None, possessor=None, timed=False, prelude=(), loose_ends={}):
             found.append(tuple(statement(node, scope)))
             for word, hint in _HINTS.items():
                 if word in scope.loose_ends:
@@ -47,17 +47,43 @@ def _instruction(node: Node, scope: Scope) -> i.Instruction:
 
 def _chain(node: Node, scope: Scope) -> list[Part]:
     """Steps joined by "and" or "then". A "may" covers the later steps that have no subject of their own."""
-    first, *later = node.children
+    first, *later = node.children[::2]
+    if _lists_options(node, scope) or _goes_on_a_condition(first, later[0] if later else None, scope):
+        raise scope.stray(node)
     parts = statement(first, scope)
     offered = first.data == "step" and len(first.children) == 1 and clause_of(first.children[0], scope).modal == "may"
     for following in later:
         rest = statement(following, scope)
+        if isinstance(parts[-1], Restriction) and not (isinstance(rest[-1], Ability) or _has_subject(following, scope)):
+            raise scope.stray(following)  # "cannot run, hide or fight" forbids all three
         if offered and not _has_subject(following, scope) and not isinstance(parts[-1], Ability):
             rest = [Follow("within", instruction_of(rest, following, scope), Span(*span(following)))]
         parts += rest
     if any(isinstance(part, Ability) for part in parts):
         return parts
     return [instruction_of(parts, node, scope)]
+
+
+def _lists_options(node: Node, scope: Scope) -> bool:
+    """In "run, hide or fight", the comma stands for "or"."""
+    for word, following in zip(node.children[1::2], node.children[2::2], strict=True):
+        opening = following.children[0] if following.data == "chain" else following
+        several = opening.data == "either" or (
+            opening.data == "step" and clause_of(opening.children[0], scope).verbs[1:]
+        )
+        if word.meaning == "," and (several or (following.data == "chain" and _lists_options(following, scope))):
+            return True
+    return False
+
+
+def _goes_on_a_condition(first: Node, following: Node | None, scope: Scope) -> bool:
+    """In "unless it is ready and can fight", the last words belong to the condition."""
+    if following is None or first.data != "step" or first.children[-1].data != "proviso":
+        return False
+    while following.data in ("chain", "either"):
+        following = following.children[0]
+    clause = clause_of(following.children[0], scope) if following.data == "step" else None
+    return clause is not None and clause.subject is None and bool(clause.helpers)
 
 
 def _has_subject(node: Node, scope: Scope) -> bool:

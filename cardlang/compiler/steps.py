@@ -43,20 +43,20 @@ def _plain(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Perform) -> list[Part]:
     helpers = set(clause.helpers) - {"may", "must", "secretly", "instead"}
-    if clause.verb is None or helpers or clause.looks_back:
+    if not clause.verbs or helpers or clause.looks_back:
         hint = "Start with a verb, or say what cannot, can or must be done."
         message = f"{scope.quote(clause.node)} is not something to do"
         raise Mistake("not-an-instruction", message, clause.node, hint, weak=True)
     for helper, waits_as in (("instead", "instead"), ("secretly", "in secret")):
         if helper in clause.helpers:
             scope.loose_ends[waits_as] = (clause.node, None)
-    if found := primitives.impersonal(clause, scope):
+    clause, *others = (evolve(clause, verbs=(verb,)) for verb in clause.verbs)
+    if not others and (found := primitives.impersonal(clause, scope)):
         return _qualified([*scope.prelude, found], qualifiers, len(scope.mentions), scope)
     actor, everyone = _actor(clause, scope)
     choosing, scope.prelude, before = scope.prelude, (), len(scope.mentions)
     with scope.having(actor=actor):
-        done = perform(clause, actor, scope)
-        done = i.sequence([*scope.prelude, done])
+        done = _any_of([clause, *others], actor, scope, perform)
         if clause.modal == "may":
             done = _optional(done, actor)
         elif clause.modal == "must" and scope.home in ("phase", "verb"):
@@ -70,6 +70,19 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         secret = scope.loose_ends.pop("in secret", None) is not None
         parts = [i.ForEach(actor, everyone, instruction_of(parts, clause.node, scope), first, secret)]
     return [*choosing, *parts]
+
+
+def _any_of(clauses: list[Clause], actor: e.Things, scope: Scope, perform: Perform) -> i.Instruction:
+    """With several verbs, as in "discard or reveal a card", the actor chooses one."""
+    options, before = [], scope.mentions
+    for clause in clauses:
+        scope.mentions, scope.prelude = before, ()
+        done = perform(clause, actor, scope)
+        options.append(i.sequence([*scope.prelude, done]))
+    if len(options) == 1:
+        return options[0]
+    scope.mentions = tuple(mention for mention in scope.mentions if mention in before or not mention.verb)
+    return i.Offer(actor, tuple(options))
 
 
 def _optional(instruction: i.Instruction, actor: e.Things) -> i.Offer:

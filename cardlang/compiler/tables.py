@@ -95,7 +95,7 @@ def _keys(grid: Grid, scope: Scope) -> tuple[str, list[e.Test]]:
 def _value(cell: Passage, scope: Scope) -> tuple[e.Amount, i.Instruction]:
     if not cell.flat:
         raise cell.error("bad-table", "This cell needs a value")
-    with scope.having(passage=cell, prelude=(), possessor=SUBJECT):
+    with scope.having(passage=cell, prelude=(), possessor=SUBJECT, mentions=(Mention(SUBJECT, "card"),)):
         return read_whole(scope, lambda node, inner: (amounts.amount(node, inner), i.sequence(inner.prelude)), "phrase")
 
 

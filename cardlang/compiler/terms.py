@@ -58,7 +58,8 @@ def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm | RelativeTerm
         def compile_tree(node: Node, scope: Scope) -> Crowd | NumberTerm | RelativeTerm:
             if phrases.sort_of(node, scope) == "things":
                 crowd = crowds.crowd(node, scope)
-                return RelativeTerm(defaults.placed(crowd, scope), owner) if owner else crowd
+                crowd = defaults.placed(crowd, scope) if owner or crowd.extreme else crowd
+                return RelativeTerm(crowd, owner) if owner else crowd
             amount, of = amounts.amount(node, scope), "game" if not owner else "player" if whose == "player" else "card"
             return NumberTerm(amount, owner, of, scope.prelude)
 

@@ -123,4 +123,5 @@ def _check_independent(part: Part, others: object, sentence: Sentence, scope: Sc
 
 def keyword(name: str, vocabulary: Vocabulary) -> Meaning:
     block = vocabulary.keywords[name]
-    return vocabulary.meaning("keyword", name, lambda: meaning(block.need("Means"), vocabulary, "card"))
+    means = block.get("Means")
+    return vocabulary.meaning("keyword", name, lambda: meaning(means, vocabulary, "card") if means else Meaning())

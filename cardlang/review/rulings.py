@@ -17,6 +17,7 @@ from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
+from cardlang_engine.rulebook import SET_UP
 
 
 @frozen
@@ -49,9 +50,12 @@ class Referee:
         vocabulary = self.stage.design_for(ruling.block).words()
         typed = [by_hand(cue.text, vocabulary) for scene in ruling.scenes for cue in scene.cues if cue.text]
         asked = (*(claim.test for scene in ruling.scenes for claim in scene.claims), *typed)
-        game, phase = self.stage.set(ruling.block, ruling.given, ruling.action, asked)
+        arranger = self.stage.set(ruling.block, ruling.given, (*asked, ruling.action))
+        if ruling.action is not None:
+            arranger.stage(ruling.action, ruling.block.name)
+        game = arranger.game
         game.run()
-        script = Script(game, vocabulary, ruling, phase)
+        script = Script(game, vocabulary, ruling, arranger.phase or SET_UP)
         for scene in ruling.scenes:
             script.play(scene.cues)
             wrong = [claim for claim in scene.claims if not holds(game, claim)]

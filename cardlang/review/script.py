@@ -21,6 +21,24 @@ from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, O
 ANY_VERB = "choose"
 
 
+def _is(game: Game, cue: Cue, actor: int) -> bool:
+    return cue.pattern is not None and probes.fits(game, e.Pattern((), cue.pattern.actor), (actor, 0))
+
+
+def matches(game: Game, cue: Cue, option: Option) -> bool:
+    choice, actor, objects = option
+    if cue.pattern is None or not _is(game, cue, actor):
+        return False
+    if cue.kind == "option":
+        return choice.branch == cue.number - 1 and choice is not PASS
+    if not cue.pattern.verbs:
+        return cue.kind in ("refusal", "pass", "decline") and choice is PASS
+    if choice.verb is None or not {choice.verb, ANY_VERB} & set(cue.pattern.verbs):
+        return False
+    ways: list[tuple[int, ...]] = [(card,) for card in probes.could_take(game, option)] or [objects]
+    return any(probes.fits(game, cue.pattern, (actor, 0, *way)) for way in ways)
+
+
 class Script:
     """`stop` is the phase at whose end play halts once the moves run out."""
 
@@ -64,7 +82,7 @@ class Script:
         """Whether this is the decision to halt at, or the Manual card that the cue gives instructions for."""
         if cue.kind == "halt" and isinstance(waiting, Decision) and len(waiting.options) > 1:
             self._refuse(waiting)
-            return self._is(cue, waiting.player)
+            return _is(self.game, cue, waiting.player)
         return cue.kind == "by hand" and isinstance(waiting, ByHand)
 
     def _failure(self, message: str, hint: str | None = None, cue: Cue | None = None) -> InputError:
@@ -93,40 +111,24 @@ class Script:
 
     # Decisions
 
-    def _is(self, cue: Cue, actor: int) -> bool:
-        return cue.pattern is not None and probes.fits(self.game, e.Pattern((), cue.pattern.actor), (actor, 0))
-
-    def _matches(self, cue: Cue, option: Option) -> bool:
-        choice, actor, objects = option
-        if cue.pattern is None or not self._is(cue, actor):
-            return False
-        if cue.kind == "option":
-            return choice.branch == cue.number - 1 and choice is not PASS
-        if not cue.pattern.verbs:
-            return cue.kind == "refusal" and choice is PASS
-        if choice.verb is None or not {choice.verb, ANY_VERB} & set(cue.pattern.verbs):
-            return False
-        ways: list[tuple[int, ...]] = [(card,) for card in probes.could_take(self.game, option)] or [objects]
-        return any(probes.fits(self.game, cue.pattern, (actor, 0, *way)) for way in ways)
-
     def _refuse(self, decision: Decision) -> None:
         options = decision.options
         for refusal in self.refusals:
             if decision.response and refusal.pattern and not refusal.pattern.verbs:
                 continue  # to let a response go by is not to pass
-            if allowed := next((option for option in options if self._matches(refusal, option)), None):
+            if allowed := next((option for option in options if matches(self.game, refusal, option)), None):
                 raise self._failure(f"This is allowed: {self.narrator.option(allowed)}", cue=refusal)
 
     def _decide(self, decision: Decision) -> int:
         self._refuse(decision)
         options = decision.options
         cue = self.cues[0] if self.cues else None
-        if cue and cue.kind == "choice" and len(options) > 1 and self._is(cue, decision.player):
+        if cue and cue.kind == "choice" and len(options) > 1 and _is(self.game, cue, decision.player):
             if not 0 < cue.number <= len(options):
                 raise self._failure(f"There are only {len(options)} choices")
             return self._use().number - 1
         if cue and cue.kind in ("move", "option"):
-            found = [index for index, option in enumerate(options) if self._matches(cue, option)]
+            found = [index for index, option in enumerate(options) if matches(self.game, cue, option)]
             labels = list(dict.fromkeys(self.narrator.option(options[index]) for index in found))
             if len(labels) > 1:
                 raise self._failure("This fits more than one move", f"It could be: {'; '.join(labels)}.")
@@ -152,13 +154,13 @@ class Script:
         """A response is passed unless the script takes it. Any other pass must be scripted, or forced."""
         forced = len(decision.options) == 1
         if decision.response:
-            if self.cues and self.cues[0].kind == "decline" and not forced and self._is(self.cues[0], actor):
+            if self.cues and self.cues[0].kind == "decline" and not forced and _is(self.game, self.cues[0], actor):
                 self._use()
             return True
         for index, cue in enumerate(self.cues):
             if cue.kind != "pass":
                 break
-            if self._is(cue, actor):
+            if _is(self.game, cue, actor):
                 spare, refusals = self.spare_passes, self.refusals
                 self._use(index)
                 if forced:
@@ -173,7 +175,7 @@ class Script:
 
     def _roll(self, chance: Chance) -> int:
         cue = self.cues[0] if self.cues else None
-        if cue is None or cue.kind != "die" or not self._is(cue, chance.actor or self.game.position.active):
+        if cue is None or cue.kind != "die" or not _is(self.game, cue, chance.actor or self.game.position.active):
             roller = self.game.program.layout.name(chance.actor or self.game.position.active)
             raise self._failure(f"The ruling does not say what {roller} must first roll", 'Write "... rolls 4".')
         die = self.game.program.dice.get(chance.verb or "")

@@ -13,11 +13,9 @@ from cardlang.sources.games import without_errata
 from cardlang_engine import probes
 from cardlang_engine.arranging import Arranger, CannotArrange
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.game import Game
 from cardlang_engine.manual import needs_notice
-from cardlang_engine.rulebook import SET_UP
 from cardlang_engine.runtime.position import Unknown
 from cardlang_engine.runtime.program import Program
 
@@ -68,15 +66,13 @@ class Stage:
             book = evolve(book, faces=tuple(faces))
         return Program(book, asked, self.merging)
 
-    def set(
-        self, block: Block, given: Sequence[Claim], action: Instruction | None, asked: Iterable[object]
-    ) -> tuple[Game, str]:
-        """The game, yet to be started, and the phase that it is in. `asked` is all that will be asked of it."""
+    def set(self, block: Block, given: Sequence[Claim], asked: Iterable[object]) -> Arranger:
+        """The game, arranged and yet to be started. `asked` is all that will be asked of it or done in it."""
         design, own = self.design_for(block), [*block.items("Option"), *block.items("Scenario")]
         on = design.options(own or self.options, block.title.locate())
         reprints = {claim: found for claim in given if (found := _reprint(claim, design))}
         version = block.number("Players"), block.flag("As printed")
-        program = self._program(version, on, tuple(reprints.values()), *filter(needs_notice, (*asked, action)))
+        program = self._program(version, on, tuple(reprints.values()), *filter(needs_notice, asked))
         game = Game.boxed(program, watched=not self.merging)
         arranger = Arranger(game)
         for claim in (one for one in given if one not in reprints):
@@ -86,6 +82,4 @@ class Stage:
                 raise error("cannot-arrange", f"This cannot be set up: {reason}", claim.at) from None
             if not any(isinstance(part, e.During | e.Top) for part in walk(claim.test)) and not holds(game, claim):
                 raise error("cannot-arrange", "This cannot be set up as it stands", claim.at)
-        if action is not None:
-            arranger.stage(action, block.name)
-        return game, arranger.phase or SET_UP
+        return arranger

@@ -9,7 +9,7 @@ from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Lexicon, Reading
 
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]{0,11}")
 _DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,6})")
-_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "PRONOUN", "BOUND")
+_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "PRONOUN", "BOUND", "WHICHEVER")
 _RIVALS = {"PARTICIPLE": "VERB", "GERUND": "VERB"} | dict.fromkeys(
     ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER"), "NOUN"
 )

@@ -1,14 +1,18 @@
 """Makes claims true of a game that has not started, so that play can begin from any position."""
 
-from cardlang_engine import manual, probes
+from collections.abc import Callable
+
+from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN, TURN_NUMBER
 from cardlang_engine.runtime import movement
-from cardlang_engine.runtime.hooks import context
+from cardlang_engine.runtime.control import Setting
+from cardlang_engine.runtime.hooks import Listener, context
 from cardlang_engine.runtime.lookups import fact_key
-from cardlang_engine.runtime.position import Frame, Position
+from cardlang_engine.runtime.position import Cause, Frame, Position
+from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import Over
 
 
@@ -59,13 +63,20 @@ class Arranger:
                 for player in probes.things(self.game, players):
                     self._put_in_states(player, e.conjuncts(test))
 
-    def stage(self, instruction: Instruction, name: str) -> None:
-        """Has the game do just this, within the phase that has been given, and then be over."""
+    def stage(self, instruction: Instruction, name: str, asked: e.Amount = 0) -> Callable[[Position], int]:
+        """Has the game do just this, within the phase that has been given, and then be over.
+
+        Gives a way to read the amount afterwards, which may point back to what was done.
+        """
         s = self.s
         s.phases, s.jump = s.jump or (TURN,), ()
-        listener = manual.link(self.game.program, instruction, name, _stop, card_text=False)
+        listener = Listener(Cause(name), Queries(self.game.program))
+        setting = Setting(listener.queries, name)
+        read = setting.query(listener.queries.amount(asked))
+        listener.start = setting.lower(instruction, _stop)
         s.stack.clear()
         listener.launch(s, context(s.active, 0), ())
+        return lambda end: int(read(end, end.stack[0]))
 
     def _start_at(self, phase: str) -> None:
         parents = {step: one.name for one in self.game.program.rulebook.phases for step in one.steps}

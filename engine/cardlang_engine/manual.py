@@ -18,9 +18,9 @@ def needs_notice(instruction: object) -> bool:
     return any(isinstance(node, Ability | Times) for node in walk(instruction))
 
 
-def link(program: Program, instruction: Instruction, card: str, then: Step, card_text: bool = True) -> Listener:
+def link(program: Program, instruction: Instruction, card: str, then: Step) -> Listener:
     listener = Listener(Cause(card), Queries(program))
-    listener.start = Setting(listener.queries, card, card_text).lower(instruction, then)
+    listener.start = Setting(listener.queries, card, card_text=True).lower(instruction, then)
     return listener
 
 

@@ -169,7 +169,9 @@ class ActSteps:
         if v[self.wanted_at][0] > 0:
             self.setting.fall_short(v)
         v[PRESET] = None
-        v[self.pool_at] = v[self.event_at] = ()
+        v[self.pool_at] = v[self.event_at] = v[self.wanted_at] = ()
+        if self.act.result is None:
+            v[self.done_at] = ()
         return self.then
 
 

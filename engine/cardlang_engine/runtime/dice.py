@@ -46,21 +46,41 @@ def _summariser(reading: object, q: Queries) -> Callable[[Dice], Hashable]:
             return lambda dice: sum(die > 0 for die in dice)
         case e.Alike():
             return lambda dice: len(set(dice)) > 1 or dice[:1]
-        case e.Showing(_, each, test) if not find(test, e.Measure) and set(find(test, e.Ref)) <= {each}:
-            if not any(find(test, kind) for kind in (e.Count, e.Times, e.Cases)):
-                with q.binding([(each, "face")]):
-                    passes = q.program.function("face", q.test(test))
-                return lambda dice: sum(bool(passes(abs(die))) for die in dice)
+        case e.Showing(_, each, test) if passes := _of_face(each, test, q):
+            return lambda dice: sum(passes(abs(die)) for die in dice)
     return lambda dice: tuple(sorted(dice))
+
+
+def _of_face(each: e.Ref | None, test: e.Test, q: Queries) -> Callable[[int], bool] | None:
+    """The test, if it depends on nothing but the face."""
+    if set(find(test, e.Ref)) - {each} or any(find(test, kind) for kind in (e.Measure, e.Count, e.Times, e.Cases)):
+        return None
+    with q.binding([(each, "face")]):
+        return q.program.function("face", f"bool({q.test(test)})")
+
+
+def _summarisers(readings: list[object], q: Queries) -> list[Callable[[Dice], Hashable]]:
+    """Before a re-roll, it also matters how many dice will stand, and what they show."""
+    rerolls = [reading for reading in readings if isinstance(reading, i.Reroll)]
+    plain = [_summariser(reading, q) for reading in dict.fromkeys(readings) if reading not in rerolls]
+    if not rerolls:
+        return plain
+    again = _of_face(rerolls[0].each, rerolls[0].test, q)
+    if again is None or len(rerolls) > 1:
+        return [_summariser(None, q)]
+
+    def standing(dice: Dice) -> Hashable:
+        held = tuple(die for die in dice if not again(die))
+        return len(held), *(summarise(held) for summarise in plain)
+
+    return [*plain, standing]
 
 
 def _packer(name: e.Ref | None, q: Queries) -> Callable[[Dice], Dice]:
     if not q.program.merging:
         return tuple
-
-    @cache
-    def summarisers() -> list[Callable[[Dice], Hashable]]:  # every reading is known by the time that dice fall
-        return [_summariser(reading, q) for reading in dict.fromkeys(q.readings.get(name, ()) if name else ())]
+    # Every reading is known by the time that dice fall.
+    summarisers = cache(lambda: _summarisers(q.readings.get(name, []) if name else [], q))
 
     def pack(dice: Dice) -> Dice:
         pool = Pool(dice)
@@ -95,7 +115,7 @@ def _roll(roll: i.Roll | i.Reroll, setting: Setting, then: Step) -> Step:
     if isinstance(roll, i.Roll):
         opening = setting.query(f"((), {q.amount(roll.count)})")
     else:
-        q.readings.setdefault(roll.dice, []).append(roll.test)  # which dice they are will matter
+        q.readings.setdefault(roll.dice, []).append(roll)
         with q.binding([(roll.each, "face")]):
             held = f"tuple(face for face in v[{dice_at}] if not {q.test(roll.test)})"
         opening = setting.query(f"({held}, len(v[{dice_at}]))")

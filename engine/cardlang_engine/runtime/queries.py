@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, Kind
 from cardlang_engine.runtime import position
 
@@ -39,7 +40,7 @@ class Queries:
         self.singles = {e.YOU, e.THIS}  # entries that hold one entity, where the others hold a tuple
         self.passed = "()"  # the players who have passed, while a loop's own test is written
         self.about: tuple[str, ...] = ()  # the verbs whose objects are being tested
-        self.readings: dict[e.Ref, list[e.Value | e.Test]] = {}  # all that is asked of each roll
+        self.readings: dict[e.Ref, list[object]] = {}  # all that is asked of each roll, or done to it
         self._bound: dict[e.Ref, str] = {}
         self._variables = 0
 
@@ -250,12 +251,16 @@ class Queries:
         return self._condition(test)
 
     def _join(self, tests: Sequence[e.Test], x: str, every: bool) -> str:
-        """Printed facts go first, as one look-up, and relative clauses last."""
+        """Printed facts go first, as one look-up, then relative clauses, and last what the table must be asked."""
         static = [test for test in tests if self.program.is_static(test, self.about)]
-        rest = sorted((test for test in tests if test not in static), key=lambda t: isinstance(t, e.Such))
+        rest = sorted((test for test in tests if test not in static), key=self._cost)
         folded = [e.all_of(static) if every else e.any_of(static)] if static else []
         parts = [self.test(test, x) for test in folded + rest]
         return f"({(' and ' if every else ' or ').join(parts) or every})"
+
+    def _cost(self, test: e.Test) -> tuple[int, bool]:
+        facts = sum(measure.name in self.program.facts for measure in find(test, e.Measure))
+        return facts + len(find(test, e.Able)), isinstance(test, e.Such)
 
     def _among(self, x: str, things: e.Things) -> str:
         if self.is_single(things):

@@ -1,0 +1,103 @@
+"""Exact odds: follows every outcome of chance, and merges the games that can no longer be told apart."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from fractions import Fraction
+from typing import TypeVar
+
+from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import Top
+from cardlang_engine.game import Game
+from cardlang_engine.runtime.position import Position
+from cardlang_engine.waiting import Chance, Over
+
+T = TypeVar("T")
+MOST_STATES = 200_000  # in one question
+MOST_AT_ONCE = 20_000  # each is a whole game, held in memory
+
+Weights = Mapping[int, int]  # each option to follow, with how many equal shares of the odds it takes
+
+
+class TooManyStates(Exception):
+    pass
+
+
+def _frozen(value: object) -> object:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _numbers(value: object) -> Iterator[int]:
+    if isinstance(value, int):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _numbers(item)
+
+
+def _outcomes(s: Position, chance: Chance) -> Weights:
+    """Faces that are alike count as one outcome, and so do copies of a card that nothing points to."""
+    if chance.kind == "die":
+        return Counter(map(chance.options.index, chance.options))
+    named = {*_numbers([s.stack, s.records, s.lasting]), *s.hosts, *s.hosts.values(), *_numbers(list(s.asked))}
+    firsts: dict[object, int] = {}
+    weights: Counter[int] = Counter()
+    for index, card in sorted(enumerate(chance.options), key=lambda pair: pair[1]):
+        zone = s.where[card]
+        plain = not (card in named or s.layout.zone_kind[zone].table or s.flags[card] or card in s.layout.holder)
+        weights[firsts.setdefault((s.layout.face_of[card], zone) if plain else card, index)] += 1
+    return weights
+
+
+class Enumeration:
+    """`choose` answers all that is not chance. `read` gives the result of a game that is over."""
+
+    def __init__(self, game: Game, choose: Callable[[Game], Weights], staged: object = None) -> None:
+        self.game, self.choose, self.states = game, choose, 0
+        book, kinds = game.program.rulebook, game.program.layout.zone_kind
+        texts = (book.verbs, book.rules, book.phases, tuple(face.meaning for face in book.faces), staged)
+        piles = {top.place.zone for top in find(texts, Top)}
+        # The order of the cards in these makes no difference.
+        self._heaps = [zone for zone, kind in enumerate(kinds) if not kind.table and kind.name not in piles]
+
+    def _key(self, s: Position) -> Hashable:
+        """All that bears on what happens next. The log and who has seen what do not."""
+        zones = s.zones[:]
+        for zone in self._heaps:
+            if len(zones[zone]) > 1 and zones[zone] is not self.game.position.zones[zone]:
+                zones[zone] = tuple(sorted(zones[zone]))
+        table = (tuple(zones), tuple(s.loose), tuple(s.flags), tuple(s.counts), frozenset(s.hosts.items()))
+        history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
+        return table, history, tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
+
+    def distribution(self, read: Callable[[Game], T]) -> dict[T, Fraction]:
+        """Games that have waited equally often are merged, so each round holds only one step of a long roll."""
+        results: dict[T, Fraction] = {}
+        start = self.game.clone()
+        start.run()
+        waiting = [(start, Fraction(1))]
+        while waiting:
+            games: dict[Hashable, tuple[Game, Fraction]] = {}
+            while waiting:
+                game, odds = waiting.pop()
+                if isinstance(game.waiting, Over):
+                    result = read(game)
+                    results[result] = results.get(result, 0) + odds
+                    continue
+                for following, share in self._branches(game, odds):
+                    key = self._key(following.position)
+                    known = games.get(key)
+                    games[key] = (following, share) if known is None else (known[0], known[1] + share)
+                if len(games) > MOST_AT_ONCE or self.states + len(games) > MOST_STATES:
+                    raise TooManyStates
+            self.states += len(games)
+            waiting = list(games.values())
+        return results
+
+    def _branches(self, game: Game, odds: Fraction) -> Iterator[tuple[Game, Fraction]]:
+        waiting = game.waiting
+        weights = _outcomes(game.position, waiting) if isinstance(waiting, Chance) else self.choose(game)
+        each = odds / sum(weights.values())
+        for option, weight in weights.items():
+            following = game.clone()
+            following.answer(option)
+            yield following, each if weight == 1 else each * weight
