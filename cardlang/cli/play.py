@@ -59,6 +59,8 @@ def play(
         raise click.UsageError("Name a GAME, or a save to --resume.")
     if resume and (seed, number) != (None, None):
         raise click.UsageError("A saved game keeps its own --seed and --game.")
+    if ruling and ruling.suffix.lower() != ".rulings":
+        raise click.BadParameter("A file of rulings ends in .rulings.", param_hint="--ruling")
     with reported(False):
         if path and path.exists() and not (resume and resume.exists() and path.samefile(resume)):
             hint = f"To go on with the game in it, use --resume {path}. For a new game, name another file."
@@ -124,7 +126,7 @@ def _converse(sitting: Sitting, ruling: Path | None) -> None:
     if sitting.people and not sitting.history.decisions and (header := sitting.design.sources.header):
         click.echo(wrapped(header.text("About"), hanging=0), nl=bool(header.text("About")))
     click.echo(f"{seats}. Seed {setup.seed}." + ' Type "help" to see what you can ask.' * bool(sitting.people))
-    with suppress(EOFError, KeyboardInterrupt):
+    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
         Terminal(sitting).run()
     impatience = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not stop the save
     try:

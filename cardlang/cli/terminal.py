@@ -66,6 +66,7 @@ class Terminal:
             if sitting.over and not self.live:
                 return
             if sitting.over:
+                self.looking = None  # everyone is looking now, so an undo must hand the screen over again
                 click.echo(_OVER)
             while not self._obey(self._read(), prompt):
                 pass

@@ -85,7 +85,8 @@ class Inquiries:
         decision = self.viewer.game.waiting
         if not isinstance(decision, Decision):
             return "Nobody is choosing a move just now."
-        refused = refusals(self.viewer.game)
+        # The reason why a hidden card cannot be taken would tell something of it.
+        refused = [one for one in refusals(self.viewer.game) if HIDDEN not in self.viewer.option(one.move).objects]
         offered = self.narrator.listed(decision.options)
         moves = [self.narrator.option(move) for move in (*offered, *(one.move for one in refused))]
         asked, allowed = words_of(question), len(decision.options)

@@ -256,6 +256,7 @@ def test_a_save_that_cannot_be_used_is_left_alone(cardlang, write, spoil, argume
         ([HARBOUR, "--bots", "human", "--game", 2], 2, "among bots alone"),
         ([HARBOUR, "--save", "harbour.txt/game.json"], 1, "cannot be written"),
         (["--resume", "none.json"], 1, 'There is no file "none.json"'),
+        ([HARBOUR, "--ruling", "game.txt"], 2, "ends in .rulings"),
         ([], 2, "Name a GAME"),
     ],
 )

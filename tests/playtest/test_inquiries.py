@@ -42,6 +42,15 @@ def test_why_gives_no_hidden_card_away(tmp_path):
     assert inquiries.why("Mole") == inquiries.why("Gold")
 
 
+def test_why_tells_nothing_of_a_hidden_card_that_cannot_be_taken(tmp_path):
+    more = "Card: Thief\n  Types: Trick\n  Text: Discard 1 card from your opponent's hand.\n"
+    more += "Rule: Heavy\n  Text: Gold cannot be discarded.\n"
+    sitting = dealt(tmp_path, giving(North=["Thief"], South=["Gold", "Net", "Wave"]), more)
+    choose(sitting, "Play Thief")
+    assert len(sitting.prompt().answers) == 2
+    assert "Heavy" not in sitting.inquiries().why("")
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_asking_why_changes_nothing_and_never_refuses_a_move_on_offer(name):
     for sitting in wander(sit(design_of(name), "human"), answers=40):
