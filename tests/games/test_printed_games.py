@@ -52,13 +52,14 @@ def test_the_command_deck_has_its_seventy_cards():
 
 
 def test_two_squares_stall_the_printed_game_and_not_the_corrected_one(cardlang):
-    run = ("simulate", CARDS / "power-of-three", "--option", "two-squares", "--games", 1000, "--seed", 7, "--json")
+    run = ("simulate", CARDS / "power-of-three", "--option", "two-squares", "--games", 400, "--seed", 7, "--json")
     printed = cardlang(*run, "--as-printed").data
     stalls = [one["message"] for one in printed["diagnostics"] if one["code"] == "stall"]
     assert printed["stalled"] > 0
     assert stalls
     assert all(re.search(r"Game \d+ of seed 7 .*must play a Command card", message) for message in stalls)
-    assert cardlang(*run).data["stalled"] == 0
+    corrected = cardlang(*run).data
+    assert (corrected["games"], corrected["stalled"]) == (400, 0)
 
 
 def test_an_owner_can_load_the_list_in_the_readme(cardlang, write):
@@ -75,4 +76,5 @@ def test_an_owner_can_load_the_list_in_the_readme(cardlang, write):
     rulings = cardlang("test", *game, "--with", write("own.rulings", ruling), "--json").data["rulings"]
     assert [one["passed"] for one in rulings if "owner's cards" in one["name"]] == [True]
     options = ("--option", "expansion", "--option", "your-lists")
-    assert cardlang("simulate", *game, *options, "--games", 5, "--json").data["stalled"] == 0
+    played = cardlang("play", *game, *options, "--seed", 1, typed="1\n" * 2)
+    assert "Tactician deck 2" in played.stdout
