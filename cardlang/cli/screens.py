@@ -29,7 +29,7 @@ _MOST_NAMED = 6  # in a pile that is only glanced at
 def wrapped(text: str, indent: int = 0, hanging: int = 2) -> str:
     width = max(shutil.get_terminal_size((100, 24)).columns - 1, 40)
     lines = []
-    for line in text.split("\n"):
+    for line in text.replace(" × ", f"{_TIE}×{_TIE}").split("\n"):
         margin = " " * (indent + len(line) - len(line.lstrip()))
         lines.append(
             textwrap.fill(

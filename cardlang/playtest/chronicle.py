@@ -11,7 +11,7 @@ from cardlang.compiler.wording import listing
 from cardlang.syntax.inflection import singular
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST
-from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer, possessive
+from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
 
@@ -29,6 +29,10 @@ class Line:
 
 def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def counted(names: Sequence[str]) -> list[str]:

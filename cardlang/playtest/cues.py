@@ -60,10 +60,7 @@ class Prompter:
             case Chance(_, cards, _, _) if drawing:
                 beat = evolve(self.beats.pop(), item=words.name(cards[option]), needed=True)
             case Chance(_, cards, actor, verb):
-                verb, side = (
-                    _verb(verb),
-                    game.position.player(actor or game.position.active),
-                )
+                verb, side = _verb(verb), game.position.player(actor or game.position.active)
                 beat = Beat(turn, self._does(words, actor, verb), words.card(cards[option], cards), says=(side, verb))
             case Question(fact, about, answers, other):
                 beat = Beat(turn, words.fact(fact.name, about, other, answers[option]).removesuffix("."))

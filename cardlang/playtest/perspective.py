@@ -7,6 +7,7 @@ from functools import cached_property
 
 from cardlang.compiler.terms import NumberTerm, term
 from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.playtest.chronicle import possessive
 from cardlang.playtest.history import unlogged
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
@@ -38,6 +39,13 @@ class Perspective(Viewer):
                 so_far[name] += 1
                 numbered[card] = f"{name} #{so_far[name]}"
         return numbered
+
+    def place(self, zone: int) -> str:
+        number = max(zone, ~zone)
+        holder, noun = self.layout.holder[number], self.vocabulary.zone_nouns.get(self.layout.zone_kind[number].name)
+        if noun is None:
+            return super().place(zone)
+        return "the bottom of " * (zone < 0) + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
 
     def numbers(self, entity: int) -> Numbers:
         if entity in self.layout.players:

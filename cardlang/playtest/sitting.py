@@ -11,7 +11,7 @@ from cardlang.diagnostics import Diagnostic, error
 from cardlang.playtest import saves
 from cardlang.playtest.bots import bot_called, simulated_answer
 from cardlang.playtest.chronicle import Line, capital
-from cardlang.playtest.history import History, Step, unlogged
+from cardlang.playtest.history import History, unlogged
 from cardlang.playtest.inquiries import Inquiries
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.perspective import Perspective
@@ -139,7 +139,7 @@ class Sitting:
         self.history.instruct(text)
 
     def _last_answer(self) -> int | None:
-        steps: list[Step] = self.history.steps
+        steps = self.history.steps
         return next((n for n in reversed(range(len(steps))) if self._for_a_person(*steps[n][:2])), None)
 
     def undo(self) -> bool:

@@ -106,16 +106,13 @@ class Restoration:
             if counter := self._known(self.layout.counters.get(name), "counter", name):
                 span = self.layout.span(name)
                 for holder, value in self._values(name, values, counter.levels).items():
-                    if (
-                        self._known(holder if holder < len(span) else None, f"{name} of", self.names.of(holder))
-                        is not None
-                    ):
+                    if holder < len(span):
                         self.s.counts[span[holder]] = value
+                    else:
+                        self._known(None, f"{name} of", self.names.of(holder))
         for answer in snapshot.facts:
-            fact, other = (
-                self._known(self.program.facts.get(answer.fact), "fact", answer.fact),
-                self._find(answer.other),
-            )
+            fact = self._known(self.program.facts.get(answer.fact), "fact", answer.fact)
+            other = self._find(answer.other)
             if fact and other is not None:
                 for about, value in self._values(fact.name, {answer.about: answer.value}, fact.levels).items():
                     self.s.asked[fact_key(self.s, fact, about, other)] = value

@@ -88,9 +88,7 @@ class Viewer:
     def place(self, zone: int) -> str:
         bottom, zone = "bottom of " * (zone < 0), max(zone, ~zone)
         holder, name = self.layout.holder[zone], self.layout.zone_kind[zone].name
-        if holder and name.partition(" ")[0] in ("in", "on", "out", "aside"):
-            return f"{bottom}{name} ({self.name(holder)})"
-        return bottom + (f"{possessive(self.name(holder))} {name}" if holder else name)
+        return bottom + (f"{name} ({self.name(holder)})" if holder else name)
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
         known = self.game.program.verbs.get(verb or "")
@@ -205,10 +203,6 @@ class Viewer:
             tuple(map(self.option, options)),
             self.log(since),
         )
-
-
-def possessive(name: str) -> str:
-    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def _level(entry: Entry) -> int:

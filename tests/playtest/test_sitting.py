@@ -102,7 +102,7 @@ def test_like_cards_are_told_apart_among_the_choices(tmp_path):
     wreck = "Card: Wreck\n  Types: Trick\n  Text: Discard 1 Salt in play.\n"
     sitting = dealt(tmp_path, giving(North=["Salt", "Wreck"], South=["Salt"]), wreck)
     choose(sitting, "Play Salt", "Play Salt", "Play Wreck")
-    assert sitting.prompt().answers == [f"Discard Salt – in play ({side}), rust 1" for side in ("North", "South")]
+    assert sitting.prompt().answers == [f"Discard Salt – {side}'s play area, rust 1" for side in ("North", "South")]
 
 
 @pytest.fixture
