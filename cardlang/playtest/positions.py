@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from cardlang.compiler.english import English
 from cardlang.compiler.measures import YES_OR_NO
 from cardlang.compiler.wording import listing
+from cardlang_engine import probes
+from cardlang_engine.effects.values import THIS, Measure
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.rulebook import OUT_OF_GAME, TURN, TURN_NUMBER
+from cardlang_engine.runtime.position import Unknown
 from cardlang_engine.waiting import Over
 
 
@@ -79,14 +82,23 @@ class Position:
         s, layout = self.s, self.layout
         for name, counter in layout.counters.items():
             counts = s.counts[layout.span(name).start : layout.span(name).stop]
-            totals: dict[str, list[int]] = {}
-            for entity, count in enumerate(counts):
-                totals.setdefault(self._of(entity), []).append(count)
-            for of, some in totals.items():
-                if set(some) != {counter.start} and (len(some) == 1 or not counter.levels):
+            alike: dict[str, list[int]] = {}
+            for entity in range(len(counts)):
+                alike.setdefault(self._of(entity), []).append(entity)
+            for of, entities in alike.items():
+                some = [counts[entity] for entity in entities]
+                changed = set(some) != {counter.start} and (len(some) == 1 or not counter.levels)
+                if changed and all(self._reads_as(name, entity, counts[entity]) for entity in entities):
                     yield f"The {'total ' * (len(some) > 1)}{name}{of} is {level_name(sum(some), counter.levels)}."
         for player in layout.players:
             yield from (f"{self.english.agree(self.name(player), 'be')} {state}." for state in self.states(player))
+
+    def _reads_as(self, counter: str, entity: int, count: int) -> bool:
+        """A ruling cannot speak of a counter apart from what modifies it."""
+        try:
+            return probes.amount(self.game.clone(), Measure(counter, THIS), THIS, entity) == count
+        except Unknown:
+            return False
 
     def _of(self, entity: int) -> str:
         zone = self.s.where[entity]

@@ -165,9 +165,9 @@ class Viewer:
             if of != "card" or count != counter.start or (count and laid_out)
         ]
         asked = [
-            (f"{name} to {self.name(other)}" if other else name, level_name(answer, facts[name].levels))
+            (name, level_name(answer, facts[name].levels))
             for (name, about, other), answer in s.asked.items()
-            if about == entity
+            if about == entity and not other  # those between pairs are too many to list, and lie on the real table
         ]
         return (*found, *asked)
 
