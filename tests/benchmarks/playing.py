@@ -2,7 +2,6 @@
 
 import io
 import statistics
-import sys
 import time
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from cardlang.cli.terminal import Terminal
 from cardlang.playtest.saves import Setup, plain, read_save
 from cardlang.playtest.sitting import Sitting
 from tests.benchmarks.measuring import CARDLANG, IMPORT_LARK, Cost, call, command, measure, report
+from tests.games.bundled import GAMES
 
 DECISIONS = 1_000
 NO_END = "Rule: Victory\n  Text: At the end of each Turn, if the Turn number is 999, the Allies win.\n"
@@ -29,46 +29,58 @@ class Timed(Terminal):
     def _read(self):
         if self.answered:
             self.waits.append(time.process_time() - self.answered)
-        if self.sitting.history.decisions >= DECISIONS:
+        if self.sitting.over or self.sitting.history.decisions >= DECISIONS:
             raise EOFError
         answer = self.random.choice(self.sitting.prompt().numbers)
         self.answered = time.process_time()
         return str(answer)
 
 
+class Game:
+    """A person in the first seat against random bots, played once for each measurement."""
+
+    def __init__(self, name, path, *overlays):
+        edition = Edition(overlays, False, ())
+        self.design, self.path, self.waits = edition.load(name), path, []
+        seats = ("human", *["random"] * (len(self.design.words().players) - 1))
+        self.setup = Setup(name, self.design.title, plain(edition), seats, True, 1)
+
+    def median_wait(self):
+        terminal = Timed(Sitting(self.design, (), self.setup))
+        terminal.sitting.path = self.path
+        with redirect_stdout(io.StringIO()), suppress(EOFError):
+            terminal.run()
+        self.waits = terminal.waits
+        return Cost(statistics.median(self.waits))
+
+    def longest_wait(self):
+        return Cost(max(self.waits))
+
+    def replay(self):
+        resumed = Sitting(self.design, (), self.setup, read_save(self.path))
+        assert resumed.history.decisions >= DECISIONS and not resumed.notes
+
+
 def main():
     with TemporaryDirectory() as folder:
-        rules, path = Path(folder, "long.rules"), Path(folder, "save.json")
+        rules, path = Path(folder, "long.rules"), Path(folder, "long.json")
         rules.write_text(NO_END)
-        edition = Edition((rules,), False, ())
-        design = edition.load("great-war")
-        setup = Setup("great-war", design.title, plain(edition), ("human", "random"), False, 1)
-        waits = []
-
-        def whole_game():
-            terminal = Timed(Sitting(design, (), setup))
-            terminal.sitting.path = path
-            with redirect_stdout(io.StringIO()), suppress(EOFError):
-                terminal.run()
-            assert terminal.sitting.history.decisions >= DECISIONS
-            waits[:] = terminal.waits
-            return Cost(statistics.median(waits))
-
-        def replay():
-            assert not Sitting(design, (), setup, read_save(path)).notes
-
+        long = Game("great-war", path, rules)
+        games = {f"`{name}`": Game(name, Path(folder, "save.json")) for name in GAMES}
+        jobs = {'`python -c "import lark"`': command(*IMPORT_LARK)}
+        for name, game in (games | {f"`great-war` for {DECISIONS:,} decisions": long}).items():
+            jobs |= {
+                f"Next prompt in {name}: median": game.median_wait,
+                f"The same in {name}: longest": game.longest_wait,
+            }
         no_input = ("sh", "-c", '"$@" < /dev/null', "sh")
-        jobs = {
-            '`python -c "import lark"`': command(*IMPORT_LARK),
-            "From an answer to the next prompt: the median": whole_game,
-            "The same: the slowest of the game": lambda: Cost(max(waits)),
+        jobs |= {
+            f"Reading and replaying the {DECISIONS:,} decisions": call(long.replay),
             "`cardlang play great-war`, to the first prompt": command(*no_input, *CARDLANG, "play", "great-war"),
-            f"Reading and replaying {DECISIONS:,} decisions": call(replay),
             "`cardlang play --resume` of them, to the prompt": command(*no_input, *CARDLANG, "play", "--resume", path),
         }
         # A child's peak memory starts at that of this process, which holds whole games.
-        report({name: Cost(cost.seconds) for name, cost in measure(jobs).items()})
-        print(f"\n{len(waits)} prompts; the save has {path.stat().st_size // 1000} kB.", file=sys.stderr)
+        report({name: Cost(cost.seconds) for name, cost in measure(jobs, rounds=5).items()})
 
 
 if __name__ == "__main__":
