@@ -57,7 +57,7 @@ def export(
     from cardlang.press import exporting
     from cardlang.press.readiness import warnings_for_print
 
-    with reported(as_json, cards=0, copies=0, files=[]) as report:
+    with reported(as_json, cards=[], copies=0, files=[]) as report:
         design = edition.load(game)
         report.diagnostics += warnings_for_print(design)
         faces = choice.faces(design)
@@ -69,7 +69,7 @@ def export(
         else:
             done = exporting.export_tts(faces, choice.look(design), out, host, Ticker())
         report.diagnostics += done.diagnostics
-        cards, copies = len({face.id for face in faces}), sum(face.copies for face in faces)
+        cards, copies = exporting.card_records(faces), sum(face.copies for face in faces)
         report.data.update(cards=cards, copies=copies, files=[str(file) for file in done.files])
-        size = f"{count(cards, 'card')}, {count(copies, 'copy', 'copies')}"
+        size = f"{count(len(cards), 'card')}, {count(copies, 'copy', 'copies')}"
         report.lines.append(f"{design.title}: {size}, in {done.files[-1] if kind == 'tts' else out}")

@@ -1,5 +1,8 @@
 """Finds the pictures, fonts and templates that a designer names, and never outside their folder."""
 
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 from attrs import frozen
@@ -35,7 +38,7 @@ class Asset:
         if PureWindowsPath(name).anchor:
             raise self._outside(what)
         places = (self.folder / name, self.folder / usual_folder / name)
-        for path in places:
+        for path in chain(places, self._nearly(places)):
             if not within(path, self.folder):
                 raise self._outside(what)
             if (size := size_of(path)) is None:
@@ -44,10 +47,18 @@ class Asset:
                 message = f'The {what} "{self.name}" is over the limit of {most_bytes // 1_000_000} MB'
                 raise self.passage.error("limit", message)
             return path.resolve()
-        beside = [file.name for path in places for file in listing(path.parent, self.folder)]
+        beside = [file for path in places for file in listing(path.parent, self.folder)]
         hint = did_you_mean(places[0].name, beside, f'Put it beside the cards, or in a folder "{usual_folder}" there.')
         code = "missing-art" if what == "picture" else "missing-file"
         raise self.passage.error(code, f'There is no {what} "{self.name}"', hint)
+
+    def _nearly(self, places: Iterable[Path]) -> Iterator[Path]:
+        """The one file that differs only by its letter case, as Windows allows, or by a picture's ending."""
+        for path in places:
+            wanted = {path.name.casefold() + ending for ending in ("", *PICTURES)}
+            found = [name for name in listing(path.parent, self.folder) if name.casefold() in wanted]
+            if len(found) == 1:
+                yield path.parent / found[0]
 
     def _outside(self, what: str) -> InputError:
         hint = "Copy the file itself into the folder that holds the cards, and name it from there."
@@ -70,8 +81,14 @@ def size_of(path: Path) -> int | None:
         return None
 
 
-def listing(directory: Path, folder: Path) -> list[Path]:
+def listing(directory: Path, folder: Path) -> tuple[str, ...]:
     try:
-        return sorted(directory.iterdir()) if within(directory, folder) else []
+        return _names(directory.resolve(), directory.stat().st_mtime_ns) if within(directory, folder) else ()
     except OSError:
-        return []
+        return ()
+
+
+@lru_cache(maxsize=16)
+def _names(directory: Path, changed: int) -> tuple[str, ...]:
+    """Every card of a long list may look in the same folder."""
+    return tuple(sorted(file.name for file in directory.iterdir()))

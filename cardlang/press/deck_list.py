@@ -23,6 +23,7 @@ _NOT_CELLS = ("id", "types", "copies", PRIVATE)
 _PLACED = (*_NOT_CELLS, "text", "flavour", "art", "back", "deck")  # each has a place of its own on a card
 _COUNTS_ROWS = re.compile(r"(?i)(card ?)?(#|no\.?|nr\.?|num\.?|index)")
 _LONGEST_STAT, _LONGEST_LABEL = 8, 22
+_MOST_GROUPS = 9
 
 
 def faces_of(design: Design) -> list[Face]:
@@ -113,7 +114,8 @@ def _faces(design: Design) -> list[Face]:
     cards, piles = design.own_cards(), _piles(design)
     decks = {pile.name for held in piles.values() for pile in held}
     mixed = {pile.name for held in piles.values() if not _kept_apart(held) for pile in held}
-    kinds = _numbered(kind for card in design.cards for kind in card.block.items("Types")[:1])
+    kinds = _kinds(design.cards)
+    places = _numbered(kinds.values())
     folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
     short = _short_columns([card for card, _ in cards])
     corrected = {id(correction.after) for correction in design.sources.corrections}
@@ -122,14 +124,14 @@ def _faces(design: Design) -> list[Face]:
         face, held = _face(card, design, short), piles[card.face.id]
         first, alone = held[0], len(held) == 1
         # Where decks do not tell cards apart, types do.
-        by_type = face.types and (len(decks) == 1 or not alone or not first.name)
+        by_type = face.id in kinds and (len(decks) == 1 or not alone or not first.name)
         named = next((COLOURS[kind.casefold()] for kind in face.types if kind.casefold() in COLOURS), None)
         face = evolve(
             face,
             copies=copies,
             deck=first.name if alone else "",
             accent=face.accent or named or (first.accent if alone else None),
-            position=len(decks) - 1 + kinds[face.types[0]] if by_type else first.position,
+            position=len(decks) - 1 + places[kinds[face.id]] if by_type else first.position,
             has_erratum=id(card.block) in corrected,
             folder=folders[card.block.layer],
             piles=tuple(held),
@@ -137,6 +139,20 @@ def _faces(design: Design) -> list[Face]:
         )
         faces.append(face)
     return faces
+
+
+def _kinds(cards: Sequence[Card]) -> dict[str, str]:
+    """Each card's first type. In a list with no types, the first column that sorts it into a few groups stands in."""
+    kinds = {card.face.id: kind for card in cards for kind in card.block.items("Types")[:1]}
+    columns: dict[str, dict[str, str]] = {}
+    for card in () if kinds else cards:
+        for field in _columns(card):
+            columns.setdefault(field.key, {})[card.face.id] = field.value.flat
+    for column in columns.values():
+        values = set(column.values())
+        if 1 < len(values) <= min(_MOST_GROUPS, len(cards) / 2) and all(value[0].isalpha() for value in values):
+            return column
+    return kinds
 
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:
@@ -194,7 +210,8 @@ def _face(card: Card, design: Design, short: set[str]) -> Face:
         cells=tuple((f.key, f.value) for f in block.fields if f.value.text and f.key.casefold() not in _NOT_CELLS),
     )
     if vocabulary is None:
-        return _with_columns(face, _columns(card), short)
+        numbered = len(face.id) <= _LONGEST_STAT and not face.id.startswith(face.name)
+        return _with_columns(evolve(face, number=face.id if numbered else ""), _columns(card), short)
     kinds = [kind for name, kind in vocabulary.types.items() if name in card.face.types]
     return evolve(
         face,

@@ -17,6 +17,7 @@ from cardlang.press.gallery import Progress
 from cardlang.press.images import INDEX, png_files
 from cardlang.press.looks import Look
 from cardlang.press.proofs import proofing, silent
+from cardlang.press.typesetting import Json
 from cardlang.sources.files import shown, write_together
 
 
@@ -26,13 +27,12 @@ class Exported:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def export_json(faces: Sequence[Face], out: Path) -> Exported:
-    if any(face.location.file == shown(out) for face in faces):
-        raise error("unwritable-file", "The export would replace the card list itself", Location(shown(out)))
+def card_records(faces: Sequence[Face]) -> list[Json]:
+    """Each card once, though it may have a face in several decks."""
     copies: Counter[str] = Counter()
     for face in faces:
         copies[face.id] += face.copies
-    cards = [
+    return [
         {
             "id": face.id,
             "name": face.name,
@@ -43,7 +43,12 @@ def export_json(faces: Sequence[Face], out: Path) -> Exported:
         }
         for face in {face.id: face for face in faces}.values()
     ]
-    write_together({out: (json.dumps({"cards": cards}, indent=2, ensure_ascii=False) + "\n").encode()})
+
+
+def export_json(faces: Sequence[Face], out: Path) -> Exported:
+    if any(face.location.file == shown(out) for face in faces):
+        raise error("unwritable-file", "The export would replace the card list itself", Location(shown(out)))
+    write_together({out: (json.dumps({"cards": card_records(faces)}, indent=2, ensure_ascii=False) + "\n").encode()})
     return Exported((out,), ())
 
 

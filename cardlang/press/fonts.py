@@ -17,8 +17,8 @@ _BUILT_IN = {"serif": "Libertinus Serif", "modern": "New Computer Modern", "mono
 
 def fonts_in(folder: Path) -> list[Asset]:
     """The files in the folder's `fonts`, each of which also supplies any character that the others lack."""
-    files = [file for file in listing(folder / _FOLDER, folder) if _is_font(file.name)]
-    return [Asset(Passage.of(f"{_FOLDER}/{file.name}", shown(file)), folder) for file in files]
+    names = [f"{_FOLDER}/{name}" for name in listing(folder / _FOLDER, folder) if _is_font(name)]
+    return [Asset(Passage.of(name, shown(folder / name)), folder) for name in names]
 
 
 class FontCase:

@@ -99,7 +99,7 @@ class Gallery:
         key = (asset.name, asset.folder)
         if key not in self._found:
             path = asset.find("picture", "art", MOST_BYTES)
-            if not asset.name.casefold().endswith(".svg"):
+            if path.suffix.casefold() != ".svg":
                 self._found[key] = Photograph.inspect(asset, path)
             elif svg_is_drawable(svg := drawing(asset, path)):
                 self._found[key] = self.drawn(svg)

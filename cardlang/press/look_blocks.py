@@ -14,6 +14,7 @@ from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.assets import Asset
 from cardlang.press.deck_list import PRIVATE, folder_of
 from cardlang.press.fonts import fonts_in
+from cardlang.press.gallery import built_in_icons
 from cardlang.press.livery import read_colour
 from cardlang.press.looks import OWN_COLOUR, STYLES, Audience, Box, Icon, Layout, Look, Trait
 from cardlang.press.ornament import PATTERNS
@@ -50,6 +51,7 @@ class _Reader:
         self.names = {block.name for block in (*cards, *of_kind("Type"), *of_kind("Deck"))}
         self.names |= {name for card in cards for name in (card.id, card.text("Deck"), *card.items("Types"))}
         self.names |= {block.text("Back") for block in (*cards, *of_kind("Layout"))}
+        self.icons = {*built_in_icons(), *(block.name for block in of_kind("Icon"))}
         self.values: dict[str, Callable[[Passage], object]] = {
             "for": self.audience,
             "style": lambda value: value.one_of("Style", STYLES),
@@ -85,7 +87,9 @@ class _Reader:
                 continue
             with reporting(self.problems):
                 if key in _ASSETS:
-                    yield key, Asset(value, folder_of(block.layer, self.design))
+                    yield key, (asset := Asset(value, folder_of(block.layer, self.design)))
+                    if block.kind == "Box" and key != "font" and not asset.is_picture:
+                        self.check_drawn(value, self.columns | self.icons if key == "icon" else self.columns)
                 elif key in ("colour", "fill", "outline"):
                     own = block.kind == "Box" and value.flat.casefold() == OWN_COLOUR
                     yield key, OWN_COLOUR if own else read_colour(value)
@@ -121,6 +125,10 @@ class _Reader:
         if name.casefold() not in map(str.casefold, self.columns):
             self.warn(passage, f'No card has a column "{name}"', name, self.columns)
         return name
+
+    def check_drawn(self, passage: Passage, known: set[str]) -> None:
+        if passage.flat.casefold() not in map(str.casefold, known):
+            self.warn(passage, f'"{passage.flat}" is not a picture\'s file, a column or an icon', passage.flat, known)
 
     def warn(self, passage: Passage, message: str, name: str, known: set[str]) -> None:
         """Only a warning, since one look can serve several card lists."""

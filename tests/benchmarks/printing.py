@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import random
 import shutil
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from tests.benchmarks.measuring import CARDLANG, call, command, measure, report
+from tests.benchmarks.measuring import CARDLANG, ENVIRONMENT, call, command, measure, report
 
 WORDS = ["draw", "two", "cards", "then", "each", "player", "moves", "one", "lantern", "towards", "the", "pond"]
 BARE_TYPST = """
@@ -83,7 +82,7 @@ def prepare(folder):
 
 
 def keystrokes(cards):
-    """A job that draws one face, with other text each time."""
+    """Jobs that draw one face, with other text each time."""
     from cardlang.press.images import face_picture
 
     faces, look = load(cards)
@@ -97,9 +96,7 @@ def keystrokes(cards):
 def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ["XDG_CACHE_HOME"] = str(cache := folder / "cache")
-        os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")  # as an installed package has
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        ENVIRONMENT["XDG_CACHE_HOME"] = str(cache := folder / "cache")
         # A child's peak memory starts from its parent's, so the parent does no heavy work until the end.
         command(sys.executable, "-m", __spec__.name, folder)()
 
@@ -107,7 +104,7 @@ def main():
             return command(*CARDLANG, "print", folder / cards, "--out", folder / "out.pdf")
 
         def first_time():
-            shutil.rmtree(cache, ignore_errors=True)
+            shutil.rmtree(cache)
             return printing("art.csv")()
 
         jobs = {

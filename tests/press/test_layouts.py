@@ -142,16 +142,22 @@ def test_a_mistake_in_a_look_is_an_error_on_its_line(press, look, line, words):
     assert words in f"{mistake['message']} {mistake['hint']}"
 
 
+def test_a_box_whose_icon_or_picture_names_nothing_is_reported(press):
+    found = press([card()], look=box("A", Shows="Text") + box("B", Icon="haert") + box("C", Picture="Atr")).found
+    assert [(one["line"], one["hint"]) for one in found] == [(8, 'Did you mean "heart"?'), (12, 'Did you mean "Art"?')]
+
+
 def test_backgrounds_art_and_backs_print(press, write):
     write("garden/frame.png", picture(BLUE))
     write("garden/art/lamp.jpg", picture(RED, kind="JPEG"))
     write("garden/rear.svg", SVG.format('<rect width="9" height="9" fill="#00ff00"/>'))
     look = "Layout: All\n  Background: frame.png\n  Back: rear.svg\n  Hide: Text\n" + box("Art", Picture="Art")
     rows = [card(Art="lamp.jpg"), card(name="Gnat", Art="art\\lamp.jpg", Back="frame.png"), card(name="Eel")]
+    rows.append(card(name="Net", Art="LAMP"))
     result = press(rows, "--backs", "duplex", look=look)
     front, back = result.pages
     assert result.found == []
-    assert [colour_on_card(front, 20, 10, n) for n in range(3)] == [near(RED), near(RED), near(BLUE)]
+    assert [colour_on_card(front, 20, 10, n) for n in range(4)] == [near(RED), near(RED), near(BLUE), near(RED)]
     image = back.to_image(resolution=25.4).original.convert("RGB")
     assert [image.getpixel((x, 60)) for x in (168, 105)] == [(0, 255, 0), near(BLUE)]
 

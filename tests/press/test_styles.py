@@ -105,6 +105,14 @@ def test_a_colour_that_a_card_names_is_its_colour(press):
     assert "#102030" not in letters(page)
 
 
+def test_a_list_with_no_types_is_coloured_by_its_groups_and_shows_its_ids(press):
+    homes = ["Pond", "Shed", "Pond", "Shed"]
+    (page,) = press([card(name=f"Moth {n}", Id=f"M-{n}", Cost=n % 2, Home=home) for n, home in enumerate(homes)]).pages
+    pond, shed, *again = (colour_on_card(page, 1.5, 40, index) for index in range(4))
+    assert again == [pond, shed] != [shed, pond]
+    assert letters(cut_out(page, 3)).endswith("M-3")
+
+
 def test_compiled_text_has_bold_keywords_reminders_and_icons_for_stats(press, write, orchard):
     rules = (
         "Keyword: Zesty\n  Means: This card gets +1 Worth.\n  Reminder: Quite ripe.\n\nIcon: Worth\n  Picture: coin\n"
