@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
-from functools import partial
+from functools import lru_cache, partial
 
 import click
 
@@ -27,19 +27,16 @@ _MOST_NAMED = 6  # in a pile that is only glanced at
 
 
 def wrapped(text: str, indent: int = 0, hanging: int = 2) -> str:
-    width = max(shutil.get_terminal_size((100, 24)).columns - 1, 40)
+    return _wrapped(text, indent, hanging, max(shutil.get_terminal_size((100, 24)).columns - 1, 40))
+
+
+@lru_cache(maxsize=2048)  # most of a table is the same from one choice to the next
+def _wrapped(text: str, indent: int, hanging: int, width: int) -> str:
     lines = []
     for line in text.replace(" × ", f"{_TIE}×{_TIE}").split("\n"):
         margin = " " * (indent + len(line) - len(line.lstrip()))
-        lines.append(
-            textwrap.fill(
-                line.lstrip(),
-                width,
-                initial_indent=margin,
-                subsequent_indent=margin + " " * hanging,
-                break_on_hyphens=False,
-            )
-        )
+        wrapper = textwrap.TextWrapper(width, margin, margin + " " * hanging, break_on_hyphens=False)
+        lines.append(wrapper.fill(line.lstrip()))
     return "\n".join(lines).replace(_TIE, " ")
 
 

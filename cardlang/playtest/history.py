@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from cardlang.compiler import texts
@@ -71,7 +71,7 @@ class History:
     def _start(self) -> None:
         self.program = Program(self.rulebook, tuple(self.typed.values()))
         self.camera = Camera(self.program, self.typed)
-        self.names = self.camera.names
+        self.names, self._photograph = self.camera.names, lru_cache(maxsize=1)(self.camera.take)
         self.turns: list[TurnStart] = []
         if self.origin:
             self.game = self.restore(self.origin).game
@@ -80,6 +80,9 @@ class History:
             self.game = Game.boxed(self.program, logged=True, watched=True)
         self.game.run()
         self._replay(0, len(self.steps))
+
+    def turn_start(self) -> Snapshot | None:
+        return self._photograph(self.turns[-1].game) if self.turns else None
 
     def restore(self, snapshot: Snapshot) -> Restoration:
         return Restoration(self.program, snapshot, self.typed)

@@ -185,11 +185,9 @@ class Sitting:
 
     def save(self) -> None:
         if self.path:
-            history, take = self.history, self.history.camera.take
-            turn_start = take(history.turns[-1].game) if history.turns else None
-            saves.write_save(
-                self.path, Save(self.setup, history.origin, turn_start, take(history.game), tuple(history.steps))
-            )
+            history = self.history
+            now = history.camera.take(history.game)
+            saves.write_save(self.path, Save(self.setup, history.origin, history.turn_start(), now, tuple(history.steps)))
 
     def recover(self) -> None:
         """Makes the game whole again after an interruption, which can come in the middle of a step."""
