@@ -187,7 +187,9 @@ class Sitting:
         if self.path:
             history = self.history
             now = history.camera.take(history.game)
-            saves.write_save(self.path, Save(self.setup, history.origin, history.turn_start(), now, tuple(history.steps)))
+            saves.write_save(
+                self.path, Save(self.setup, history.origin, history.turn_start(), now, tuple(history.steps))
+            )
 
     def recover(self) -> None:
         """Makes the game whole again after an interruption, which can come in the middle of a step."""
