@@ -211,6 +211,18 @@ def test_a_game_of_a_simulation_can_be_watched_and_written_as_a_ruling(cardlang,
     assert cardlang("test", HARBOUR, "--with", "third.rulings", "--json").data["passed"] == 1
 
 
+def test_a_save_and_a_ruling_keep_the_edition(cardlang, write, orchard):
+    rules = Path("orchard/game.rules")
+    rules.write_text(rules.read_text().replace("North, South", "2 to 4"))
+    Path("orchard/faq.rulings").unlink()
+    edition = ("--players", 3, "--as-printed", "--option", "frost")
+    cardlang("play", orchard, *edition, "--bots", "random", "--seed", 1, "--save", "game.json", typed="")
+    again = cardlang("play", "--resume", "game.json", "--ruling", "all.rulings", typed="1\n" * 9)
+    assert "Player 3: random" in again.stdout and "Worth 3" not in again.stdout and not again.stderr
+    assert "  Option: frost\n  Players: 3\n  As printed: yes\n" in Path("all.rulings").read_text()
+    assert cardlang("test", orchard, "--with", "all.rulings", "--json").data["passed"] == 1
+
+
 def test_after_a_change_the_old_save_is_kept(cardlang, write):
     cardlang("play", *AGAINST_A_BOT, "--save", "game.json", typed="1\n" * 5)
     old = Path("game.json").read_text()
