@@ -35,6 +35,18 @@ def test_a_game_in_progress_can_be_written_at_any_point(tmp_path, seed):
     assert passes(sitting.design, tmp_path / "play.rulings") == [True, True]
 
 
+def test_a_manual_card_and_a_choice_between_twins_are_scripted(tmp_path):
+    cards = "Card: Bargain\n  Types: Trick\n  Manual: yes\n"
+    sitting = dealt(tmp_path, giving(North=["Net", "Bargain"], South=["Net", "Net"]), cards)
+    choose(sitting, "Play Net", "Pass", "Play Bargain")
+    for text in ("Put all Net cards in any hand into South's play area.", "Discard 1 enemy Net card in play."):
+        sitting.instruct(text)
+    sitting.answer(1)
+    choose(sitting, "done")
+    fields = transcript(sitting, (3, 4)).fields
+    assert 'North resolves "Discard 1 enemy Net card in play".\n    North chooses choice 2.' in fields
+
+
 def test_the_ruling_fails_when_a_card_changes(cardlang, write, tmp_path):
     sitting = sit(harbour(), "random", seed=0)
     assert any(step.answer.startswith("play Salt") for step in sitting.history.steps)
@@ -50,6 +62,7 @@ def test_a_turn_is_given_its_position_unless_it_rests_on_an_earlier_one(tmp_path
     second = transcript(sitting, (2, 2))
     assert second.span == "from the start of Turn 2 until the Turn ends"
     assert '  When:\n    South stows "Salt" in "Tern".\n    The Turn ends.\n' in second.fields
+    assert transcript(sitting, (5, 5)).span == "from the start of Turn 5 until North must choose"
     assert transcript(sitting, (4, 4)).span.startswith("from the set-up")
 
 
