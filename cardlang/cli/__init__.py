@@ -2,7 +2,7 @@
 
 import click
 
-from cardlang.cli import build, check, explain, export, play, simulate, test
+from cardlang.cli import build, check, explain, export, odds, play, simulate, test
 from cardlang.cli.print import print_cards
 
 
@@ -20,6 +20,7 @@ for command in (
     check.check,
     explain.explain,
     export.export,
+    odds.odds,
     play.play,
     print_cards,
     simulate.simulate,

@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from cardlang.compiler.design import Design
-from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
 from cardlang.press.gallery import Progress
@@ -14,6 +14,7 @@ from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
 from cardlang.press.proofs import silent
+from cardlang.press.quick_play import quick_play_pdf
 from cardlang.press.reference import reference_pdf, reference_warnings
 from cardlang.press.sheets import sheets_pdf
 from cardlang.review.checks import design_checks
@@ -35,6 +36,8 @@ def build_game(
 ) -> Built:
     """Rulings describe the corrected game, so `as_printed` makes one that fails a warning."""
     design.require_sound()
+    if has_errors(checks := design_checks(design)):
+        raise InputError(*checks)
     verdicts = run_rulings(design, options)
     failures = [failure for verdict in verdicts for failure in verdict.failures]
     if failures and not as_printed:
@@ -47,7 +50,9 @@ def build_game(
         folder / "reference.pdf": reference_pdf(reference, paper),
         folder / "sheets.pdf": sheets.pdf,
     }
+    if reference.tables:
+        files[folder / "quick-play.pdf"] = quick_play_pdf(design, paper)
     write_together(files)
-    warnings = (*design.diagnostics, *design_checks(design), *sheets.diagnostics, *reference_warnings(reference))
+    warnings = (*design.diagnostics, *checks, *sheets.diagnostics, *reference_warnings(reference))
     diagnostics = (*warnings, *(evolve(failure, severity="warning") for failure in failures))
     return Built(tuple(files), sheets.copies, sheets.pages, sum(verdict.passed for verdict in verdicts), diagnostics)

@@ -11,10 +11,14 @@ from cardlang.review.reach import attaching_verbs, reach
 from cardlang.sources.blocks import Block
 from cardlang.sources.errata import Correction
 from cardlang.sources.games import STANDARD
+from cardlang.sources.grids import grid_of
 from cardlang_engine.rulebook import SET_UP, TURN, Phase
 
 _GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
 _FOR_THE_PRINTER = ("source", "mark", "rings", "forms", "plural", "colour")
+_ONLY = {"Option": "with the option", "Scenario": "in the scenario"}
+_SHOWN_IN_RULINGS = ("option", "scenario", "given", "do", "when", "then")
+AT_THE_TABLE = "At the table"  # what a reader calls the key "Tell"
 
 
 def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> contents.Reference:
@@ -33,23 +37,33 @@ def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> conte
         tuple(_erratum(one) for one in sources.corrections if sources.owns(one.erratum)),
         tuple(_relations(design)) if header else (),
         tuple(_phases(design)) if header else (),
-        tuple(contents.Rule(_titled(b), _told(b, "Text"), b.text("Source")) for b in own("Rule")),
+        tuple(contents.Rule(titled(b), _told(b, "Text"), b.text("Source")) for b in own("Rule")),
         tuple(contents.Rule(b.name, _told(b), b.text("Source")) for b in own("Option")),
-        tuple(contents.Term(b.name, b.kind.lower(), _told(b, "Means"), b.text("Source")) for b in words if _told(b)),
+        tuple(contents.Term(titled(b), b.kind.lower(), _told(b, "Means"), b.text("Source")) for b in words if _told(b)),
         tuple(_ruling(block, passed) for block, passed in rulings),
+        tuple(contents.Term(b.name, b.kind.lower(), _told(b), b.text("Source")) for b in (*own("Test"), *own("Die"))),
+        tuple(map(table_of, own("Table"))),
+        tuple(contents.Rule(b.name, _told(b), b.text("Source")) for b in own("Scenario")),
     )
 
 
-def _titled(block: Block) -> str:
-    return f"{block.name} (with the option {block.text('Option')})" if block.get("Option") else block.name
+def table_of(block: Block) -> contents.Table:
+    grid = grid_of(block)
+    rows = tuple(tuple(cell.flat for cell in row) for row in (grid.header, *grid.rows))
+    return contents.Table(titled(block), rows, block.text("About"), block.text("Source"))
+
+
+def titled(block: Block) -> str:
+    only = [f"{words} {block.text(key)}" for key, words in _ONLY.items() if block.get(key)]
+    return block.name + f" ({', '.join(only)})" * bool(only)
 
 
 def _told(block: Block, *plain: str) -> str:
     """A block's lines for a reader: what it is about, then each key that bears on play."""
     lines = [block.text("About")] if block.get("About") else []
     for field in block.fields:
-        key, text = field.key, unwrapped(field.value)
-        if key.casefold() in ("about", "option", *_FOR_THE_PRINTER) or not text:
+        key, text = AT_THE_TABLE if field.key.casefold() == "tell" else field.key, unwrapped(field.value)
+        if key.casefold() in ("about", "option", "scenario", *_FOR_THE_PRINTER) or not text:
             continue
         if key.casefold() in map(str.casefold, plain):
             lines.append(text[0].upper() + text[1:] + "." * (not text.endswith((".", ")"))))
@@ -69,7 +83,7 @@ def _phases(design: Design) -> Iterator[contents.Rule]:
         if block and any(map(sources.owns, [block, *steps])) and (steps or block.layer != STANDARD):
             lines = [block.text("About"), unwrapped(block.need("Does")) if block.get("Does") else ""]
             lines += [f"- {step.name}" for step in steps]
-            yield contents.Rule(phase.name, "\n".join(filter(None, lines)), block.text("Source"))
+            yield contents.Rule(titled(block), "\n".join(filter(None, lines)), block.text("Source"))
         for name in phase.steps:
             yield from visit(sequence[name])
 
@@ -78,7 +92,7 @@ def _phases(design: Design) -> Iterator[contents.Rule]:
         yield from visit(sequence[name])
     for block, _ in design.phases:
         if block.get("Option") and sources.owns(block):
-            yield contents.Rule(_titled(block), _told(block, "Does"), block.text("Source"))
+            yield contents.Rule(titled(block), _told(block, "Does"), block.text("Source"))
 
 
 def _erratum(correction: Correction) -> contents.Erratum:
@@ -114,6 +128,6 @@ def _relations(design: Design) -> Iterator[contents.Relation]:
 
 
 def _ruling(block: Block, passed: bool) -> contents.Ruling:
-    shown = [field for field in block.fields if field.key.casefold() in ("option", "given", "when", "then")]
+    shown = [field for field in block.fields if field.key.casefold() in _SHOWN_IN_RULINGS]
     steps = tuple((field.key.capitalize(), unwrapped(field.value)) for field in shown)
     return contents.Ruling(block.name, steps, block.text("Source"), passed)

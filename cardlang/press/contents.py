@@ -140,6 +140,14 @@ class Term:
 
 
 @frozen
+class Table:
+    name: str
+    rows: tuple[tuple[str, ...], ...] = ()  # the first is the header
+    about: str = ""
+    source: str = ""
+
+
+@frozen
 class Ruling:
     name: str
     steps: tuple[tuple[str, str], ...] = ()  # (heading, lines), such as ("Given", "..."); headings may repeat
@@ -163,3 +171,6 @@ class Reference:
     options: tuple[Rule, ...] = ()
     glossary: tuple[Term, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    tests: tuple[Term, ...] = ()  # and dice
+    tables: tuple[Table, ...] = ()
+    scenarios: tuple[Rule, ...] = ()

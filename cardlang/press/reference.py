@@ -31,15 +31,15 @@ def reference_warnings(reference: Reference) -> tuple[Diagnostic, ...]:
 def _reference_json(reference: Reference) -> Json:
     data = asdict(reference, filter=lambda attribute, _: attribute.name != "decks")
     data["decks"] = [_deck_json(deck) for deck in reference.decks]
-    for rule in (*data["phases"], *data["rules"], *data["options"]):
-        rule["text"] = _lines(rule["text"])
-    for term in data["glossary"]:
-        term["definition"] = _lines(term["definition"])
+    for rule in (*data["phases"], *data["rules"], *data["options"], *data["scenarios"]):
+        rule["text"] = laid_out(rule["text"])
+    for term in (*data["glossary"], *data["tests"]):
+        term["definition"] = laid_out(term["definition"])
     for ruling in data["rulings"]:
-        ruling["steps"] = [(heading, _lines(text)) for heading, text in ruling["steps"]]
+        ruling["steps"] = [(heading, laid_out(text)) for heading, text in ruling["steps"]]
     for erratum in data["errata"]:
         for change in erratum["changes"]:
-            change.update(old=_lines(change["old"]), new=_lines(change["new"]))
+            change.update(old=laid_out(change["old"]), new=laid_out(change["new"]))
     return data
 
 
@@ -63,7 +63,7 @@ def _face_json(face: Face) -> Json:
     }
 
 
-def _lines(text: str) -> list[Json]:
+def laid_out(text: str) -> list[Json]:
     """Each line with its depth and marker, since spaces do not line up in proportional type."""
     lines = []
     indents = [0]

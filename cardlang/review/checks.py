@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, has_errors
+from cardlang.review.odds import question_mistakes
 
 
 def design_checks(design: Design) -> list[Diagnostic]:
     if design.vocabulary is None or has_errors(design.diagnostics):
         return []
-    return [*_cards_in_no_deck(design), *_deck_sizes(design)]
+    return [*_cards_in_no_deck(design), *_deck_sizes(design), *question_mistakes(design)]
 
 
 def _cards_in_no_deck(design: Design) -> Iterator[Diagnostic]:

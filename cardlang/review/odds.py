@@ -4,27 +4,37 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import prod, sqrt
 from random import Random
+from statistics import NormalDist
 
 from attrs import frozen
 
+from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
+from cardlang.compiler.lookup import reporting
 from cardlang.compiler.questions import Question, compile_question
-from cardlang.compiler.rulings import Claim
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.diagnostics import InputError
+from cardlang.diagnostics import Diagnostic, InputError, Location, error
 from cardlang.playtest.narration import Narrator
 from cardlang.review.script import matches
 from cardlang.review.staging import Stage
 from cardlang.sources.blocks import Block
+from cardlang.spelling import did_you_mean
 from cardlang_engine import probes, waiting
+from cardlang_engine.effects.values import Level
 from cardlang_engine.game import Game
-from cardlang_engine.odds import MOST_AT_ONCE, MOST_STATES, Enumeration, TooManyStates, Weights
+from cardlang_engine.names import level_name
+from cardlang_engine.odds import Enumeration, OverLimit, Weights
 from cardlang_engine.runtime.position import Unknown
 
 MOST_CASES = 200  # in one sweep
 _MOST_ANSWERS = 100_000  # in one sampled game
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+HOW_TO_ASK = 'To add one, write "Question:" and its name in a .rules file, and under it a line such as "Ask: 2d6".'
+
+Progress = Callable[[str, int, int], None]  # what is being counted, how many are done, and of how many
 
 
 @frozen
@@ -35,16 +45,48 @@ class Case:
     outcomes: dict[int, Fraction]
     samples: int | None = None
 
+    @property
+    def mean(self) -> Fraction:
+        return sum((value * odds for value, odds in self.outcomes.items()), Fraction())
+
+    def interval(self, value: int) -> tuple[float, float]:
+        """Wilson's, for a sampled outcome: it stays between 0 and 1, and is sound for rare outcomes too."""
+        assert self.samples
+        share, slack = float(self.outcomes.get(value, 0)), _Z**2 / self.samples
+        reach = sqrt(slack * share * (1 - share) + slack**2 / 4)
+        return max(0.0, (share + slack / 2 - reach) / (1 + slack)), min(1.0, (share + slack / 2 + reach) / (1 + slack))
+
+    def mean_interval(self) -> tuple[float, float]:
+        assert self.samples
+        mean = self.mean
+        variance = sum((value - mean) ** 2 * odds for value, odds in self.outcomes.items())
+        reach = _Z * sqrt(variance / (self.samples - 1))
+        return float(mean) - reach, float(mean) + reach
+
 
 @frozen
 class Answer:
     question: Question
     cases: tuple[Case, ...]
 
+    @property
+    def is_number(self) -> bool:
+        """Outcomes that have names have no mean."""
+        return not self.question.levels
+
+    def label(self, value: int) -> str:
+        return level_name(value, self.question.levels)
+
 
 class _Case:
-    def __init__(self, question: Question, claims: Sequence[Claim], stage: Stage, vocabulary: Vocabulary) -> None:
-        self.question, self.vocabulary = question, vocabulary
+    def __init__(self, question: Question, values: Sequence[int | Level], stage: Stage, vocabulary: Vocabulary) -> None:
+        self.question, self.vocabulary, english = question, vocabulary, English(vocabulary)
+        self.made: set[int] = set()  # the scripted moves that have been on offer
+        names = [axis.measure.name for axis in question.axes]
+        if len(set(names)) < len(names):
+            names = [english.amount(axis.measure) for axis in question.axes]
+        self.settings = tuple(zip(names, map(english.amount, values), strict=True))
+        claims = [axis.claim(value) for axis, value in zip(question.axes, values, strict=True)]
         arranger = stage.set(question.block, [*question.given, *claims], (question.action, question.asked))
         self.value = arranger.stage(question.action, question.block.name, question.asked)
         self.game = arranger.game
@@ -63,9 +105,12 @@ class _Case:
         if not isinstance(now, waiting.Decision):
             raise self._failure("manual-card", "Odds cannot be worked out for a Manual card")
         passes = {index: 1 for index, option in enumerate(now.options) if option[0] is waiting.PASS}
-        for cue in question.moves:
+        for number, cue in enumerate(question.moves):
             found = [index for index, option in enumerate(now.options) if matches(game, cue, option)]
+            if len(labels := dict.fromkeys(narrator.option(now.options[index]) for index in found)) > 1:
+                raise error("unscripted", "This fits more than one move", cue.at, f"It could be: {'; '.join(labels)}.")
             if found:
+                self.made.add(number)
                 return {found[0]: 1}
         if question.policy == "random":
             return dict.fromkeys(range(len(now.options)), 1)
@@ -89,16 +134,18 @@ class _Case:
             message = "Neither chance nor the table has settled this"
             raise self.question.block.need("Ask").error("unscripted", message) from None
 
-    def exact(self) -> dict[int, Fraction]:
+    def exact(self, tick: Callable[[], None]) -> dict[int, Fraction]:
         try:
-            return Enumeration(self.game, self.choose, self.question.action).distribution(self.read)
-        except TooManyStates:
-            limit = f"the limit of {MOST_STATES:,} positions, or {MOST_AT_ONCE:,} at one time"
+            return Enumeration(self.game, self.choose, self.question.action).distribution(self.read, tick)
+        except OverLimit as limit:
             hint = "For an estimate in its place, add --samples 10000."
-            raise self._failure("limit", f"An exact answer would go over {limit}", hint) from None
+            raise self._failure("limit", f"An exact answer would go over the limit of {limit}", hint) from None
 
-    def sampled(self, samples: int, random: Random) -> dict[int, Fraction]:
-        counts = Counter(self._sample(random) for _ in range(samples))
+    def sampled(self, samples: int, random: Random, tick: Callable[[], None]) -> dict[int, Fraction]:
+        counts: Counter[int] = Counter()
+        for _ in range(samples):
+            counts[self._sample(random)] += 1
+            tick()
         return {value: Fraction(count, samples) for value, count in counts.items()}
 
     def _sample(self, random: Random) -> int:
@@ -111,20 +158,51 @@ class _Case:
         raise self._failure("stall", f"Play has not stopped after {_MOST_ANSWERS:,} decisions")
 
 
-def answer(
-    block: Block, stage: Stage, samples: int | None = None, seed: int = 1, progress: Callable[[], object] = str
-) -> Answer:
-    """`stage` must be a merging one."""
+def _cases(block: Block, stage: Stage) -> list[_Case]:
     vocabulary = stage.design_for(block).words()
-    question, english = compile_question(block, vocabulary), English(vocabulary)
+    question = compile_question(block, vocabulary)
     if prod(len(axis.values) for axis in question.axes) > MOST_CASES:
         raise block.need("Sweep").error("limit", f"This is over the limit of {MOST_CASES} cases in one sweep")
-    cases: list[Case] = []
-    for values in product(*(axis.values for axis in question.axes)):
-        chosen = list(zip(question.axes, values, strict=True))
-        case = _Case(question, [axis.claim(value) for axis, value in chosen], stage, vocabulary)
-        outcomes = case.exact() if samples is None else case.sampled(samples, Random(f"{seed}/{len(cases)}"))
-        settings = tuple((axis.measure.name, english.amount(value)) for axis, value in chosen)
-        cases.append(Case(settings, dict(sorted(outcomes.items())), samples))
-        progress()
-    return Answer(question, tuple(cases))
+    return [_Case(question, values, stage, vocabulary) for values in product(*(axis.values for axis in question.axes))]
+
+
+def questions_of(design: Design, name: str | None = None) -> list[Block]:
+    """The game's own questions, or the one of that name."""
+    blocks = [block for block in design.sources.of_kind("Question") if design.sources.owns(block)]
+    found = [block for block in blocks if name is None or block.name.casefold() == name.casefold()]
+    if name is not None and not found:
+        names = [block.name for block in blocks]
+        hint = did_you_mean(name, names, f"Its questions are: {'; '.join(names)}." if names else HOW_TO_ASK)
+        raise error("unknown-question", f'{design.title} has no question "{name}"', Location(), hint)
+    return found
+
+
+def question_mistakes(design: Design) -> list[Diagnostic]:
+    """Reads each question and sets up its positions, but rolls nothing."""
+    problems: list[Diagnostic] = []
+    if blocks := questions_of(design):
+        stage = Stage(design, merging=True)
+        for block in blocks:
+            with reporting(problems):
+                _cases(block, stage)
+    return problems
+
+
+def answer(
+    block: Block, stage: Stage, samples: int | None = None, seed: int = 1, progress: Progress | None = None
+) -> Answer:
+    """`stage` must be a merging one."""
+    cases, found = _cases(block, stage), list[Case]()
+
+    def tick() -> None:
+        if progress:
+            progress(f'cases of "{block.name}"', len(found), len(cases))
+
+    for case in cases:
+        odds = case.exact(tick) if samples is None else case.sampled(samples, Random(f"{seed}/{len(found)}"), tick)
+        found.append(Case(case.settings, dict(sorted(odds.items())), samples))
+        tick()
+    question, made = cases[0].question, {move for case in cases for move in case.made}
+    if samples is None and (unused := [cue for index, cue in enumerate(question.moves) if index not in made]):
+        raise error("unused-move", "This move is never on offer, however chance falls", unused[0].at)
+    return Answer(question, tuple(found))

@@ -14,12 +14,13 @@ from cardlang_engine.waiting import Chance, Over
 T = TypeVar("T")
 MOST_STATES = 200_000  # in one question
 MOST_AT_ONCE = 20_000  # each is a whole game, held in memory
+MOST_IN_A_ROW = 5_000  # rolls, draws and choices in one line of play: the fractions grow with each
 
 Weights = Mapping[int, int]  # each option to follow, with how many equal shares of the odds it takes
 
 
-class TooManyStates(Exception):
-    pass
+class OverLimit(Exception):
+    """Its text is the limit that an exact answer would go over."""
 
 
 def _frozen(value: object) -> object:
@@ -69,13 +70,13 @@ class Enumeration:
         history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
         return table, history, tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
 
-    def distribution(self, read: Callable[[Game], T]) -> dict[T, Fraction]:
+    def distribution(self, read: Callable[[Game], T], tick: Callable[[], object]) -> dict[T, Fraction]:
         """Games that have waited equally often are merged, so each round holds only one step of a long roll."""
         results: dict[T, Fraction] = {}
         start = self.game.clone()
         start.run()
         waiting = [(start, Fraction(1))]
-        while waiting:
+        for _ in range(MOST_IN_A_ROW):
             games: dict[Hashable, tuple[Game, Fraction]] = {}
             while waiting:
                 game, odds = waiting.pop()
@@ -88,10 +89,13 @@ class Enumeration:
                     known = games.get(key)
                     games[key] = (following, share) if known is None else (known[0], known[1] + share)
                 if len(games) > MOST_AT_ONCE or self.states + len(games) > MOST_STATES:
-                    raise TooManyStates
+                    raise OverLimit(f"{MOST_STATES:,} positions, or {MOST_AT_ONCE:,} at one time")
+            if not games:
+                return results
             self.states += len(games)
             waiting = list(games.values())
-        return results
+            tick()
+        raise OverLimit(f"{MOST_IN_A_ROW:,} rolls, draws and choices in a row")
 
     def _branches(self, game: Game, odds: Fraction) -> Iterator[tuple[Game, Fraction]]:
         waiting = game.waiting
