@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block
+from cardlang.sources.errata import ERRATUM_KEYS
 from cardlang.spelling import did_you_mean
 
 _EDITION = ("Option", "Scenario", "Players", "As printed")
@@ -43,7 +44,7 @@ KEYS = {
     ),
     "Icon": ("Picture", "Colour"),
 }
-EVERYWHERE = ("About", "Source")
+EVERYWHERE = ("About", "Source", "Allow")
 
 
 def unknown_keys(block: Block, stats: Iterable[str]) -> Iterator[Diagnostic]:
@@ -61,6 +62,9 @@ def unknown_keys(block: Block, stats: Iterable[str]) -> Iterator[Diagnostic]:
             declare = f' To add a stat, write "Stat: {field.key}" in a .rules file.' if card else ""
             message = f'"{field.key}" is not a key of a {block.kind.lower()} in this game'
             hint = did_you_mean(field.key, known, listing + declare)
+            if (field.at.file or "").lower().endswith(".errata"):
+                listing = f"An erratum takes {', '.join(ERRATUM_KEYS)}, and the keys of what it corrects.\n{listing}"
+                hint = did_you_mean(field.key, (*ERRATUM_KEYS, *known), listing)
             if field.value.cell:
                 # The mistake is the column's, so it is reported once and not for each card.
                 hint = f'{hint}\nTo keep the column as private notes, add --column "notes={field.key}".'

@@ -9,6 +9,8 @@ from cardlang.diagnostics import Diagnostic, InputError, Location
 from cardlang.sources.passages import Line, Passage
 
 _KEYED = re.compile(r"(\s*)([^\W\d][^:]{0,60}?)\s*:\s*")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_WORDING = re.compile(r"(?i)(text|flavour|was)\s*:")
 _REPEATABLE = ("when", "then")  # a ruling can go back and forth between the two
 
 
@@ -71,7 +73,7 @@ class Block:
 def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]:
     """Every block that can be read. What cannot is added to `problems`."""
     blocks = []
-    for head, *rest in _groups(_lines(text)):
+    for head, *rest in _groups(list(_lines(text, file, problems))):
         try:
             blocks.append(_block(head, rest, file))
         except InputError as mistake:
@@ -79,13 +81,29 @@ def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]
     return blocks
 
 
-def _lines(text: str) -> list[Line]:
-    lines = []
+def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
+    """The lines without the comments. Where a card's wording runs on, a "#" that is part of a word is text."""
+    wording: int | None = None  # how far the key is indented, while that wording lasts
+    in_card = False
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         whole = re.sub(r"[^\S\t]", " ", raw).expandtabs(4).rstrip()
-        if whole and not whole.lstrip().startswith("#"):
-            lines.append(Line(whole, number, len(whole) - len(whole.lstrip())))
-    return lines
+        if control := _CONTROL.search(whole):
+            whole = _CONTROL.sub("", whole)
+            message = f"This line holds a character that cannot be printed (code {ord(control[0])})"
+            at = Location(file, number, control.start() + 1, whole, (control.start(), 1))
+            problems.append(Diagnostic("error", "bad-character", message, at, "Type the line again."))
+        line = Line(whole, number, len(whole) - len(whole.lstrip()))
+        runs_on = wording is not None and line.start > wording
+        if whole.startswith("#", line.start) and not (runs_on and whole[line.start + 1 :][:1].strip()):
+            if runs_on:
+                hint = 'To print it, move the "#" to the end of the line above. If it is a comment, indent it less.'
+                at = Passage(file, (line,)).locate()
+                problems.append(Diagnostic("warning", "comment-in-text", "This line is left off the card", at, hint))
+        elif whole:
+            in_card = in_card if line.start else whole.casefold().startswith(("card", "erratum"))
+            if not runs_on:
+                wording = line.start if in_card and _WORDING.match(whole, line.start) else None
+            yield line
 
 
 def _groups(lines: list[Line]) -> Iterator[list[Line]]:

@@ -1,14 +1,18 @@
-"""Lays an erratum over the card, deck, rule, phase or verb that it corrects."""
+"""Lays errata over the cards, decks, rules, phases and verbs that they correct."""
 
 import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
+from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block, Field
 from cardlang.spelling import did_you_mean
 
+ERRATUM_KEYS = ("Date", "Was", "Reason", "Source", "Removed", "Name")
 _TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb", "Table", "Test", "Term", "Keyword")
-_ABOUT_THE_ERRATUM = ("date", "was", "reason", "source", "removed", "name")
+_WORDING = ("Text", "Does", "Holds", "Means")
 
 
 @frozen
@@ -30,6 +34,31 @@ def date_of(erratum: Block) -> datetime.date:
         raise date.error("bad-value", f'"{date.flat}" is not a date', "Write it as 2024-03-31.") from None
 
 
+def settings(erratum: Block) -> list[Field]:
+    """The lines that an erratum gives to its target, and not those about the erratum itself."""
+    return [field for field in erratum.fields if field.key.capitalize() not in ERRATUM_KEYS]
+
+
+def apply_errata(
+    errata: Sequence[Block], blocks: Sequence[Block], problems: list[Diagnostic]
+) -> tuple[list[Block], list[Correction]]:
+    """The corrected blocks. A faulty erratum is added to `problems`, and changes nothing."""
+    if not errata:
+        return list(blocks), []
+    stack, dated = _Stack(blocks), []
+    for erratum in errata:
+        try:
+            dated.append((date_of(erratum), erratum))
+        except InputError as mistake:
+            problems.extend(mistake.diagnostics)
+    for _, erratum in sorted(dated, key=lambda pair: pair[0]):
+        try:
+            problems.extend(stack.apply(erratum))
+        except InputError as mistake:
+            problems.extend(mistake.diagnostics)
+    return list(stack.blocks.values()), stack.corrections
+
+
 def _names(block: Block) -> list[str]:
     if block.kind == "Card":
         return [block.id, block.name]
@@ -41,32 +70,116 @@ def _names(block: Block) -> list[str]:
     return [f"{block.kind} {name}" for name in names]
 
 
-def _target(erratum: Block, blocks: list[Block]) -> Block:
-    wanted = erratum.name.casefold()
-    found = [block for block in blocks if wanted in map(str.casefold, _names(block))]
-    found = [block for block in found if block.id.casefold() == wanted] or found
-    if len(found) > 1 and found[0].kind == "Card":
-        hint: str | None = f"Name the one you mean by its id: {', '.join(block.id for block in found)}."
-        raise erratum.title.error("ambiguous-target", f'Several cards are called "{erratum.name}"', hint)
-    if not found:
-        hint = did_you_mean(erratum.name, [name for block in blocks for name in _names(block)])
-        raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', hint)
-    return found[-1]
+class _Stack:
+    """Each block keeps its number while errata replace it."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = dict(enumerate(blocks))
+        self.corrections: list[Correction] = []
+        self.history: dict[int, list[Block]] = defaultdict(list)
+        self.numbers: dict[str, set[int]] = defaultdict(set)
+        for number, block in self.blocks.items():
+            self._index(number, block)
+
+    def _index(self, number: int, block: Block) -> None:
+        for name in _names(block):
+            self.numbers[name.casefold()].add(number)
+
+    def _target(self, erratum: Block) -> int:
+        wanted = erratum.name.casefold()
+        known = sorted(self.numbers.get(wanted, ()))
+        found = [number for number in known if number in self.blocks]
+        found = [number for number in found if self.blocks[number].id.casefold() == wanted] or found
+        if len(found) > 1 and self.blocks[found[0]].kind == "Card":
+            hint: str | None = f"Name the one you mean by its id: {', '.join(self.blocks[n].id for n in found)}."
+            raise erratum.title.error("ambiguous-target", f'Several cards are called "{erratum.name}"', hint)
+        if known and not found:
+            hint = f"It is at {self.history[known[0]][-1].title.locate()}."
+            raise erratum.title.error("conflicting-errata", f'Another erratum has removed "{erratum.name}"', hint)
+        if not found:
+            names = [name for block in self.blocks.values() for name in _names(block)]
+            bare = next((name for name in names if name.casefold().partition(" ")[2] == wanted), None)
+            hint = did_you_mean(erratum.name, names, bare and f'Did you mean "{bare}"?')
+            raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', hint)
+        return found[-1]
+
+    def apply(self, erratum: Block) -> list[Diagnostic]:
+        """Gives its warnings."""
+        number = self._target(erratum)
+        before = self.blocks[number]
+        after = _corrected(erratum, before)
+        idle = after is not None and _reads_alike(before, after)
+        if not idle:
+            _check_was(erratum, before)
+        warnings = [*_conflicts(erratum, self.history[number], before), *self._namesakes(erratum, number)]
+        if idle:
+            message = f'This erratum changes nothing in "{before.name}"'
+            gives = settings(erratum) or erratum.get("Name")
+            hint = "It already reads this way." if gives else 'Add what it should now say, as in "Text: ...".'
+            warnings.append(Diagnostic("warning", "idle-erratum", message, erratum.title.locate(), hint))
+        if after is None:
+            del self.blocks[number]
+        else:
+            self.blocks[number] = after
+            self._index(number, after)
+        self.history[number].append(erratum)
+        self.corrections.append(Correction(erratum, before, after))
+        return [evolve(one, card=before.name if before.kind == "Card" else None) for one in warnings]
+
+    def _namesakes(self, erratum: Block, number: int) -> Iterator[Diagnostic]:
+        name = erratum.get("Name")
+        if name and any(n != number and n in self.blocks for n in self.numbers.get(name.flat.casefold(), ())):
+            hint = f'Any text that names "{name.flat}" now means both.'
+            message = f'Another card is already called "{name.flat}"'
+            yield Diagnostic("warning", "shared-name", message, name.locate(), hint)
 
 
-def correct(erratum: Block, blocks: list[Block]) -> Correction:
-    before = after = _target(erratum, blocks)
-    was, current = erratum.get("Was"), before.text("Text") or before.text("Does") or before.text("Holds")
-    if was and was.flat != current:
-        message = f'This erratum expects a text that "{before.name}" does not have'
-        raise was.error("stale-erratum", message, f"It now reads: {current}" if current else "It has no text.")
+def _corrected(erratum: Block, block: Block) -> Block | None:
     if erratum.flag("Removed"):
-        return Correction(erratum, before, None)
+        spare = [*settings(erratum), *(field for field in erratum.fields if field.key.casefold() == "name")]
+        if spare:
+            message = f'"{spare[0].key}" has no use in an erratum that removes "{block.name}"'
+            hint = 'Beside "Removed: yes" it takes Date, Was, Reason and Source.'
+            raise InputError(Diagnostic("error", "unknown-key", message, spare[0].at, hint))
+        return None
+    after = evolve(block)
     if name := erratum.get("Name"):
-        if before.kind == "Card" and not before.get("Id"):
-            after = after.setting(Field("Id", before.title, before.title.locate()))
+        if block.kind == "Card" and not block.get("Id"):
+            after = after.setting(Field("Id", block.title, block.title.locate()))
         after = evolve(after, title=name)
-    for field in erratum.fields:
-        if field.key.casefold() not in _ABOUT_THE_ERRATUM:
-            after = after.setting(field)
-    return Correction(erratum, before, after)
+    for field in settings(erratum):
+        after = after.setting(field)
+    return after
+
+
+def _reads_alike(before: Block, after: Block) -> bool:
+    def lines(block: Block, key: str) -> str:
+        value = block.id if key == "Id" else block.get(key)
+        return value if isinstance(value, str) else value.text if value else ""
+
+    return before.name == after.name and all(lines(before, f.key) == lines(after, f.key) for f in after.fields)
+
+
+def _check_was(erratum: Block, block: Block) -> None:
+    """ "Was" gives the target's wording, or the old value of anything that the erratum sets."""
+    was, current = erratum.get("Was"), next(filter(None, map(block.text, _WORDING)), "")
+    replaced = [block.text(field.key) for field in settings(erratum)]
+    if was and was.flat not in (current, *replaced, *[block.name] * bool(erratum.get("Name"))):
+        message = f'This erratum expects a text that "{block.name}" does not have'
+        now = f"It now reads: {current}" if current else "It has no text."
+        hint = f'{now}\nIf that is a later edit, the erratum would hide it. Delete the erratum, or mend its "Was".'
+        raise was.error("stale-erratum", message, hint)
+
+
+def _conflicts(erratum: Block, earlier: Sequence[Block], block: Block) -> Iterator[Diagnostic]:
+    """Of two errata that give one key different values, a date or a "Was" must say which is the later."""
+    if erratum.get("Was"):
+        return
+    rivals = [one for one in earlier if date_of(one) == date_of(erratum)]
+    for field in (*settings(erratum), *(field for field in erratum.fields if field.key.casefold() == "name")):
+        key = field.key.casefold()
+        rival = next((one for one in reversed(rivals) if any(f.key.casefold() == key for f in one.fields)), None)
+        if rival and rival.text(key) != field.value.flat:
+            message = f'Two errata give "{block.name}" a different {field.key}, and nothing says which is the later'
+            hint = f'The other is at {rival.title.locate()}. This one is used. Give each a "Date", or delete one.'
+            yield Diagnostic("warning", "conflicting-errata", message, field.at, hint)

@@ -8,9 +8,11 @@ from attrs import Factory, define, evolve
 
 from cardlang.diagnostics import Diagnostic, InputError, Location, error
 from cardlang.sources.blocks import Block, read_blocks
-from cardlang.sources.errata import Correction, correct, date_of
+from cardlang.sources.editions import BASE, SUFFIX, read_edition
+from cardlang.sources.errata import Correction, apply_errata
 from cardlang.sources.files import read_text, shown
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists
+from cardlang.sources.strays import strays
 from cardlang.spelling import did_you_mean
 
 _PACKAGE = Path(__file__).parent.parent
@@ -51,15 +53,22 @@ def _overlaid(block: Block) -> bool:
     return block.layer.startswith(_OVERLAY)
 
 
-def without_errata(sources: Sources) -> Sources:
-    """The game as printed: its own errata are taken back, and what was laid over it stays."""
-    blocks = list(sources.blocks)
+def without_errata(sources: Sources, own_only: bool = False) -> Sources:
+    """The game as printed: its errata are taken back, and what was laid over it stays.
+
+    With `own_only`, the errata of a game that it expands stay, and those that were laid over it go.
+    """
+    blocks, kept = list(sources.blocks), []
+    places = {id(block): number for number, block in enumerate(blocks)}
     for correction in reversed(sources.corrections):
-        if not _overlaid(correction.erratum):
-            blocks = [correction.before if block is correction.after else block for block in blocks]
-            blocks += [correction.before] * (correction.after is None)
-    kept = [correction for correction in sources.corrections if _overlaid(correction.erratum)]
-    return evolve(sources, blocks=blocks, corrections=kept, problems=[])
+        if not sources.owns(correction.erratum) if own_only else _overlaid(correction.erratum):
+            kept.append(correction)
+        elif correction.after is None:
+            places[id(correction.before)] = len(blocks)
+            blocks.append(correction.before)
+        elif (number := places.get(id(correction.after))) is not None:
+            blocks[number], places[id(correction.before)] = correction.before, number
+    return evolve(sources, blocks=blocks, corrections=kept[::-1], problems=[])
 
 
 def games_in(folder: Path) -> list[Path]:
@@ -90,12 +99,14 @@ def load_sources(
     lists = Lists(problems, columns, fetch)
     first, *overlays = map(lists.local, (game, *overlays))
     # An overlay may say how the lists under it are read, so block files come first, the topmost first of all.
-    written = {one: _read(one, lists) for one in reversed(overlays) if not _is_spreadsheet(one)}
+    written = {one: _read(one, lists, given=True) for one in reversed(overlays) if not _is_spreadsheet(one)}
     path = first if lists.is_linked(first) else find_game(str(game if first == Path(game) else first))
     if path.is_dir():
         sources = Sources(path.resolve().name, path, problems=problems, inherited={STANDARD})
         _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)
         _lay_folder(sources, path, lists, as_printed, (), with_columns=not any(map(_is_spreadsheet, overlays)))
+    elif path.suffix.lower() == SUFFIX:
+        sources = _thawed(path, lists)
     elif _is_spreadsheet(path) or path.suffix.lower() == ".cards":
         sources = Sources(path.stem, path.parent, problems=problems)
         cards = _read_list(path, lists, None, given=True) if _is_spreadsheet(path) else _read(path, lists)
@@ -113,6 +124,18 @@ def load_sources(
                 blocks = [*blocks, *_read_list(named, lists, [*words, *blocks])]
         _lay(sources, blocks, f"{_OVERLAY}{overlay}")
     lists.finish(() if sources.header else overlays)
+    return sources
+
+
+def _thawed(path: Path, lists: Lists) -> Sources:
+    """A frozen edition holds all but the standard vocabulary."""
+    edition = read_edition(path)
+    sources = Sources(edition.game, path.parent / "..", problems=lists.problems, inherited={STANDARD, BASE})
+    if headers := [block for block in edition.blocks if block.kind == "Game"]:
+        *sources.bases, sources.header = headers
+        _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)
+    for kept, layer in ((BASE, BASE), ("", str(path))):
+        _lay(sources, [block for block in edition.blocks if block.layer == kept and block.kind != "Game"], layer)
     return sources
 
 
@@ -142,7 +165,7 @@ def _read_list(
     return []
 
 
-def _read(path: Path, lists: Lists) -> list[Block]:
+def _read(path: Path, lists: Lists, given: bool = False) -> list[Block]:
     """The blocks of a file. Those that describe a spreadsheet go to `lists`."""
     suffix, file = path.suffix.lower(), shown(path)
     blocks = []
@@ -150,7 +173,10 @@ def _read(path: Path, lists: Lists) -> list[Block]:
         if suffix not in _BLOCK_FILES and path.exists():
             hint = f"The files of a game end in {', '.join((*_BLOCK_FILES, *SUFFIXES))}."
             raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', Location(file), hint)
-        blocks = read_blocks(read_text(path), file, lists.problems)
+        text = read_text(path)
+        if given and not text.strip():
+            lists.problems.append(Diagnostic("warning", "empty-file", f'"{path.name}" is empty', Location(file)))
+        blocks = read_blocks(text, file, lists.problems)
     for block in blocks:
         home = _OWN_FILES.get(block.kind)
         if home != suffix and (home or suffix in _OWN_FILES.values()):
@@ -167,6 +193,7 @@ def _lay_folder(
     # Excel keeps a file called "~$cards.xlsx" beside a workbook that is open.
     files = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
     read = {path: _read(path, lists) for path in files if path.suffix.lower() in _BLOCK_FILES}
+    sources.problems.extend(strays(folder, files, _BLOCK_FILES))
     blocks = [block for found in read.values() for block in found]
     headers = [block for block in blocks if block.kind == "Game"]
     if not headers:
@@ -197,17 +224,17 @@ def _lay_folder(
     _lay(sources, [block for block in blocks if block.kind not in left_out], str(folder))
 
 
-def _identity(block: Block) -> tuple[str, str, str]:
+def identity(block: Block) -> tuple[str, str, str]:
     """A block for one option or scenario stands beside the one that it replaces while that is on."""
     option = block.text("Option") + block.text("Scenario") if block.kind in _VARIED else ""
     return block.kind, block.id.casefold(), option.casefold()
 
 
 def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
-    stack = {_identity(block): block for block in sources.blocks}
+    stack = {identity(block): block for block in sources.blocks}
     errata = []
     for block in (evolve(block, layer=layer) for block in blocks):
-        old = stack.get(_identity(block))
+        old = stack.get(identity(block))
         if block.kind == "Erratum":
             errata.append(block)
         elif old and old.layer == layer:
@@ -215,18 +242,6 @@ def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
             hint = 'To keep both cards, give each its own "Id".' if block.kind == "Card" else None
             sources.problems.append(Diagnostic("error", "repeated-block", message, block.title.locate(), hint))
         else:
-            stack[_identity(block)] = block
-    sources.blocks = list(stack.values())
-    dated = []
-    for erratum in errata:
-        with _reporting(sources.problems):
-            dated.append((date_of(erratum), erratum))
-    for _, erratum in sorted(dated, key=lambda pair: pair[0]):
-        with _reporting(sources.problems):
-            _apply(sources, correct(erratum, sources.blocks))
-
-
-def _apply(sources: Sources, correction: Correction) -> None:
-    blocks = (correction.after if block is correction.before else block for block in sources.blocks)
-    sources.blocks = [block for block in blocks if block is not None]
-    sources.corrections.append(correction)
+            stack[identity(block)] = block
+    sources.blocks, corrections = apply_errata(errata, list(stack.values()), sources.problems)
+    sources.corrections += corrections

@@ -87,3 +87,33 @@ def test_cards_that_share_a_name_are_corrected_by_id(write, corrected):
         ("ambiguous-target", True)
     ]
     assert [card.number("Worth") for card in sources.of_kind("Card")[-2:]] == [None, 2]
+
+
+@pytest.mark.parametrize(
+    ("errata", "code", "line"),
+    [
+        ("Erratum: Apple\n  Worth: 2\nErratum: Apple\n  Worth: 3", "conflicting-errata", 4),
+        ("Erratum: Apple\n  Removed: yes\nErratum: Apple\n  Worth: 3", "conflicting-errata", 3),
+        ("Erratum: Apple\n  Reason: Too weak.", "idle-erratum", 1),
+        ("Erratum: Apple\n  Was: 0\n  Worth: 1", "idle-erratum", 1),
+        ("Erratum: Apple\n  Name: Pear", "shared-name", 2),
+        ("Erratum: Apple\n  Removed: yes\n  Txet: x", "unknown-key", 3),
+        ("Erratum: Apple\n  Was: 5\n  Worth: 2", "stale-erratum", 2),
+    ],
+)
+def test_an_erratum_that_cannot_do_what_it_says_is_reported(corrected, errata, code, line):
+    assert [(problem.code, problem.location.line) for problem in corrected(errata).problems] == [(code, line)]
+
+
+@pytest.mark.parametrize("order", ["Date: 2024-03-01", "Was: 2"])
+def test_a_date_or_the_old_value_puts_two_errata_in_order(corrected, order):
+    assert corrected(f"Erratum: Apple\n  Worth: 2\nErratum: Apple\n  Worth: 3\n  {order}").problems == []
+
+
+def test_a_rule_named_without_its_kind_is_suggested(corrected):
+    assert corrected("Erratum: Harvest\n  Text: x").problems[0].hint == 'Did you mean "Rule Harvest"?'
+
+
+def test_a_misspelt_key_is_compared_with_those_of_an_erratum(cardlang, write, orchard):
+    result = cardlang("check", orchard, "--json", "--with", write("new.errata", "Erratum: Apple\n  Wsa: x"))
+    assert [one["hint"] for one in result.data["diagnostics"]] == ['Did you mean "Was"?']

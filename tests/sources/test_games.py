@@ -63,7 +63,7 @@ def test_two_cards_of_one_name_need_ids(write, orchard):
     assert [card.id for card in load_sources(orchard).of_kind("Card")] == ["Apple", "Pear", "Wasp", "crab"]
 
 
-@pytest.mark.parametrize(("file", "text"), [("z.cards", "Erratum: Pear\n  Worth: 1"), ("z.rulings", "Card: Fig")])
+@pytest.mark.parametrize(("file", "text"), [("z.cards", "Erratum: Wasp\n  Worth: 1"), ("z.rulings", "Card: Fig")])
 def test_a_block_in_the_wrong_kind_of_file_is_an_error(write, orchard, file, text):
     write(f"orchard/{file}", text)
     assert [problem.code for problem in load_sources(orchard).problems] == ["misplaced-block"]

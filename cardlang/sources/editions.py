@@ -1,0 +1,141 @@
+"""An edition: every card and rule of a game as it went to print, kept in the game as one TOML file.
+
+Each block is a table under its kind. A value of several lines is a list of them, whose first is what follows the key.
+Later releases must go on reading every format that has been written.
+"""
+
+import datetime
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from cardlang.diagnostics import InputError, Location, error
+from cardlang.sources.blocks import Block, Field
+from cardlang.sources.files import read_text, shown
+from cardlang.sources.passages import Line, Passage
+from cardlang.spelling import did_you_mean
+
+FORMAT = 1
+SUFFIX = ".edition"
+BASE = "base game"  # the layer of the blocks from a game that this one expands
+_NAME, _MARKED, _INHERITED = "_name", "_with_markup", "_from_base_game"
+
+
+@frozen
+class Frozen:
+    name: str
+    game: str
+    date: datetime.datetime
+    blocks: tuple[Block, ...]
+
+
+def shelf(game: Path) -> Path:
+    """Where the editions of a game's folder, or of a card list, are kept."""
+    return game / "editions" if game.is_dir() else game.with_name(f"{game.stem}.editions")
+
+
+def editions_of(game: Path) -> list[Path]:
+    return sorted(shelf(game).glob(f"*{SUFFIX}"))
+
+
+def place_for(name: str, game: Path) -> Path:
+    if not re.fullmatch(r"\w([\w .-]{0,60}\w)?", name):
+        hint = 'Use letters, digits, spaces, dots and hyphens, as in "first-printing".'
+        raise error("bad-value", f'An edition cannot be called "{name}"', None, hint)
+    return shelf(game) / f"{name}{SUFFIX}"
+
+
+def find_edition(name: str, game: Path) -> Path:
+    """The game's edition of this name, or else the edition's own file."""
+    known = {path.stem.casefold(): path for path in editions_of(game)}
+    if name.casefold() in known:
+        return known[name.casefold()]
+    if name.lower().endswith(SUFFIX):
+        return Path(name)
+    names = [path.stem for path in known.values()]
+    listing = f"Its editions are: {', '.join(names)}." if names else 'It has none. "cardlang freeze" makes one.'
+    raise error("unknown-edition", f'This game has no edition "{name}"', None, did_you_mean(name, names, listing))
+
+
+def edition_text(edition: Frozen) -> str:
+    lines = [
+        "# The game as it stood on this date, with its errata applied. cardlang compares later versions with it.",
+        f"format = {FORMAT}",
+        f"edition = {_quoted(edition.name)}",
+        f"game = {_quoted(edition.game)}",
+        f"date = {edition.date.isoformat()}",
+    ]
+    for block in edition.blocks:
+        lines += ["", f"[[{_key(block.kind)}]]", f"{_NAME} = {_quoted(block.name)}", *_entries(block)]
+    return "\n".join(lines) + "\n"
+
+
+def _entries(block: Block) -> Iterator[str]:
+    fields = [field for field in block.fields if field.value.text]
+    for field in fields:
+        lines = field.value.text.split("\n")
+        listed = "".join(f"  {_quoted(line)},\n" for line in [""] * (not field.value.inline) + lines)
+        # An underscore is doubled, so that a column's heading is never taken for a key of the format's own.
+        key = _key(re.sub("^_", "__", field.key))
+        yield f"{key} = {_quoted(lines[0])}" if len(lines) == 1 else f"{key} = [\n{listed}]"
+    if marked := [field.key for field in fields if field.value.marked]:
+        yield f"{_MARKED} = [{', '.join(map(_quoted, marked))}]"
+    if block.layer == BASE:
+        yield f"{_INHERITED} = true"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z-]+", key) else _quoted(key)
+
+
+def read_edition(path: Path) -> Frozen:
+    file, text = shown(path), read_text(path)
+    # The number is read first, since a later format need not be TOML.
+    version = re.search(r"(?m)^format *= *([0-9]{1,9}) *\r?$", text)
+    if version and int(version[1]) > FORMAT:
+        message = f"This edition is in format {version[1]}, and this cardlang reads up to format {FORMAT}"
+        raise error("newer-version", message, Location(file), "Install a newer cardlang.")
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as failure:
+        line = re.search(r"at line ([0-9]+)", str(failure))
+        raise _damaged(Location(file, int(line[1]) if line else None)) from None
+    match data:
+        case {"format": 1, "edition": str(name), "game": str(game), "date": datetime.datetime() as date, **kinds}:
+            if date.tzinfo and all(isinstance(tables, list) for tables in kinds.values()):
+                blocks = (_block(kind, table, file) for kind, tables in kinds.items() for table in tables)
+                return Frozen(name, game, date, tuple(blocks))
+    raise _damaged(Location(file))
+
+
+def _damaged(at: Location) -> InputError:
+    hint = 'Put back the file that "cardlang freeze" wrote.'
+    return error("damaged-edition", "This edition cannot be read", at, hint)
+
+
+def _block(kind: str, table: Any, file: str) -> Block:
+    if not isinstance(table, dict) or not isinstance(table.get(_NAME), str):
+        raise _damaged(Location(file))
+    name, marked, inherited = table.pop(_NAME), table.pop(_MARKED, []), table.pop(_INHERITED, False)
+    fields = []
+    for written, value in table.items():
+        key, lines = re.sub("^__", "_", written), value if isinstance(value, list) else [value]
+        if not isinstance(marked, list) or not all(isinstance(line, str) for line in lines) or not any(lines):
+            raise _damaged(Location(file))
+        fields.append(Field(key, evolve(_passage(lines, file), marked=key in marked), Location(file)))
+    return Block(kind, Passage.of(name, file), tuple(fields), BASE if inherited else "")
+
+
+def _passage(lines: Sequence[str], file: str) -> Passage:
+    inline = bool(lines[0])
+    found = (Line(line, None, len(line) - len(line.lstrip())) for line in lines[not inline :])
+    return Passage(file, tuple(found), inline=inline)
