@@ -14,6 +14,7 @@ def check(game: str, edition: Edition, as_json: bool) -> None:
 
     Example: cardlang check great-war --with new-cards.csv
     """
+    from cardlang.press.readiness import look_mistakes
     from cardlang.review.checks import design_checks
 
     with reported(as_json, cards=0, copies=0) as report:
@@ -21,7 +22,7 @@ def check(game: str, edition: Edition, as_json: bool) -> None:
         cards = design.own_cards()
         copies = sum(copies for _, copies in cards)
         report.data.update(cards=len(cards), copies=copies)
-        report.diagnostics = [*design.diagnostics, *design_checks(design)]
+        report.diagnostics = [*design.diagnostics, *look_mistakes(design), *design_checks(design)]
         severities = [diagnostic.severity for diagnostic in report.diagnostics]
         found = [count(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
         size = f"{count(len(cards), 'card')}, {count(copies, 'copy', 'copies')}"

@@ -15,7 +15,7 @@ from cardlang.sources.grids import grid_of
 from cardlang_engine.rulebook import SET_UP, TURN, Phase
 
 _GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
-_FOR_THE_PRINTER = ("source", "mark", "rings", "forms", "plural", "colour")
+_FOR_THE_PRINTER = ("source", "allow", "mark", "rings", "forms", "plural", "colour")
 _ONLY = {"Option": "with the option", "Scenario": "in the scenario"}
 _SHOWN_IN_RULINGS = ("option", "scenario", "given", "do", "when", "then")
 AT_THE_TABLE = "At the table"  # what a reader calls the key "Tell"

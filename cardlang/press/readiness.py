@@ -1,12 +1,15 @@
 """Decides which of a game's mistakes stop it from printing. Text that does not compile does not."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 
+_LOOK = ("Layout", "Box", "Icon")
 # What these say decides which cards there are, how many, and what stands on them beside their text.
-_PRINTED_FROM = ("Card", "Deck", "Game", "Layout", "Box", "Icon")
+_PRINTED_FROM = ("Card", "Deck", "Game", *_LOOK)
 
 
 def warnings_for_print(design: Design) -> list[Diagnostic]:
@@ -29,3 +32,15 @@ def warnings_for_print(design: Design) -> list[Diagnostic]:
     if has_errors(diagnostics):
         raise InputError(*diagnostics)
     return diagnostics
+
+
+def look_mistakes(design: Design) -> Sequence[Diagnostic]:
+    """What is wrong in the game's layouts, found without printing anything."""
+    if not any(block.kind in _LOOK for block in design.sources.blocks):
+        return ()
+    from cardlang.press.look_blocks import look_of
+
+    try:
+        return look_of(design).warnings
+    except InputError as mistake:
+        return mistake.diagnostics

@@ -1,0 +1,39 @@
+"""What a design check finds, and how much each kind of finding matters."""
+
+from attrs import frozen
+
+from cardlang.diagnostics import Diagnostic, Severity
+from cardlang.sources.blocks import Block
+
+# A warning is something that cannot work as written. A note is something that works, and may not be meant.
+SEVERITIES: dict[str, Severity] = {
+    "in-no-deck": "warning",
+    "deck-size": "warning",
+    "never-played": "warning",
+    "never-used": "warning",
+    "no-target": "warning",
+    "dead-trigger": "warning",
+    "trigger-loop": "warning",
+    "unused-word": "note",
+    "two-wordings": "note",
+    "strictly-better": "note",
+}
+
+
+@frozen
+class Finding:
+    """It points at the value of `key` in `block`. An "Allow:" line there, or in one of the `others`, silences it."""
+
+    code: str
+    message: str
+    reason: str
+    block: Block
+    key: str = ""
+    others: tuple[Block, ...] = ()
+
+    def diagnostic(self) -> Diagnostic:
+        block = self.block
+        at = (block.get(self.key) or block.title).locate()
+        hint = f'{self.reason}\nIf this is meant, add "Allow: {self.code}" to the {block.kind.lower()}.'
+        card = next((one.name for one in (block, *self.others) if one.kind == "Card"), None)
+        return Diagnostic(SEVERITIES[self.code], self.code, self.message, at, hint, card)
