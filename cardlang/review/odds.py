@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import prod, sqrt
 from random import Random
@@ -91,6 +92,10 @@ class _Case:
         self.value = arranger.stage(question.action, question.block.name, question.asked)
         self.game = arranger.game
 
+    @cached_property
+    def enumeration(self) -> Enumeration:
+        return Enumeration(self.game, self.choose, self.question.action)
+
     def _failure(self, code: str, message: str, hint: str | None = None) -> InputError:
         return self.question.block.title.error(code, message, hint)
 
@@ -134,18 +139,25 @@ class _Case:
             message = "Neither chance nor the table has settled this"
             raise self.question.block.need("Ask").error("unscripted", message) from None
 
-    def exact(self, tick: Callable[[], None]) -> dict[int, Fraction]:
+    def is_idle(self) -> bool:
+        """Whether it is over with nothing rolled, chosen or done."""
+        game = self.game.clone()
+        game.position.log = []
+        now = game.run()
+        return isinstance(now, waiting.Over) and not now.stall and not game.position.log
+
+    def exact(self, tick: Callable[[int], None]) -> dict[int, Fraction]:
         try:
-            return Enumeration(self.game, self.choose, self.question.action).distribution(self.read, tick)
+            return self.enumeration.distribution(self.read, tick)
         except OverLimit as limit:
             hint = "For an estimate in its place, add --samples 10000."
             raise self._failure("limit", f"An exact answer would go over the limit of {limit}", hint) from None
 
-    def sampled(self, samples: int, random: Random, tick: Callable[[], None]) -> dict[int, Fraction]:
+    def sampled(self, samples: int, random: Random, tick: Callable[[int], None]) -> dict[int, Fraction]:
         counts: Counter[int] = Counter()
-        for _ in range(samples):
+        for done in range(samples):
             counts[self._sample(random)] += 1
-            tick()
+            tick(done + 1)
         return {value: Fraction(count, samples) for value, count in counts.items()}
 
     def _sample(self, random: Random) -> int:
@@ -194,14 +206,19 @@ def answer(
     """`stage` must be a merging one."""
     cases, found = _cases(block, stage), list[Case]()
 
-    def tick() -> None:
+    if all(case.is_idle() for case in cases) and (action := block.get("Do")):
+        hint = 'The rules do not allow it in this position. Check "Given:", and each verb\'s "Only if:".'
+        raise action.error("impossible", "None of this can be done", hint)
+
+    def tick(count: int) -> None:
         if progress:
-            progress(f'cases of "{block.name}"', len(found), len(cases))
+            work = f"{count:>7,} {'samples' if samples else 'positions'}"
+            progress(f'cases of "{block.name}": {work}', len(found), len(cases))
 
     for case in cases:
         odds = case.exact(tick) if samples is None else case.sampled(samples, Random(f"{seed}/{len(found)}"), tick)
         found.append(Case(case.settings, dict(sorted(odds.items())), samples))
-        tick()
+        tick(samples or case.enumeration.states)
     question, made = cases[0].question, {move for case in cases for move in case.made}
     if samples is None and (unused := [cue for index, cue in enumerate(question.moves) if index not in made]):
         raise error("unused-move", "This move is never on offer, however chance falls", unused[0].at)

@@ -12,9 +12,9 @@ from cardlang_engine.runtime.position import Position
 from cardlang_engine.waiting import Chance, Over
 
 T = TypeVar("T")
-MOST_STATES = 200_000  # in one question
+MOST_STATES = 50_000  # in one question
 MOST_AT_ONCE = 20_000  # each is a whole game, held in memory
-MOST_IN_A_ROW = 5_000  # rolls, draws and choices in one line of play: the fractions grow with each
+MOST_IN_A_ROW = 3_000  # rolls, draws and choices in one line of play: the fractions grow with each
 
 Weights = Mapping[int, int]  # each option to follow, with how many equal shares of the odds it takes
 
@@ -70,7 +70,7 @@ class Enumeration:
         history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
         return table, history, tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
 
-    def distribution(self, read: Callable[[Game], T], tick: Callable[[], object]) -> dict[T, Fraction]:
+    def distribution(self, read: Callable[[Game], T], tick: Callable[[int], object]) -> dict[T, Fraction]:
         """Games that have waited equally often are merged, so each round holds only one step of a long roll."""
         results: dict[T, Fraction] = {}
         start = self.game.clone()
@@ -94,7 +94,7 @@ class Enumeration:
                 return results
             self.states += len(games)
             waiting = list(games.values())
-            tick()
+            tick(self.states)
         raise OverLimit(f"{MOST_IN_A_ROW:,} rolls, draws and choices in a row")
 
     def _branches(self, game: Game, odds: Fraction) -> Iterator[tuple[Game, Fraction]]:

@@ -99,6 +99,7 @@ def test_a_choice_is_scripted_or_follows_a_policy(ask, how, expected):
         ("Question: Huge\n  Ask: 99999999d6", "limit", 2, True),
         ("Question: Slip\n  Ask: North's corp", "unknown-word", 2, True),
         ("Question: Nothing\n  Do: Roll 1d6.", "missing-key", 1, True),
+        ("Question: Empty\n  Do: Play a card.\n  Ask: North's crop", "impossible", 2, False),
         (PLAY, "unscripted", 1, False),
         (PLAY + "  When: North plays a Fruit card.", "unscripted", 5, False),
         (PLAY + "  Policy: random\n  When: North plays Wasp.", "unused-move", 6, False),
