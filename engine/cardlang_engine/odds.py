@@ -77,7 +77,8 @@ class Enumeration:
         start.run()
         waiting = [(start, Fraction(1))]
         for _ in range(MOST_IN_A_ROW):
-            games: dict[Hashable, tuple[Game, Fraction]] = {}
+            games: dict[Hashable, Game] = {}
+            shares: dict[Game, Fraction] = {}
             while waiting:
                 game, odds = waiting.pop()
                 if isinstance(game.waiting, Over):
@@ -85,15 +86,14 @@ class Enumeration:
                     results[result] = results.get(result, 0) + odds
                     continue
                 for following, share in self._branches(game, odds):
-                    key = self._key(following.position)
-                    known = games.get(key)
-                    games[key] = (following, share) if known is None else (known[0], known[1] + share)
+                    first = games.setdefault(self._key(following.position), following)  # a key is slow to hash
+                    shares[first] = shares.get(first, 0) + share
                 if len(games) > MOST_AT_ONCE or self.states + len(games) > MOST_STATES:
                     raise OverLimit(f"{MOST_STATES:,} positions, or {MOST_AT_ONCE:,} at one time")
             if not games:
                 return results
             self.states += len(games)
-            waiting = list(games.values())
+            waiting = list(shares.items())
             tick(self.states)
         raise OverLimit(f"{MOST_IN_A_ROW:,} rolls, draws and choices in a row")
 

@@ -100,6 +100,12 @@ def faces_of(die: int | str, program: Program) -> Sequence[int]:
     return range(1, die + 1) if isinstance(die, int) else program.dice[die].faces
 
 
+def _offered(faces: Sequence[int], after: Callable[[Frame, int], Hashable], v: Frame, q: Queries) -> Sequence[int]:
+    """For odds, a face stands in for each later one that has the same result, so only one of them is followed."""
+    firsts: dict[Hashable, int] = {}
+    return [firsts.setdefault(after(v, face), face) for face in faces] if q.program.merging else faces
+
+
 def _within_limit(count: int, v: Frame) -> int:
     if count > MOST_DICE:
         raise Stall(f"{v[CAUSE].name} rolls more than {MOST_DICE:,} dice, which is the limit for one roll")
@@ -125,11 +131,14 @@ def _roll(roll: i.Roll | i.Reroll, setting: Setting, then: Step) -> Step:
         v[dice_at], v[wanted_at], v[first_at] = pack(held), _within_limit(count, v), len(held)
         return throw
 
+    def after(v: Frame, face: int) -> Dice:
+        return pack((*v[dice_at], face))
+
     def throw(s: Position, v: Frame) -> Step:
         roller = actor(s, v)
         while len(v[dice_at]) < v[wanted_at]:
-            face = faces[s.chance(len(faces), lambda: Chance("die", faces, roller, die, secret))]
-            v[dice_at] = pack((*v[dice_at], face))
+            index = s.chance(len(faces), lambda: Chance("die", _offered(faces, after, v, q), roller, die, secret))
+            v[dice_at] = after(v, faces[index])
         if thrown := v[dice_at][v[first_at] :]:
             s.note(ROLL, die, roller, v, thrown, secret)
         v[wanted_at] = v[first_at] = ()
@@ -171,17 +180,21 @@ def _take_test(taking: i.TakeTest, setting: Setting, then: Step) -> Step:
         v[results_at], v[dice_at], v[terms_at] = pack(()), (), (roller, times, passing, retakes)
         return throw
 
+    def after(v: Frame, face: int) -> tuple[Dice, Dice]:
+        """The results, and the dice of the test in hand."""
+        (*_, passing, retakes), results, dice = v[terms_at], v[results_at], (*v[dice_at], face)
+        if len(dice) % test.dice:
+            return results, dice
+        roll = kept(dice[-test.dice :], test.keep)
+        if roll not in passing and retakes and len(dice) == test.dice:
+            return results, (0,) * test.dice  # all that matters of the first try is that it failed
+        return pack((*results, roll if roll in passing else -roll)), ()
+
     def throw(s: Position, v: Frame) -> Step:
-        roller, times, passing, retakes = v[terms_at]
+        roller, times, *_ = v[terms_at]
         while len(v[results_at]) < times:
-            face = faces[s.chance(test.sides, lambda: Chance("die", faces, roller, test.name))]
-            v[dice_at] += (face,)
-            if len(v[dice_at]) % test.dice == 0:
-                roll = kept(v[dice_at][-test.dice :], test.keep)
-                if roll not in passing and retakes and len(v[dice_at]) == test.dice:
-                    v[dice_at] = (0,) * test.dice  # all that matters of the first try is that it failed
-                else:
-                    v[results_at], v[dice_at] = pack((*v[results_at], roll if roll in passing else -roll)), ()
+            index = s.chance(test.sides, lambda: Chance("die", _offered(faces, after, v, q), roller, test.name))
+            v[results_at], v[dice_at] = after(v, faces[index])
         s.note(TEST, test.name, roller, v, v[results_at])
         v[terms_at] = ()
         return then
