@@ -85,6 +85,10 @@ def test_a_card_with_only_a_name_says_it_large(press):
     assert letters(cut_out(page, 1)) == question.replace(" ", "")
 
 
+def test_a_text_that_is_only_a_value_is_set_large(press):
+    assert chars_of(cut_out(press([card("+7")]).pages[0]), "7")[0]["size"] > 30
+
+
 def test_low_ink_uses_a_small_part_of_the_ink(press):
     def ink(style):
         (page,) = press([card(SENTENCE, Types="Tool", Cost=2)], "--style", style).pages
