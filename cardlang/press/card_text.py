@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from attrs import evolve
 
@@ -28,8 +28,11 @@ def unwrapped(passage: Passage) -> str:
     """The text with the line breaks that it means. In a block file, a sentence may simply run over."""
     lines = passage.text.split("\n")
     text = lines[0]
-    for line in lines[1:]:
-        runs_over = passage.cell is None and not text.endswith(tuple(".:!)")) and line.lstrip()[:1] not in "+-*•"
+    for before, line in pairwise(lines):
+        first = line.lstrip()[:1]
+        # A line such as "+1 Card" is a sentence, though it has no full stop.
+        ended = before.endswith(tuple(".:!)")) or (before.lstrip().startswith("+") and first.isupper())
+        runs_over = passage.cell is None and not ended and first not in "+-*•"
         text += f" {line.strip()}" if runs_over else f"\n{line}"
     return text
 

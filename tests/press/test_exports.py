@@ -47,6 +47,11 @@ def test_json_has_each_card_as_typed_and_no_private_notes(export):
     }
 
 
+def test_a_sentence_that_runs_over_is_joined_and_a_bonus_keeps_its_line(export, write):
+    export(write("a.cards", "Card: Lantern\n  Text: +1 Card\n    Each player draws\n    Moth cards.\n"), "json")
+    assert read("out")["cards"][0]["text"] == "+1 Card\nEach player draws Moth cards."
+
+
 def test_json_follows_errata_and_never_replaces_its_own_source(export, orchard):
     export(orchard, "json", "--card", "Pear")
     assert [one["fields"] for one in read("out")["cards"]] == [{"Worth": "3"}]
