@@ -130,15 +130,13 @@ class Arranger:
         printed = [test for test in tests if layout.faces[0].fits(test) is not None]
         where = [test for test in tests if isinstance(test, e.Within | e.HeldBy)]
         top = next((t.things for t in tests if isinstance(t, e.Among) and isinstance(t.things, e.Top)), None)
-        here = e.all_of([*printed, *where])
-        cards = [] if top else [card for card in self.placed if probes.holds(self.game, here, card)][:count]
+        wanted, here = e.all_of(printed), e.all_of([*printed, *where])
+        fits = [face.fits(wanted) is not False for face in layout.faces]
+        alike = [] if top else [card for card in self.placed if fits[layout.face_of[card]]]
+        cards = [card for card in alike if probes.holds(self.game, here, card)][:count]
         if len(cards) < count:
             zone = self._zone(tests, top)
-            spare = [
-                card
-                for card in layout.cards
-                if card not in self.placed and layout.face(card).fits(e.all_of(printed)) is not False
-            ]
+            spare = [card for card in layout.cards if fits[layout.face_of[card]] and card not in self.placed]
             # A card that starts with the same holder, or else the same player, is the likelier one meant.
             holder = layout.holder[zone]
             mine = (0, s.player(holder))

@@ -114,10 +114,10 @@ class Viewer:
 
     # The log
 
-    def log(self, since: int = 0) -> tuple[Happening, ...]:
-        """`depth` counts the events that each line is part of."""
+    def log(self, since: int = 0, nested: bool = True) -> tuple[Happening, ...]:
+        """`depth` counts the events that each line is part of. It is quicker to leave that out."""
         lines = []
-        for entry, around in self._nested(since):
+        for entry, around in self._nested(since) if nested else ((one, []) for one in (self.s.log or [])[since:]):
             (actor, source, *objects), seen = entry.event, entry.seen
             cause = self.cause(entry.cause, source, seen[1] if seen else None)
             is_verb = entry.verb in self.game.program.verbs
