@@ -2,7 +2,7 @@
 
 import click
 
-from cardlang.cli import build, check, explain, export, odds, play, simulate, test
+from cardlang.cli import build, check, errata, explain, export, odds, play, simulate, test
 from cardlang.cli.print import print_cards
 
 
@@ -18,6 +18,8 @@ def main() -> None:
 for command in (
     build.build,
     check.check,
+    errata.errata,
+    errata.freeze,
     explain.explain,
     export.export,
     odds.odds,

@@ -78,12 +78,12 @@ def _fields(sitting: Sitting, beats: Sequence[Beat]) -> Iterator[str]:
     if setup.edition.get("as_printed"):
         yield "  As printed: yes\n"
     if beats[0].starts_turn:
-        yield _field("Given", Position(start, english).given())
-    yield _field("When", script(beats))
-    yield _field("Then", Position(end, english).claims())
+        yield field("Given", Position(start, english).given())
+    yield field("When", script(beats))
+    yield field("Then", Position(end, english).claims())
 
 
-def _field(key: str, sentences: Sequence[str]) -> str:
+def field(key: str, sentences: Sequence[str]) -> str:
     """A line breaks only between names, so that none of them starts a line with "#" or "-"."""
     joined = (re.sub(r'"[^"]*"', lambda name: name[0].replace(" ", "\0"), sentence) for sentence in sentences)
     wrapper = textwrap.TextWrapper(110, " " * 4, " " * 6, break_long_words=False, break_on_hyphens=False)

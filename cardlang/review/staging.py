@@ -66,14 +66,14 @@ class Stage:
             book = evolve(book, faces=tuple(faces))
         return Program(book, asked, self.merging)
 
-    def set(self, block: Block, given: Sequence[Claim], asked: Iterable[object]) -> Arranger:
+    def set(self, block: Block, given: Sequence[Claim], asked: Iterable[object], logged: bool = False) -> Arranger:
         """The game, arranged and yet to be started. `asked` is all that will be asked of it or done in it."""
         design, own = self.design_for(block), [*block.items("Option"), *block.items("Scenario")]
         on = design.options(own or self.options, block.title.locate())
         reprints = {claim: found for claim in given if (found := _reprint(claim, design))}
         version = block.number("Players"), block.flag("As printed")
         program = self._program(version, on, tuple(reprints.values()), *filter(needs_notice, asked))
-        game = Game.boxed(program, watched=not self.merging)
+        game = Game.boxed(program, logged=logged, watched=not self.merging)
         arranger = Arranger(game)
         for claim in (one for one in given if one not in reprints):
             try:

@@ -23,15 +23,19 @@ from cardlang.spelling import did_you_mean
 FORMAT = 1
 SUFFIX = ".edition"
 BASE = "base game"  # the layer of the blocks from a game that this one expands
-_NAME, _MARKED, _INHERITED = "_name", "_with_markup", "_from_base_game"
+_UNCORRECTED = "before an erratum"
+_NAME, _MARKED, _FROM = "_name", "_with_markup", "_from"
 
 
 @frozen
 class Frozen:
+    """`uncorrected` holds what each erratum replaced, by which a later edit under an erratum can be told."""
+
     name: str
     game: str
     date: datetime.datetime
     blocks: tuple[Block, ...]
+    uncorrected: tuple[Block, ...]
 
 
 def shelf(game: Path) -> Path:
@@ -70,7 +74,7 @@ def edition_text(edition: Frozen) -> str:
         f"game = {_quoted(edition.game)}",
         f"date = {edition.date.isoformat()}",
     ]
-    for block in edition.blocks:
+    for block in (*edition.blocks, *(evolve(block, layer=_UNCORRECTED) for block in edition.uncorrected)):
         lines += ["", f"[[{_key(block.kind)}]]", f"{_NAME} = {_quoted(block.name)}", *_entries(block)]
     return "\n".join(lines) + "\n"
 
@@ -85,8 +89,8 @@ def _entries(block: Block) -> Iterator[str]:
         yield f"{key} = {_quoted(lines[0])}" if len(lines) == 1 else f"{key} = [\n{listed}]"
     if marked := [field.key for field in fields if field.value.marked]:
         yield f"{_MARKED} = [{', '.join(map(_quoted, marked))}]"
-    if block.layer == BASE:
-        yield f"{_INHERITED} = true"
+    if block.layer:
+        yield f"{_FROM} = {_quoted(block.layer)}"
 
 
 def _quoted(text: str) -> str:
@@ -112,8 +116,9 @@ def read_edition(path: Path) -> Frozen:
     match data:
         case {"format": 1, "edition": str(name), "game": str(game), "date": datetime.datetime() as date, **kinds}:
             if date.tzinfo and all(isinstance(tables, list) for tables in kinds.values()):
-                blocks = (_block(kind, table, file) for kind, tables in kinds.items() for table in tables)
-                return Frozen(name, game, date, tuple(blocks))
+                blocks = [_block(kind, table, file) for kind, tables in kinds.items() for table in tables]
+                kept, replaced = (tuple(b for b in blocks if (b.layer == _UNCORRECTED) == x) for x in (False, True))
+                return Frozen(name, game, date, kept, replaced)
     raise _damaged(Location(file))
 
 
@@ -123,16 +128,20 @@ def _damaged(at: Location) -> InputError:
 
 
 def _block(kind: str, table: Any, file: str) -> Block:
-    if not isinstance(table, dict) or not isinstance(table.get(_NAME), str):
+    if (
+        not isinstance(table, dict)
+        or not isinstance(table.get(_NAME), str)
+        or table.get(_FROM, "") not in ("", BASE, _UNCORRECTED)
+    ):
         raise _damaged(Location(file))
-    name, marked, inherited = table.pop(_NAME), table.pop(_MARKED, []), table.pop(_INHERITED, False)
+    name, marked, layer = table.pop(_NAME), table.pop(_MARKED, []), table.pop(_FROM, "")
     fields = []
     for written, value in table.items():
         key, lines = re.sub("^__", "_", written), value if isinstance(value, list) else [value]
         if not isinstance(marked, list) or not all(isinstance(line, str) for line in lines) or not any(lines):
             raise _damaged(Location(file))
         fields.append(Field(key, evolve(_passage(lines, file), marked=key in marked), Location(file)))
-    return Block(kind, Passage.of(name, file), tuple(fields), BASE if inherited else "")
+    return Block(kind, Passage.of(name, file), tuple(fields), layer)
 
 
 def _passage(lines: Sequence[str], file: str) -> Passage:

@@ -1,0 +1,107 @@
+"""`cardlang errata` and `cardlang freeze`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from textwrap import fill, indent
+from typing import TYPE_CHECKING
+
+import click
+from attrs import evolve
+
+from cardlang.cli.options import Edition, game_options
+from cardlang.cli.printing import Ticker
+from cardlang.cli.report import count, reported
+
+if TYPE_CHECKING:
+    from cardlang.compiler.design import Design
+    from cardlang.review.errata.comparison import Entry
+
+_KINDS = ("functional", "wording", "added", "removed")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("revision", required=False)
+@click.option("--edition", "frozen", metavar="NAME", help="Compare with this frozen edition.")
+@click.option("--no-witnesses", is_flag=True, help="Do not search for positions that play differently.")
+@game_options
+def errata(
+    game: str, revision: str | None, frozen: str | None, no_witnesses: bool, edition: Edition, as_json: bool
+) -> None:
+    """Say how errata or a revision change play.
+
+    REVISION is an .errata file, a card list or a folder. With none, it looks at the game's own errata.
+
+    Example: cardlang errata great-war proposed.errata
+    """
+    from cardlang.review.errata.comparison import compare
+    from cardlang.review.errata.revisions import own_errata, revised
+
+    with reported(as_json, changes=[], broken_rulings=[]) as report:
+
+        def load(path: str | Path, overlays: Sequence[Path]) -> Design:
+            return evolve(edition, overlays=(*edition.overlays, *overlays)).load(path)
+
+        versions = revised(game, revision, frozen, load) if revision or frozen else own_errata(game, load)
+        found = compare(versions, edition.options, not no_witnesses, Ticker())
+        report.data.update(changes=list(map(_as_json, found.entries)), broken_rulings=list(found.broken_rulings))
+        report.diagnostics += found.diagnostics
+        report.lines += [line for entry in found.entries for line in (*_told(entry), "")]
+        report.lines += [f"Broken ruling: {name}" for name in found.broken_rulings]
+        kinds = [entry.change.kind for entry in found.entries]
+        tally = ", ".join(f"{kinds.count(kind):,} {kind}" for kind in _KINDS if kind in kinds)
+        broken = f" {count(len(found.broken_rulings), 'ruling')} broken." * bool(found.broken_rulings)
+        changes = f"{count(len(kinds), 'change')} ({tally})" if kinds else "no changes"
+        report.lines.append(f"{versions.after.title}: {changes}.{broken}")
+
+
+def _as_json(entry: Entry) -> dict[str, object]:
+    change, witness = entry.change, entry.witness
+    return {
+        "target": change.target,
+        "card": change.card,
+        "kind": change.kind,
+        "summary": entry.summary,
+        "witness": witness and witness.ruling,
+        "witness_holds": witness and ("after" if witness.revised else "before"),
+        "mentioned_by": entry.mentioned_by,
+    }
+
+
+def _told(entry: Entry) -> Iterator[str]:
+    from cardlang.review.errata.summaries import some_of
+
+    yield f"{click.style(entry.change.target, bold=True)}: {entry.change.kind}"
+    lines = [entry.summary, *(f"Reason: {reason}" for reason in entry.reasons)]
+    lines += [f"Mentioned by {some_of(entry.mentioned_by)}."] * bool(entry.mentioned_by)
+    if entry.witness:
+        lines.append(f"This ruling {'holds now, and did not before' if entry.witness.revised else 'no longer holds'}:")
+    elif entry.searched:
+        lines.append("The search found no position that plays differently. That does not prove that there is none.")
+    yield from (fill(line, 100, initial_indent="  ", subsequent_indent="  ") for line in lines)
+    if entry.witness:
+        yield "\n" + indent(entry.witness.ruling.rstrip(), "    ")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("name")
+@game_options
+def freeze(game: str, name: str, edition: Edition, as_json: bool) -> None:
+    """Keep the game as it stands, as a named edition.
+
+    Do it when you print. "errata --edition" and "print --since" then compare with it.
+
+    Example: cardlang freeze my-game first-printing
+    """
+    from cardlang.sources.freezing import freeze_edition
+
+    with reported(as_json, file=None) as report:
+        design = edition.load(game)
+        design.require_sound()
+        path = freeze_edition(design.sources, game, name)
+        report.data.update(file=str(path))
+        report.diagnostics += design.diagnostics
+        report.lines.append(f'{design.title}: {count(len(design.own_cards()), "card")} kept as "{name}", in {path}')

@@ -1,0 +1,1 @@
+"""Finds small positions in which two versions of a game play differently."""
