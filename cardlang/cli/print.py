@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from attrs import asdict
 
 from cardlang.cli.options import Edition, game_options
 from cardlang.cli.printing import PAPER, Choice, Ticker, choice_options, read_bleed
@@ -54,6 +55,7 @@ def _one_of(*choices: str) -> click.Choice[str]:
     show_default=True,
     help='"safe" also draws each card\'s edge and safe zone.',
 )
+@click.option("--since", metavar="EDITION", help="Only what differs from this frozen edition, and list what to pull.")
 @choice_options
 @game_options
 def print_cards(
@@ -66,6 +68,7 @@ def print_cards(
     calibrate: bool,
     bleed: float,
     marks: str,
+    since: str | None,
     choice: Choice,
     edition: Edition,
     as_json: bool,
@@ -81,7 +84,9 @@ def print_cards(
 
     from cardlang.press.imposition import Imposition
     from cardlang.press.readiness import warnings_for_print
+    from cardlang.press.reprints import reprint
     from cardlang.press.sheets import calibration_pdf, sheets_pdf
+    from cardlang.review.errata.revisions import edition_of
     from cardlang.sources.files import write_together
 
     imposition = Imposition(paper, backs, flip or "long", offset or (0, 0), bleed, marks)
@@ -93,7 +98,16 @@ def print_cards(
             return
         design = edition.load(game)
         report.diagnostics += warnings_for_print(design)
-        sheets = sheets_pdf(choice.faces(design), choice.look(design), imposition, Ticker())
+        faces = choice.faces(design)
+        if since is not None:
+            faces, pulls = reprint(faces, design, edition_of(game, since, design), not (choice.cards or choice.decks))
+            report.data.update(pull=list(map(asdict, pulls)))
+            report.lines += ["Pull these cards:"] * bool(pulls)
+            report.lines += [f"  {p.copies} × {p.card}{f', from {p.deck}' * bool(p.deck)} ({p.why})" for p in pulls]
+            if not faces:
+                report.lines.append(f'{design.title}: no card needs printing since "{since}", so nothing was written.')
+                return
+        sheets = sheets_pdf(faces, choice.look(design), imposition, Ticker())
         write_together({out: sheets.pdf})
         report.diagnostics += sheets.diagnostics
         report.data.update(copies=sheets.copies, pages=sheets.pages)

@@ -9,6 +9,7 @@ from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
+from cardlang.press.errata_sheet import errata_pdf
 from cardlang.press.gallery import Progress
 from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
@@ -52,6 +53,8 @@ def build_game(
     }
     if reference.tables:
         files[folder / "quick-play.pdf"] = quick_play_pdf(design, paper)
+    if reference.errata:
+        files[folder / "errata.pdf"] = errata_pdf(reference, paper)
     write_together(files)
     warnings = (*design.diagnostics, *checks, *sheets.diagnostics, *reference_warnings(reference))
     diagnostics = (*warnings, *(evolve(failure, severity="warning") for failure in failures))

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.press import contents
 from cardlang.press.card_text import unwrapped
 from cardlang.press.deck_list import decks_of
+from cardlang.review.mentions import Mentions
 from cardlang.review.reach import attaching_verbs, reach
 from cardlang.sources.blocks import Block
 from cardlang.sources.errata import Correction
@@ -33,7 +36,7 @@ def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> conte
         header.text("About") if header else "",
         header.text("Credit") if header else "",
         sources.bases[-1].name if sources.bases else "",
-        tuple(decks_of(design)),
+        tuple(_annotated(design, [block for block, _ in rulings])),
         tuple(_erratum(one) for one in sources.corrections if sources.owns(one.erratum)),
         tuple(_relations(design)) if header else (),
         tuple(_phases(design)) if header else (),
@@ -45,6 +48,26 @@ def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> conte
         tuple(map(table_of, own("Table"))),
         tuple(contents.Rule(b.name, _told(b), b.text("Source")) for b in own("Scenario")),
     )
+
+
+def _annotated(design: Design, rulings: Sequence[Block]) -> Iterator[contents.Deck]:
+    """The decks, in which each card has its errata, and the rulings whose moves or claims name it."""
+    blocks = {card.face.id: card.block for card in design.cards}
+    mentions = Mentions(blocks.values(), rulings, ("do", "when", "then"))
+    notes: dict[str, list[str]] = {}
+    for correction in design.sources.corrections:
+        if correction.before.kind == "Card" and (erratum := _erratum(correction)).changes:
+            changes = "; ".join(
+                f'{one.field} was "{one.old}"' if one.old else f"{one.field} is new" for one in erratum.changes
+            )
+            note = f"{erratum.date}: " * bool(erratum.date) + changes + "." * (not changes.endswith('."'))
+            notes.setdefault(correction.before.id, []).append(f"{note} {erratum.reason}".strip())
+
+    def annotated(face: contents.Face) -> contents.Face:
+        names = sorted((ruling.name for ruling in mentions.of(blocks[face.id])), key=lambda name: face.name not in name)
+        return evolve(face, corrections=tuple(notes.get(face.id, ())), rulings=tuple(names))
+
+    return (evolve(deck, faces=tuple(map(annotated, deck.faces))) for deck in decks_of(design))
 
 
 def table_of(block: Block) -> contents.Table:
@@ -112,13 +135,10 @@ def _relations(design: Design) -> Iterator[contents.Relation]:
     english = English(vocabulary)
     for verb in attaching_verbs(design):
         rows = []
-        for card, _ in design.own_cards():
-            for wanted, reached in reach(card, verb, design):
-                names = tuple(dict.fromkeys(other.name for other in reached))
-                everything = len(reached) == len(design.cards)
-                rows.append(
-                    contents.Reach(card.name, english.one(wanted, False), ("any card",) if everything else names)
-                )
+        for card, wanted, reached in reach(verb, design):
+            names = tuple(dict.fromkeys(other.name for other in reached))
+            everything = len(reached) == len(design.cards)
+            rows.append(contents.Reach(card.name, english.one(wanted, False), ("any card",) if everything else names))
         if rows:
             signature = vocabulary.verbs[verb]
             joins = signature.parameters[-1].preposition if signature.needs_permission else None

@@ -9,6 +9,7 @@ from cardlang.diagnostics import Location
 from cardlang.sources.passages import Passage
 
 Style = Literal["plain", "keyword", "reminder", "both", "icon"]
+_MOST_RULINGS = 4
 
 
 @frozen
@@ -56,6 +57,8 @@ class Face:
     cells: tuple[tuple[str, Passage], ...] = ()  # every public value, but for name, id, types and copies
     folder: Path = Path()  # where its pictures are
     piles: tuple[Pile, ...] = ()
+    corrections: tuple[str, ...] = ()  # for the reference: a line on each erratum, and the rulings that name it
+    rulings: tuple[str, ...] = ()
     back: Pile = Pile()  # the deck that its back shows: none if it mixes with the cards of another
 
     @property
@@ -69,6 +72,12 @@ class Face:
     @property
     def footnote(self) -> str:
         return " ".join(filter(None, (self.number, "revised" * self.has_erratum, "†" * bool(self.source))))
+
+    @property
+    def some_rulings(self) -> str:
+        """A card that stands in many rulings as a bystander would be buried under them."""
+        rest = len(self.rulings) - _MOST_RULINGS
+        return "; ".join([*self.rulings[:_MOST_RULINGS], f"and {rest} more"] if rest > 1 else self.rulings)
 
     def cell(self, key: str) -> Passage | None:
         return next((value for name, value in self.cells if name.casefold() == key.casefold()), None)

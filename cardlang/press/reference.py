@@ -60,6 +60,8 @@ def _face_json(face: Face) -> Json:
         "corner": face.corner,
         "source": face.source,
         "revised": face.has_erratum,
+        "corrections": face.corrections,
+        "rulings": face.some_rulings,
     }
 
 

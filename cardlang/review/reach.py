@@ -1,6 +1,7 @@
 """Works out, from printed faces alone, which cards a card's text could ever be used on."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from attrs import evolve
 
@@ -17,8 +18,14 @@ def attaching_verbs(design: Design) -> list[str]:
     return [verb.name for verb in design.verbs if any(act.verb == "attach" for act in find(verb.body, Act))]
 
 
-def reach(card: Card, verb: str, design: Design) -> Iterator[tuple[e.Test, list[Card]]]:
-    """For each use of the verb in a card's text, what it asks of a printed card, and the cards that fit."""
+def reach(verb: str, design: Design) -> Iterator[tuple[Card, e.Test, list[Card]]]:
+    """For each use of the verb in the game's own cards: what it asks of a printed card, and the cards that fit."""
+    faces = [(card, _as_for(verb, card.face, design)) for card in design.cards]
+    fitting = cache(lambda test: [card for card, face in faces if face.fits(test)])
+    return ((card, test, fitting(test)) for card, _ in design.own_cards() for test in _asked(card, verb))
+
+
+def _asked(card: Card, verb: str) -> Iterator[e.Test]:
     meaning = card.face.meaning
     tests = [
         role.test or e.ALWAYS
@@ -30,8 +37,7 @@ def reach(card: Card, verb: str, design: Design) -> Iterator[tuple[e.Test, list[
     acts = (act for act in find(meaning, Act) if act.verb == verb)
     tests += [select.test for act in acts for select in find(act.objects[:1], e.Select)[:1]]
     for test in tests:
-        printed = e.all_of(part for part in e.conjuncts(test) if card.face.fits(part) is not None)
-        yield printed, [other for other in design.cards if _as_for(verb, other.face, design).fits(printed)]
+        yield e.all_of(part for part in e.conjuncts(test) if card.face.fits(part) is not None)
 
 
 def _as_for(verb: str, face: Face, design: Design) -> Face:

@@ -12,7 +12,9 @@ def files_in(folder):
 
 def test_it_writes_the_reference_and_the_sheets(cardlang, orchard):
     assert cardlang("build", orchard, "--out", "out").exit_code == 0
-    assert set(files_in("out")) == {"orchard/reference.md", "orchard/reference.pdf", "orchard/sheets.pdf"}
+    assert set(files_in("out")) == {
+        f"orchard/{name}" for name in ("reference.md", "reference.pdf", "sheets.pdf", "errata.pdf")
+    }
     with pdfplumber.open("out/orchard/sheets.pdf") as sheets:
         words = [word["text"].casefold() for page in sheets.pages for word in page.extract_words()]
     assert [words.count(name) for name in ("apple", "pear", "wasp")] == [4, 3, 2]
