@@ -17,6 +17,7 @@ from cardlang_engine.effects.abilities import Restriction
 from cardlang_engine.effects.trees import find
 
 _DRAW = "draw"  # the standard vocabulary's verb
+_COSTS = ("cost", "price")
 _MOST_RIVALS = 50  # of the best cards at one cost, which keeps the work in line with the number of cards
 
 
@@ -47,7 +48,7 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
 def _economy(survey: Survey) -> tuple[set[str], set[str]]:
     """The stats that are costs, and the measures of which more is better."""
     vocabulary = survey.vocabulary
-    costs = {stat for stat in vocabulary.stats if stat.casefold() in ("cost", "price")}
+    costs = {stat for stat, block in vocabulary.stats.items() if stat.casefold() in _COSTS or block.get("Paid in")}
     goods: set[str] = set()
     for text in (one for one in survey.texts if one.face is None):
         for change in text.find(i.Change):

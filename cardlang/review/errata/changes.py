@@ -9,7 +9,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from cardlang.compiler import terms, texts
+from cardlang.compiler import terms
 from cardlang.compiler.design import Design, compile_design
 from cardlang.diagnostics import InputError, has_errors
 from cardlang.sources.blocks import Block
@@ -33,7 +33,6 @@ _COMPILED = {
     "Verb": {"does", "only if", "usually"},
     "Type": {"usually"},
     "Term": {"means"},
-    "Keyword": {"means"},
     "Deck": {"holds", "starts in"},
     "Scenario": {"set-up"},
     "Table": {"rows"},
@@ -104,8 +103,6 @@ class Version:
                 found.append(terms.usually(block, vocabulary))
             elif vocabulary and block.kind == "Term":
                 found.append(terms.term(terms.term_name(block)[1], vocabulary))
-            elif vocabulary and block.kind == "Keyword":
-                found.append(texts.keyword(block.name, vocabulary))
         except (InputError, KeyError):
             return object()  # it does not compile, and so is equal to nothing
         return found
