@@ -20,12 +20,15 @@ from tests.games.bundled import GAMES, design_of, sources_of
 
 with (Path(__file__).parent / "samples/rewordings.csv").open(encoding="utf-8") as file:
     ROWS = [row for row in csv.DictReader(file) if row["game"] in GAMES]
-KEYS = {"great-war": "Types: Bonus\n  Copies: 20\n  BP: 5", "deck-builder": "Types: Action\n  Copies: 10\n  Cost: 0"}
+KEYS = {
+    "great-war": "Types: Bonus\n  Copies: 20\n  BP: 5",
+    "deck-builder": "Types: Action\n  Cost: 0\nDeck: Specimens\n  Holds: 5 Specimen\n  Starts in: each deck",
+}
 
 
 def with_card(game, text):
     sources = sources_of(game)
-    card = read_blocks(f"Card: Specimen\n  {KEYS[game]}\n  Text: {text}", "new.cards", [])
+    card = read_blocks(f"Card: Specimen\n  Text: {text}\n  {KEYS[game]}", "new.cards", [])
     design = compile_design(evolve(sources, blocks=[*sources.blocks, *card], problems=[]))
     design.require_sound()
     return design

@@ -5,8 +5,7 @@ over only once the referee has passed it in one version and failed it in the oth
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from itertools import cycle
+from functools import cached_property
 from random import Random
 
 from attrs import evolve, frozen
@@ -21,7 +20,6 @@ from cardlang.review.survey import Survey
 from cardlang.review.witnesses.abridging import MOST_CARDS, abridged
 from cardlang.review.witnesses.casting import Casting
 from cardlang.review.witnesses.drafts import drafts
-from cardlang.review.witnesses.duels import Duel
 from cardlang.review.witnesses.plans import Plan, plans_from, shrunk
 from cardlang.review.witnesses.rings import Ring
 from cardlang.review.witnesses.trials import Trial
@@ -31,7 +29,6 @@ from cardlang_engine.rulebook import OUT_OF_GAME
 
 MOST_STEPS = 30_000  # of search for one change. It counts steps and not seconds, so that every run gives one answer.
 _MOST_PARTINGS = 6  # that cannot be written as a ruling
-_TURNS = (1, 2, 1, 3, 2, 1, 6, 2, 3, 40)  # how long each trial may last
 _DEALING = ("option", "scenario", "replaces", "name")  # the keys of a card that decks depend on
 
 Judges = dict[Referee, bool]
@@ -89,13 +86,11 @@ class Seeker:
         judges = {pair[0]: True, pair[1]: False, self.referee: True, self.earlier or rival: False}
         wanted = sorted({"play", *(face.runs_on or "play" for face in self._catalogue.faces)})
         steps = partings = 0
-        for turns in cycle(_TURNS):
-            if steps > MOST_STEPS or partings > _MOST_PARTINGS:
-                break
+        while steps <= MOST_STEPS and partings <= _MOST_PARTINGS:
             ring = rings[0] if steps < MOST_STEPS / 10 else random.choice(rings)
             trial = Trial(random, change.card, casting.cast(random), wanted)
             duel = ring.duel(trial.fortune)
-            if duel.play(trial.choose, partial(_within, turns)):
+            if duel.play(trial.choose, trial.goes_on):
                 partings += 1
                 if found := self._written(change, ring, plans_from(duel, ring.phases, trial.cast), judges):
                     return found
@@ -156,10 +151,6 @@ class Seeker:
                 draft = draft.replace(name, lasting)
             if all(_finds(referee, title + draft, later == revised) for referee, later in judges.items()):
                 yield title + draft
-
-
-def _within(turns: int, duel: Duel) -> bool:
-    return duel.runs[0].game.turn <= turns and duel.runs[0].steps < MOST_STEPS / 4
 
 
 def _finds(referee: Referee, ruling: str, holds: bool) -> bool:

@@ -1,19 +1,23 @@
 """Random play that leans towards a few cards, so that they soon meet. It makes only moves that the rules allow."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from random import Random
 
+from cardlang.review.witnesses.duels import Duel
 from cardlang.review.witnesses.runs import Fortune, Move, Run, Topic
 from cardlang_engine import probes
 from cardlang_engine.waiting import Chance, Question
 
+_TURNS = (0, 0, 0, 0, 1, 1, 2, 5, 40)  # how long a trial may go on once its lead has been put to use
+_MOST_WAIT = 14  # Turns, for that to happen
+_MOST_STEPS = 5_000
 _LIKED, _SHUNNED = 20.0, 0.03  # beside 1 for any other move
 
 
 class Trial:
     """`lead` is the changed card, and `wanted` the verbs that put a card to use. Each trial has its own habits."""
 
-    def __init__(self, random: Random, lead: str | None, cast: set[str], wanted: Iterable[str]) -> None:
+    def __init__(self, random: Random, lead: str | None, cast: set[str], wanted: Sequence[str]) -> None:
         self.random, self.seed, self.lead = random, random.random(), lead
         self.cast = cast | ({lead} if lead else set())
         self.passing = random.choice((0.02, 0.3, 1.0))
@@ -23,8 +27,18 @@ class Trial:
         # The lead keeps back until this many of the others have made their entrance.
         self.patience = min(random.choice((0, 1, 1, 2, 2)), len(cast - {lead}))
         self.entered: set[str] = set()
+        self.wanted, self.turns = set(wanted), random.choice(_TURNS)
+        self.debut = None if lead else 0  # the Turn in which the lead is first put to use
         # Chance gives the lead, and the others, mostly to odd or to even seats, or else to anyone.
         self.seats = random.choice(((0, 1), (1, 0), (0, 1), (1, 0), (0, 0), (1, 1), (None, None), (None, None)))
+
+    def goes_on(self, duel: Duel) -> bool:
+        run = duel.runs[0]
+        uses = (self.lead == one.actor or (one.verb in self.wanted and self.lead in one.objects) for one in run.events)
+        if self.debut is None and any(uses):
+            self.debut = run.game.turn
+        last = _MOST_WAIT + self.turns if self.debut is None else max(self.debut, 1) + self.turns
+        return run.game.turn <= last and run.steps < _MOST_STEPS
 
     def choose(self, run: Run) -> int:
         option = self.random.choices(range(len(run.moves)), list(map(self._weight, run.moves)))[0]
