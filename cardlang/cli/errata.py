@@ -40,9 +40,11 @@ def errata(
     from cardlang.review.errata.revisions import own_errata, revised
 
     with reported(as_json, changes=[], broken_rulings=[]) as report:
+        loaded: list[Design] = []
 
         def load(path: str | Path, overlays: Sequence[Path]) -> Design:
-            return evolve(edition, overlays=(*edition.overlays, *overlays)).load(path)
+            loaded.append(evolve(edition, overlays=(*edition.overlays, *overlays)).load(path, *loaded[:1]))
+            return loaded[-1]
 
         versions = revised(game, revision, frozen, load) if revision or frozen else own_errata(game, load)
         found = compare(versions, edition.options, not no_witnesses, Ticker())

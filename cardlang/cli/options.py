@@ -30,14 +30,14 @@ class Edition:
     def options(self) -> tuple[str, ...]:
         return (*self.optional_rules, *filter(None, [self.scenario]))
 
-    def load(self, game: str | Path) -> Design:
+    def load(self, game: str | Path, like: Design | None = None) -> Design:
         from cardlang.compiler.design import compile_design
         from cardlang.sources.games import load_sources
 
         sources = load_sources(game, self.overlays, self.as_printed, self.columns, self.fetch)
         if wrong := next((one for one in sources.problems if one.code == "unknown-role"), None):
             raise click.BadParameter(f"{wrong.message}. {wrong.hint}", param_hint="--column")
-        design = compile_design(sources, self.players)
+        design = compile_design(sources, self.players, like)
         if self.scenario:
             design.variant("Scenario", self.scenario)
         design.options(self.options)

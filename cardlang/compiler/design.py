@@ -7,12 +7,13 @@ from typing import TypeVar
 from attrs import Factory, define, evolve
 
 from cardlang.compiler import definitions, procedures, references, tables, terms, texts
-from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
+from cardlang.compiler.cards import Card, applies_in, copies_of, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
 from cardlang.compiler.declarations import declare, is_variant
 from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.patterns import not_events
 from cardlang.compiler.reading import read_whole
+from cardlang.compiler.reuse import compile_cards, words_of
 from cardlang.compiler.schema import unknown_keys
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
@@ -186,8 +187,8 @@ def _in_force(pairs: Sequence[tuple[Block, T]], on: frozenset[str]) -> list[tupl
     return list(found.values())
 
 
-def compile_design(sources: Sources, players: int | None = None) -> Design:
-    """Compiles all that it can. The mistakes are in the design's diagnostics."""
+def compile_design(sources: Sources, players: int | None = None, like: Design | None = None) -> Design:
+    """Compiles all that it can. The mistakes are in the design's diagnostics. Cards may be reused from `like`."""
     design, problems = Design(sources), sources.problems
     blocks = sources.of_kind("Card")
     if len(blocks) > MOST_CARDS:
@@ -199,7 +200,7 @@ def compile_design(sources: Sources, players: int | None = None) -> Design:
         for block in (*sources.bases, sources.header, *sources.blocks):
             problems.extend(unknown_keys(block, vocabulary.stats))
         _compile_words(design, vocabulary)
-        design.cards = [compile_card(block, vocabulary) for block in blocks]
+        design.cards = compile_cards(blocks, vocabulary, _still_good(like, design) if like else ())
         _compile_play(design, vocabulary)
         _check_options(design)
     total = 0
@@ -209,6 +210,14 @@ def compile_design(sources: Sources, players: int | None = None) -> Design:
             problems.append(Diagnostic("error", "limit", message, card.block.title.locate(), card=card.name))
             break
     return design
+
+
+def _still_good(other: Design, design: Design) -> list[Card]:
+    if other.vocabulary is None or has_errors(other.sources.problems):
+        return []
+    same = words_of(other.sources, other.vocabulary) == words_of(design.sources, design.words())
+    faulted = {one.card for one in other.sources.problems}
+    return [card for card in other.cards if same and card.name not in faulted]
 
 
 def _compile_words(design: Design, vocabulary: Vocabulary) -> None:

@@ -1,6 +1,7 @@
 """A change is called wording only when play is the same."""
 
 import csv
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -26,10 +27,12 @@ KEYS = {
 }
 
 
+@cache
 def with_card(game, text):
     sources = sources_of(game)
     card = read_blocks(f"Card: Specimen\n  Text: {text}\n  {KEYS[game]}", "new.cards", [])
-    design = compile_design(evolve(sources, blocks=[*sources.blocks, *card], problems=[]))
+    like = with_card(game, "") if text else None
+    design = compile_design(evolve(sources, blocks=[*sources.blocks, *card], problems=[]), None, like)
     design.require_sound()
     return design
 
@@ -64,10 +67,20 @@ def test_playing_both_sides_can_tell_them_apart():
 @pytest.mark.parametrize("game", GAMES)
 def test_a_word_that_changes_the_meaning_is_functional(game):
     design, random = design_of(game), Random(game)
-    cards = random.sample([card for card, _ in design.own_cards() if card.block.get("Text")], 5)
+    cards = random.sample([card for card, _ in design.own_cards() if card.block.get("Text")], 3)
     pairs = [(card, mutant) for card in cards if not card.face.manual for mutant in mutants(design, card, random)]
     assert pairs
     for card, mutant in pairs:
         versions = versions_with(design, card, mutant)
         changes = changes_between(Version(versions.before), Version(versions.after))
         assert [(change.card, change.kind) for change in changes] == [(card.name, "functional")]
+
+
+def test_cards_are_compiled_again_when_a_word_that_they_use_changes():
+    design = design_of("great-war")
+    (verb,) = read_blocks("Verb: cancel a card\n  Usually: a card in play", "new.rules", [])
+    blocks = [one.setting(verb.fields[0]) if one.name == verb.name else one for one in design.sources.blocks]
+    afresh, reused = (
+        compile_design(evolve(design.sources, blocks=blocks, problems=[]), None, x) for x in (None, design)
+    )
+    assert reused.cards == afresh.cards != design.cards

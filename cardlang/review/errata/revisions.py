@@ -57,7 +57,7 @@ def edition_of(game: str, name: str, design: Design) -> Design:
 def recompiled(design: Design, sources: Sources) -> Design:
     """Other sources, for as many players as the design has if they allow that."""
     try:
-        return compile_design(sources, len(design.vocabulary.players) if design.vocabulary else None)
+        return compile_design(sources, len(design.vocabulary.players) if design.vocabulary else None, design)
     except InputError:
         return compile_design(sources)
 
@@ -79,9 +79,8 @@ def _revision(game: str, revision: str, current: Design, load: Load) -> Design:
     gone = {id(block) for block in earlier if not block.layer.endswith(str(path)) and after.sources.owns(block)}
     if not (is_list and gone):
         return after
-    sources = load_sources(game, [path])
     blocks = [block for block in after.sources.blocks if id(block) not in gone]
-    return recompiled(after, evolve(after.sources, blocks=blocks, problems=sources.problems))
+    return recompiled(after, evolve(after.sources, blocks=blocks, problems=list(after.sources.problems)))
 
 
 def _hidden_edits(known: Sequence[Block], sources: Sources) -> Iterator[Diagnostic]:

@@ -6,6 +6,7 @@ from random import Random
 from cardlang.compiler import terms
 from cardlang.review.catalogue import Catalogue
 from cardlang.review.errata.changes import Change, Version
+from cardlang.review.survey import IS_THIS, object_test
 from cardlang.review.witnesses.abridging import sample
 from cardlang.review.witnesses.duels import Gauge
 from cardlang.sources.games import identity
@@ -45,8 +46,14 @@ class Casting:
         """The cards that do what the changed text forbids, replaces, waits for or defines."""
         verbs = {verb for pattern in find(self.effects, e.Pattern) for verb in pattern.verbs}
         verbs |= {verb.name for verb in self.effects[0] if isinstance(verb, Verb)}
-        texts = self.catalogue.survey.texts
-        return [text.face.name for text in texts if text.face and any(act.verb in verbs for act in text.find(Act))]
+        card = self.versions[0].cards.get(identity(self.change.block))
+        about_itself = card and any(one.objects[:1] == (e.Role(IS_THIS),) for one in find(self.effects, e.Pattern))
+        return [
+            text.face.name
+            for text, act in self.catalogue.survey.every(Act)
+            if text.face and act.verb in verbs
+            if not (card and about_itself) or self.catalogue.passes(card.face, object_test(act, text.face)) is not False
+        ]
 
     def _users(self) -> list[str]:
         """The cards whose text bears on the changed card in one version only, or that a changed word alters."""
