@@ -11,6 +11,7 @@ from cardlang.review.mentions import Mentions
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import Block
 
+_ALREADY = "It fails without this revision too."
 _PLAYED = ("text", "does", "only if", "means", "usually", "holds", "steps", "after", "before", "set-up", "replaces")
 
 
@@ -28,7 +29,9 @@ def broken_rulings(before: Design, after: Design, options: Sequence[str]) -> tup
         held = earlier is None or earlier.judge(block).passed
         names += [block.name] * held
         if wording(block) in written:
-            diagnostics += [one if held else evolve(one, message=f"{one.message}, as before") for one in failures]
+            diagnostics += [
+                one if held else evolve(one, hint=f"{_ALREADY}\n{one.hint or ''}".strip()) for one in failures
+            ]
         elif held:
             diagnostics += [evolve(one, severity="warning") for one in failures]
     return list(dict.fromkeys(names)), diagnostics

@@ -48,7 +48,9 @@ class Duel:
             if stop[0] in ("over", "stall") or not going(self):
                 return False
             if stop[0] == "start":
-                self.starts.append(Start(unlogged(new.game), stop[1], len(self.made), len(new.told), new.lines))
+                self.starts.append(
+                    Start(unlogged(new.game), stop[1], len(self.made), len(new.told), new.lines, self.stops)
+                )
             option = choose(new) if new.moves else 0
             move = new.moves[option] if new.moves else None
             self.made += [(stop, move)] if move else []
@@ -118,13 +120,14 @@ class Duel:
 
 @frozen
 class Start:
-    """It counts the moves, the strokes of fortune and the lines of the log that came before it."""
+    """It counts the moves, the strokes of fortune, the lines of the log and the stops that came before it."""
 
     game: Game
     phase: str
     made: int
     told: int
     lines: int
+    stops: int
 
 
 def _plain(event: Happening) -> tuple[object, ...]:

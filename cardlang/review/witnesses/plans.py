@@ -16,6 +16,7 @@ from cardlang_engine.waiting import Chance, Question
 
 T = TypeVar("T")
 _MOST_STARTS = 5
+_WAY_IN = 3  # stops, at the starts of the phases around the one that is given
 _MOST_TRIES = 40  # at dropping part of one list
 
 
@@ -74,7 +75,8 @@ def plans_from(duel: Duel, phases: set[str], cast: set[str]) -> Iterator[Plan]:
     for start in starts[: -_MOST_STARTS - 1 : -1]:
         scene = Scene(start.game, duel.english)
         moves, luck = duel.made[start.made :], _merged(new.told[start.told :], old.told[start.told :])
-        plan = Plan(scene, start.phase, tuple(scene.moved()), tuple(scene.settings()), tuple(moves), luck, duel.stops)
+        stops = duel.stops - start.stops + _WAY_IN
+        plan = Plan(scene, start.phase, tuple(scene.moved()), tuple(scene.settings()), tuple(moves), luck, stops)
         # The cards that took part are often all that it needs, which saves most of the shrinking.
         deeds: list[Happening | Move] = [*new.viewer.log(start.lines), *duel.only_in(0), *duel.only_in(1)]
         names = {name for deed in deeds for name in (deed.actor, *deed.objects)} | cast

@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from cardlang.compiler.design import Design, option_key
 from cardlang.diagnostics import has_errors
 from cardlang.review.catalogue import Catalogue
-from cardlang.review.errata.changes import Change, Version, renames, under_new_names
+from cardlang.review.errata.changes import ORDER, Change, Version, renames, under_new_names
 from cardlang.review.errata.revisions import recompiled
 from cardlang.review.rulings import Referee
 from cardlang.review.survey import Survey
@@ -29,7 +29,7 @@ from cardlang_engine.rulebook import OUT_OF_GAME
 
 MOST_STEPS = 30_000  # of search for one change. It counts steps and not seconds, so that every run gives one answer.
 _MOST_PARTINGS = 6  # that cannot be written as a ruling
-_DEALING = ("option", "scenario", "replaces", "name")  # the keys of a card that decks depend on
+_DEALING = ("name", "types", "copies", "option", "scenario", "replaces")  # the keys of a card that decks depend on
 
 Judges = dict[Referee, bool]
 
@@ -100,21 +100,22 @@ class Seeker:
     def _without(self, change: Change) -> Design:
         """The later version with only this change taken back, so that what differs is the work of this one."""
         key, design = identity(change.block), self.new.design
-        if len(self.changes) == 1 or key not in self.old.blocks or (not change.keys and key not in self.new.cards):
+        if len(self.changes) == 1 or change.keys == (ORDER,):
             return self.old.design
         now, was = self.new.cards.get(key), self.old.cards.get(key)
-        if now and was and (now.face.types, now.copies) == (was.face.types, was.copies) and self._same_words:
-            if self.old.compiles(was.block) and set(map(str.casefold, change.keys)).isdisjoint(_DEALING):
-                return evolve(design, cards=[evolve(now, face=was.face) if c is now else c for c in design.cards])
-        if not change.keys:
-            return self.old.design
+        # What the earlier version compiled can be played by the later one's rules, unless it needs a word that is gone.
+        fits = self.old.compiles(self.old.blocks[key]) and all(one.after or one.card for one in self.changes)
+        if fits and now and was and set(map(str.casefold, change.keys)).isdisjoint(_DEALING):
+            return evolve(design, cards=[evolve(now, face=was.face) if c is now else c for c in design.cards])
+        if fits and not change.keys:
+            return evolve(
+                design,
+                rules=[(b, self.old.rules[key] if b is change.after else rule) for b, rule in design.rules],
+                phases=[(b, self.old.phases[key] if b is change.after else phase) for b, phase in design.phases],
+                verbs=[self.old.verbs[key] if verb is self.new.verbs.get(key) else verb for verb in design.verbs],
+            )
         blocks = [self.old.blocks[key] if block is change.after else block for block in design.sources.blocks]
         return recompiled(design, evolve(design.sources, blocks=blocks, problems=[]))
-
-    @cached_property
-    def _same_words(self) -> bool:
-        """Whether a card of the earlier version can be played by the later one's rules as it is."""
-        return all(one.block.kind in ("Card", "Deck", "Rule", "Term", "Keyword") for one in self.changes)
 
     def _ways(self, change: Change) -> list[dict[str, str]]:
         """The options and scenarios to search in, as the lines of a ruling. The first is the likeliest."""
