@@ -7,13 +7,13 @@ from typing import TypeVar
 from attrs import Factory, define, evolve
 
 from cardlang.compiler import definitions, procedures, references, tables, terms, texts
-from cardlang.compiler.cards import Card, applies_in, copies_of, runs_on
+from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
 from cardlang.compiler.declarations import declare, is_variant
 from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.patterns import not_events
 from cardlang.compiler.reading import read_whole
-from cardlang.compiler.reuse import compile_cards, words_of
+from cardlang.compiler.reuse import reuser, words_of
 from cardlang.compiler.schema import unknown_keys
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
@@ -200,7 +200,8 @@ def compile_design(sources: Sources, players: int | None = None, like: Design | 
         for block in (*sources.bases, sources.header, *sources.blocks):
             problems.extend(unknown_keys(block, vocabulary.stats))
         _compile_words(design, vocabulary)
-        design.cards = compile_cards(blocks, vocabulary, _still_good(like, design) if like else ())
+        reused = reuser(_still_good(like, design) if like else ())
+        design.cards = [reused(block) or compile_card(block, vocabulary) for block in blocks]
         _compile_play(design, vocabulary)
         _check_options(design)
     total = 0

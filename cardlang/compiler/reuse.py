@@ -1,8 +1,8 @@
 """Spares compiling a card again when neither it nor any word of the game has changed."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
-from cardlang.compiler.cards import Card, compile_card
+from cardlang.compiler.cards import Card
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
@@ -22,8 +22,12 @@ def words_of(sources: Sources, vocabulary: Vocabulary) -> object:
     return vocabulary.players, [_wording(block, own if block.kind == "Card" else ()) for block in kept]
 
 
-def compile_cards(blocks: Sequence[Block], vocabulary: Vocabulary, known: Sequence[Card]) -> list[Card]:
-    """`known` are cards that have compiled with no complaint in the same words."""
+def reuser(known: Sequence[Card]) -> Callable[[Block], Card | None]:
+    """Gives a block's card, if it reads just as one of these does."""
     earlier = {_wording(card.block): card for card in known}
-    pairs = ((block, earlier.get(_wording(block)) if earlier else None) for block in blocks)
-    return [Card(block, card.face, card.copies) if card else compile_card(block, vocabulary) for block, card in pairs]
+
+    def reused(block: Block) -> Card | None:
+        card = earlier.get(_wording(block)) if earlier else None
+        return card and Card(block, card.face, card.copies)
+
+    return reused
