@@ -15,56 +15,88 @@ from cardlang.compiler.vocabulary import Noun, Signature
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
+from cardlang_engine.rulebook import Parameter
 from cardlang_engine.runtime.acts import AFFECT
 
 Build = Callable[[e.Value], i.Instruction]
 _BELOW = ("on the bottom of", "under")
 
 
+def _as_before(signature: Signature, missing: list[int], scope: Scope) -> dict[int, e.Value]:
+    """In "... instead", what is left out is as it was in the instruction that this replaces."""
+    last = scope.last
+    if "instead" not in scope.loose_ends or not isinstance(last, i.Act) or last.verb != signature.name:
+        return {}
+    return {n: last.result if last.result and n == signature.main else last.objects[n] for n in missing}
+
+
 def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> i.Instruction:
     if signature.name == AFFECT:
         raise scope.stray(clause.verbs, 'Say what happens. "Affect" is for rules about a card\'s text.', weak=False)
     given, extras = fit(signature, clause.object, clause.arguments, scope, ("against",))
-    aim = None
+    act = i.Act(signature.name, actor, source=scope.loose_ends.pop("source", None))
     if "against" in extras:
         target = patterns.phrase(extras["against"], scope)
-        aim = references.chosen(_of_kind(target, "card", signature, scope), scope, target)
+        act = evolve(act, aim=references.chosen(_of_kind(target, signature, None, scope), scope, target))
     if not given:
-        return i.Act(signature.name, actor, aim=aim)
-    usual = _usual(signature, scope)
-    numbers = quantities.values(signature, given, scope)
-    missing = [index for index, argument in enumerate(given) if argument is None and index not in numbers]
-    if missing and not (missing == [0] and usual and usual.known):
+        return act
+    known: dict[int, e.Value] = {**quantities.values(signature, given, scope)}
+    missing = [index for index, argument in enumerate(given) if argument is None and index not in known]
+    known |= _as_before(signature, missing, scope)
+    main = signature.main
+    usual = _usual(signature, main, scope)
+    if missing == [main] and not (usual and usual.known) and scope.loose_ends.get("price") and scope.home == "card":
+        usual = crowds.Crowd(known=e.THIS)  # "Exhaust: draw a card."
+    if any(index not in known and not (index == main and usual and usual.known) for index in missing):
         raise incomplete(clause, signature, scope)
 
-    def finish(result: e.Ref | None, first: e.Value) -> i.Act:
-        others = [numbers[n] if n in numbers else _further(signature, n, given[n], scope) for n in range(1, len(given))]
-        return i.Act(signature.name, actor, (first, *others), result, aim)
+    def finish(result: e.Ref | None, chosen: e.Value | None) -> i.Instruction:
+        objects = known | ({} if chosen is None or main is None else {main: chosen})
+        rest = {n: _further(signature, n, given[n], scope) for n in range(len(given)) if n not in objects}
+        return evolve(act, objects=tuple(value for _, value in sorted((objects | rest).items())), result=result)
 
-    if 0 in numbers:
-        return finish(None, numbers[0])
-    if given[0] is not None and signature.parameters[0].kind == "place":
-        return finish(None, _further(signature, 0, given[0], scope))
-    node = patterns.phrase(given[0], scope) if given[0] else clause.node
-    joiner, found = ("and", [usual]) if usual and not given[0] else _objects(node, signature, scope)
-    if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural for one in found):
+    if main is None or main in known:
+        return finish(None, None)
+    argument = given[main]
+    node = patterns.phrase(argument, scope) if argument else clause.node
+    joiner, found = ("and", [usual]) if usual and not argument else _objects(node, signature, main, scope)
+    if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found):
         whole = e.any_of(
             defaults.as_usual(one, usual if usual and not usual.known else None, scope).test for one in found
         )
-        found = [crowds.Crowd(found[0].players, (whole,), extent="all", plural=True)]
+        found = [crowds.Crowd(False, (whole,), extent="all", plural=True)]
     parts = []
     for crowd in found:
         result = scope.fresh("them" if crowd.plural else "it")
         with scope.having(mentions=(*scope.mentions, patterns.mention_of(crowd, result))):
-            parts.append(_for_object(crowd, node, usual, partial(finish, result), scope))
+            build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, crowd, result, scope)
+            parts.append(_for_object(crowd, node, usual, build, scope))
         if len(found) == 1:
-            _remember(crowd, result, signature.name, scope)
+            _remember(crowd, result, parts[0], signature.name, scope)
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
 
 
-def _remember(crowd: crowds.Crowd, result: e.Ref, verb: str, scope: Scope) -> None:
+def _one_at_a_time(
+    finish: Callable[[e.Ref | None, e.Value], i.Instruction],
+    crowd: crowds.Crowd,
+    result: e.Ref,
+    scope: Scope,
+    things: e.Value,
+) -> i.Instruction:
+    """Where a number comes first, as in "deal 2 harm to each Beast", the verb is done once for each."""
+    assert isinstance(things, e.Things)
+    if not crowd.plural and not (isinstance(things, e.Pick) and things.random):
+        return finish(result, things)
+    choosing, each = i.Act("choose player" if crowd.players else "choose", scope.you, (things,), result), scope.fresh()
+    return i.sequence([choosing, i.ForEach(each, result, finish(None, each))])
+
+
+def _remember(crowd: crowds.Crowd, result: e.Ref, done: i.Instruction, verb: str, scope: Scope) -> None:
     """ "It" is what the verb was done to. A card that was already known stays "it" even if that failed."""
-    mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb)
+    taken = [top.place for top in find(getattr(done, "objects", ())[:1], e.Top)]
+    origin = taken[0] if taken else crowd.origin
+    mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb, origin=origin)
     if isinstance(crowd.known, e.Ref):
         scope.mention(evolve(mention, pronoun=False, nouns=frozenset()))
         mention = evolve(mention, things=crowd.known, verb=None)
@@ -72,28 +104,34 @@ def _remember(crowd: crowds.Crowd, result: e.Ref, verb: str, scope: Scope) -> No
         scope.mention(mention)
 
 
-def _usual(signature: Signature, scope: Scope) -> crowds.Crowd | None:
-    """The verb's `Usually`, as whoever acts would read it."""
-    usual = terms.usually(signature.block, scope.vocabulary)
+def _usual(signature: Signature, index: int | None, scope: Scope) -> crowds.Crowd | None:
+    """What the verb's `Usually` says of one of its objects, as whoever acts would read it."""
+    usual = (
+        terms.usually(signature.block, scope.vocabulary, signature.entities.index(index)) if index is not None else None
+    )
     if usual is None:
         return None
     tests, known = scope.borrow((usual.tests, usual.known), {e.YOU: scope.actor or scope.you})
     return evolve(usual, tests=tests, known=known)
 
 
-def _objects(node: Node, signature: Signature, scope: Scope) -> tuple[str, list[crowds.Crowd]]:
-    kind = signature.parameters[0].kind
-    if kind == "card" and sort_of(node, scope) == "place":
+def _objects(node: Node, signature: Signature, index: int, scope: Scope) -> tuple[str, list[crowds.Crowd]]:
+    parameter, sort = signature.parameters[index], sort_of(node, scope)
+    if parameter.kind == "card" and sort == "place":
         # A hand stands for the cards in it. Other places do so only to be moved or shown.
         place = places.place(node, scope)
         if not signature.block or scope.vocabulary.zones[place.zone].seen_by == "owner":
-            return "and", [crowds.Crowd(tests=places.contents(place), extent="all", plural=True)]
-    if sort_of(node, scope) != "things":
-        raise scope.misfit(node, f'a {kind}, which "{signature.name}" needs')
-    joiner, found = crowds.crowds(node, scope)
-    if any(crowd.players != (kind == "player") for crowd in found):
-        raise scope.misfit(node, f'a {kind}, which "{signature.name}" needs')
+            return "and", [crowds.Crowd(tests=places.contents(place), extent="all", plural=True, origin=place)]
+    if parameter.kind == "card" and sort == "amount" and (counted := crowds.so_many(node, scope)):
+        return "and", [counted]
+    joiner, found = crowds.crowds(node, scope) if sort == "things" else ("and", [])
+    if not found or not all(_suits(crowd, parameter) for crowd in found):
+        raise scope.misfit(node, f'a {parameter.kind}, which "{signature.word}" needs')
     return joiner, found
+
+
+def _suits(crowd: crowds.Crowd, parameter: Parameter) -> bool:
+    return parameter.or_player or (crowd.players == (parameter.kind == "player") and crowd.or_players is None)
 
 
 def _for_object(
@@ -102,7 +140,12 @@ def _for_object(
     """The act for one object phrase: off the top of a pile, to all that fit, or to some that are picked."""
     if crowd.known is not None:
         return build(crowd.known)
-    if crowd.extent == "no" or (crowd.extent == "bare" and not crowd.players and (crowd.plural or not crowd.proper)):
+    if crowd.extent == "bare" and "as far as" in scope.loose_ends:
+        return build(_as_far_as(crowd, usual, node, scope))
+    unsaid = (
+        crowd.extent == "bare" and not crowd.players and not crowd.particular and (crowd.plural or not crowd.proper)
+    )
+    if crowd.extent == "no" or unsaid:
         message = f"How many? {scope.quote(node)} does not say"
         raise Mistake("no-quantity", message, node, 'Write "1", "up to 2" or "all" before it.')
     from_top = usual.known if usual and isinstance(usual.known, e.Top) else None
@@ -113,13 +156,23 @@ def _for_object(
     crowd = defaults.as_usual(crowd, None if from_top else usual, scope)
     if crowd.extent == "all" or (crowd.plural and not crowd.indefinite):
         return build(crowd.things)
-    if crowd.players and not crowd.indefinite:
+    if not crowd.indefinite and (crowd.players or (crowd.proper and isinstance(crowd.things, e.Related))):
         return build(crowd.things)
     picked = build(e.Pick(crowd.things, crowd.least, crowd.most, crowd.random))
     hidden = any(scope.vocabulary.zones[zone].seen_by == "nobody" for zone in defaults.zones_in(crowd.tests))
     if hidden and not crowd.random:  # to pick by description from a face-down pile is to search it
         return i.sequence([i.Act("look at", scope.actor or scope.you, (crowd.things,)), picked])
     return picked
+
+
+def _as_far_as(crowd: crowds.Crowd, usual: crowds.Crowd | None, node: Node, scope: Scope) -> e.Top:
+    """ "Cards from your deck until you reveal a Spell"."""
+    wanted: crowds.Crowd = scope.loose_ends.pop("as far as")
+    top = usual.known if usual and isinstance(usual.known, e.Top) else None
+    piles = _piles(crowd, top, node, scope)
+    if len(piles) != 1:
+        raise scope.stray(node, 'Say from which pile, as in "cards from your deck".', weak=False)
+    return e.Top(wanted.least, piles[0], wanted.test)
 
 
 def _piles(crowd: crowds.Crowd, usual: e.Top | None, node: Node, scope: Scope) -> list[e.Place]:
@@ -172,15 +225,16 @@ def _excess(crowd: crowds.Crowd, scope: Scope) -> e.Pick:
     return e.Pick(own, over, over, crowd.random)
 
 
-def _of_kind(node: Node, kind: str, signature: Signature, scope: Scope) -> crowds.Crowd:
+def _of_kind(node: Node, signature: Signature, index: int | None, scope: Scope) -> crowds.Crowd:
+    parameter = Parameter(e.THIS, "card") if index is None else signature.parameters[index]
     crowd = crowds.crowd(node, scope) if sort_of(node, scope) == "things" else None
-    if crowd is None or crowd.players != (kind == "player"):
-        raise scope.misfit(node, f'a {kind}, which "{signature.name}" needs', weak=True)
+    if crowd is None or not _suits(crowd, parameter):
+        raise scope.misfit(node, f'a {parameter.kind}, which "{signature.word}" needs', weak=True)
     return crowd
 
 
 def _further(signature: Signature, index: int, argument: Argument | None, scope: Scope) -> e.Value:
-    """An object after the first. It is one thing: a place, a number, or a card or player."""
+    """An object besides the main one. It is one thing: a place, a number, or a card or player."""
     assert argument is not None
     kind = signature.parameters[index].kind
     if kind == "place":
@@ -189,9 +243,9 @@ def _further(signature: Signature, index: int, argument: Argument | None, scope:
     node = patterns.phrase(argument, scope)
     if kind == "number":
         return amounts.amount(node, scope)
-    crowd = defaults.placed(_of_kind(node, kind, signature, scope), scope)
+    crowd = defaults.as_usual(_of_kind(node, signature, index, scope), _usual(signature, index, scope), scope, True)
     if crowd.plural or crowd.extent in ("no", "down to") or crowd.least != 1:
-        raise scope.misfit(node, f'one {kind}, which "{signature.name}" needs')
+        raise scope.misfit(node, f'one {kind}, which "{signature.word}" needs')
     if crowd.random:
         return references.chosen(crowd, scope, node)
     return crowd.things if crowd.known is not None or (crowd.players and not crowd.indefinite) else e.Pick(crowd.things)
@@ -203,7 +257,7 @@ def candidates(signature: Signature, index: int, argument: Argument, scope: Scop
     if kind in ("place", "number"):
         return _further(signature, index, argument, scope)
     node = patterns.phrase(argument, scope)
-    crowd, usual = _of_kind(node, kind, signature, scope), _usual(signature, scope) if index == 0 else None
+    crowd, usual = _of_kind(node, signature, index, scope), _usual(signature, index, scope)
     if crowd.random or crowd.extent in ("no", "down to", "all") or crowd.least != 1:
         raise scope.stray(node)
     if usual and isinstance(usual.known, e.Top) and crowd.known is None:
@@ -226,5 +280,5 @@ def mention_parameters(signature: Signature, scope: Scope) -> None:
         known = [r.meaning.name for r in scope.vocabulary.lexicon.readings(label) if isinstance(r.meaning, Noun)]
         label = next((name for name in known if name in scope.vocabulary.types), label)
         acting = scope.vocabulary.actor_types if label in scope.vocabulary.roles else ()
-        nouns = frozenset([parameter.kind, label, *acting])
+        nouns = frozenset([parameter.kind, label, *acting, *["player"] * parameter.or_player])
         scope.mention(Mention(parameter.name, parameter.kind, nouns=nouns, label=label, levels=parameter.levels))

@@ -9,13 +9,24 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, conditions, crowds, defaults, patterns, periods, references, rolls, triggers
+from cardlang.compiler import (
+    amounts,
+    conditions,
+    crowds,
+    defaults,
+    patterns,
+    periods,
+    references,
+    rolls,
+    subjects,
+    triggers,
+)
+from cardlang.compiler.builtins import CONTEXTUAL
 from cardlang.compiler.clauses import Clause, clause_of
 from cardlang.compiler.joining import Follow, Part, instruction_of, names_made
-from cardlang.compiler.phrases import head_of, sort_of
-from cardlang.compiler.portions import portion
+from cardlang.compiler.phrases import head_of, sort_of, without
 from cardlang.compiler.scope import Scope
-from cardlang.syntax.trees import Node, Span, span
+from cardlang.syntax.trees import Node, Span, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
@@ -30,9 +41,14 @@ def unchanged(parts: list[Part]) -> list[Part]:
 
 def foresee(node: Node, scope: Scope) -> None:
     """Notes what an adjunct means for the clause that it qualifies, before that clause is compiled."""
-    if periods.is_duration(node):
+    word = getattr(node.children[0], "meaning", None)
+    if node.data == "adverb" and word in ("instead", "permanently"):
+        scope.loose_ends["instead" if word == "instead" else "for good"] = (node, None)
+    elif node.data == "on_a_roll" or node.data == "now_and":
+        scope.standing = False
+    elif periods.is_duration(node):
         scope.timed = True
-    elif node.data == "period" and node.children[0].meaning in ("during", "in"):
+    elif node.data == "period" and word in ("during", "in", "on", "during each of"):
         scope.loose_ends["during"] = None
     elif node.data == "period" or (node.data == "proviso" and triggers.opens_trigger(node, scope)):
         scope.standing = False
@@ -51,7 +67,24 @@ def adjunct(node: Node, scope: Scope) -> Wrap:
             return _for_each(node, scope)
         case "times":
             times = {"once": 1, "twice": 2}.get(first.meaning, first.meaning)
-            return lambda parts: [i.Repeat(times, instruction_of(parts, node, scope))]
+            return lambda parts: [_repeated(times, instruction_of(parts, node, scope), scope)]
+        case "limit":
+            return triggers.limit(node, scope)
+        case "limited":
+            return _limited(node, scope)
+        case "on_a_roll":
+            rolled = amounts.compared(rolls.latest_total(node, scope), first, scope)
+            return lambda parts: conditioned(parts, rolled, node, scope)
+        case "now_and":
+            later = triggers.timing(periods.period(first, scope), node, scope)
+            return lambda parts: [*parts, *later(parts)]
+        case "adverb" if first.meaning.startswith("for each"):
+            many = amounts.numeral(Word("THAT_MANY", None, first.text, first.start, first.end), _before_this(scope))
+            return lambda parts: [_multiplied(part, many, node, scope) for part in parts]
+        case "adverb" if first.meaning == "in any order":
+            return lambda parts: [_in_any_order(part, node, scope) for part in parts]
+        case "adverb" if first.meaning in ("permanently", "again", "as well", "too", "immediately"):
+            pass
         case "starting_with":
             crowd = crowds.crowd(Node("described", [first]), scope)
             if not crowd.players or crowd.plural or crowd.indefinite:
@@ -66,6 +99,56 @@ def adjunct(node: Node, scope: Scope) -> Wrap:
         case _:
             raise scope.stray(node)
     return unchanged
+
+
+def _before_this(scope: Scope) -> Scope:
+    """The scope without the number that the step in hand has just given."""
+    latest = scope.mentions[-1:]
+    return evolve(scope, mentions=scope.mentions[:-1]) if latest and latest[0].value is not None else scope
+
+
+def _repeated(times: int, body: i.Instruction, scope: Scope) -> i.Instruction:
+    """To play a card twice is to play the same card again. Anything else is simply done again."""
+    if isinstance(body, i.Offer) and len(body.options) == 1:
+        return evolve(body, options=(_repeated(times, body.options[0], scope),))
+    if isinstance(body, i.Act) and body.verb == subjects.PLAY and body.result and isinstance(body.objects[0], e.Pick):
+        again = evolve(body, objects=(body.result, *body.objects[1:]), result=None)
+        return i.sequence([body, again if times == 2 else i.Repeat(times - 1, again)])
+    return i.Repeat(times, body)
+
+
+def _in_any_order(part: Part, node: Node, scope: Scope) -> Part:
+    if isinstance(part, i.Offer):
+        return evolve(part, options=tuple(_in_any_order(option, node, scope) for option in part.options))  # type: ignore[misc]
+    first = part.objects[0] if isinstance(part, i.Act) and part.objects else None
+    if not isinstance(part, i.Act) or not isinstance(first, e.Select | e.Ref | e.Pick):
+        raise scope.stray(node)
+    if isinstance(first, e.Pick):  # they are picked one at a time anyway
+        return part
+    return evolve(part, objects=(e.Pick(first, e.Count(first), e.Count(first)), *part.objects[1:]))
+
+
+def _limited(node: Node, scope: Scope) -> Wrap:
+    """ "But not less than 0", "to a maximum of 5"."""
+    word, value = node.children
+    at_least = "min" in word.meaning or "less" in word.meaning
+
+    def bounded(part: Part) -> list[Part]:
+        inner = part.ability if isinstance(part, i.Lasting) else part
+        with scope.having(measuring=getattr(inner, "measure", None) or getattr(inner, "counter", None)):
+            limit = amounts.amount(value, scope)
+        if isinstance(inner, Modifier) and at_least:
+            floor = evolve(inner, how="floor", amount=limit)
+            return [part, evolve(part, ability=floor) if isinstance(part, i.Lasting) else floor]
+        operator: e.Operator = "at least" if at_least else "at most"
+        match part:
+            case i.Repeat(times):
+                return [evolve(part, times=e.Arithmetic(operator, times, limit))]
+            case Modifier(how="add", amount=amount) | i.Change(how="add", amount=amount) if not isinstance(amount, int):
+                return [evolve(part, amount=e.Arithmetic(operator, amount, limit))]
+        raise scope.stray(node, "It can limit an amount that varies, or how low a stat goes.", weak=False)
+
+    return lambda parts: [*parts[:-1], *bounded(parts[-1])]
 
 
 def _by_choice(part: Part, node: Node, scope: Scope) -> Part:
@@ -101,9 +184,12 @@ def _proviso(node: Node, scope: Scope) -> Wrap:
     clause = clause_of(test.children[0], scope) if test.data == "test" else None
     if triggers.opens_trigger(node, scope):
         return triggers.trigger(node, scope)
+    if word == "until" and scope.loose_ends.pop("counted off", False):
+        return unchanged
     if word == "if" and clause and len(test.children) == 1 and (how := _outcome(clause, scope)):
+        scope.standing = False
         return lambda parts: [Follow(how, instruction_of(parts, node, scope), Span(*span(node)))]  # type: ignore[arg-type]
-    if word == "unless" and clause and len(test.children) == 1 and _is_payment(clause):
+    if word == "unless" and clause and len(test.children) == 1 and _is_payment(clause, scope):
         return _unless_paid(clause, node, scope)
     with scope.having(at_least=word == "until"):
         condition = conditions.condition(test, scope)
@@ -116,24 +202,32 @@ def _proviso(node: Node, scope: Scope) -> Wrap:
     return lambda parts: conditioned(parts, condition if word == "if" else e.negate(condition), node, scope)
 
 
+def as_far_as(clause: Clause, qualifiers: list[Node], scope: Scope) -> crowds.Crowd | None:
+    """What is looked for, in "reveal cards from your deck until you reveal a Spell"."""
+    until = next((q.children[1] for q in qualifiers if q.data == "proviso" and q.children[0].meaning == "until"), None)
+    inner = clause_of(until.children[0], scope) if until is not None and until.data == "test" else None
+    if inner is None or clause.object is None or inner.verb != clause.verb or inner.object is None or inner.arguments:
+        return None
+    if inner.negated or inner.modal or len(until.children) > 1:  # type: ignore[union-attr]
+        return None
+    wanted = crowds.crowd(inner.object, scope)
+    return wanted if wanted.indefinite and not wanted.players else None
+
+
 def _outcome(clause: Clause, scope: Scope) -> str | None:
     """ "If you do", "if they don't", "if you can't"."""
     if clause.verbs or clause.object or clause.arguments or clause.subject is None:
         return None
-    if clause.helpers not in (("do",), ("do", "not"), ("can", "not")):
+    if clause.helpers not in (("do",), ("do", "not"), ("can", "not"), ("can",)):
         return None
     if not crowds.crowd(clause.subject, scope).players:
         raise scope.misfit(clause.subject, "a player")
     return "did not" if clause.negated else "did"
 
 
-def _is_payment(clause: Clause) -> bool:
-    return (
-        clause.verb not in (None, *rolls.OUTCOMES)
-        and clause.subject is not None
-        and not clause.helpers
-        and not clause.looks_back
-    )
+def _is_payment(clause: Clause, scope: Scope) -> bool:
+    stated = (None, "roll", *rolls.OUTCOMES, *CONTEXTUAL, *scope.vocabulary.stat_verbs)
+    return clause.verb not in stated and clause.subject is not None and not clause.helpers and not clause.looks_back
 
 
 def _unless_paid(clause: Clause, node: Node, scope: Scope) -> Wrap:
@@ -175,22 +269,29 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
     each, things = scope.fresh("it"), None
     times: e.Amount
     if sort_of(value, scope) == "amount":
-        found = portion(value, scope, "measure", "term")
-        whole = amounts.measure(found[0], None, None, scope) if found else amounts.amount(value, scope)
-        times = e.calculate("divided by", whole, found[1] if found else 1)
+        head = head_of(value.children[0], scope) if value.data == "described" else None
+        step = head.number if head and head.words and head.number and head.number.type == "NUMBER" else None
+        whole = amounts.amount(without(value, [step.meaning]) if step else value, scope)
+        times = e.calculate("divided by", whole, step.meaning if step else 1)
+    elif value.data == "described" and "different" in head_of(value.children[0], scope).marks:
+        times = amounts.counted(None, value, scope)
     else:
         crowd = defaults.placed(crowds.crowd(value, scope), scope)
         if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
             raise scope.stray(value)
         times = e.calculate("divided by", e.Count(crowd.things), crowd.least)
-        if crowd.least == 1:
+        if crowd.least == 1 and not crowd.or_players:
             things = crowd.things
             scope.mention(patterns.mention_of(crowd, each))
 
     def wrap(parts: list[Part]) -> list[Part]:
         if things is not None and each in find(tuple(parts), e.Ref):
-            return [i.ForEach(each, things, instruction_of(parts, node, scope))]
+            first, secret = scope.loose_ends.pop("first", (None, None))[1], scope.loose_ends.pop("in secret", None)
+            return [i.ForEach(each, things, instruction_of(parts, node, scope), first, secret is not None)]
         references.drop(each, scope)
+        ready = [part for part in parts[:-1] if isinstance(part, i.Act) and part.verb.startswith("choose")]
+        if ready and isinstance(parts[-1], Ability | i.Lasting):
+            return [*ready, *(_multiplied(part, times, node, scope) for part in parts[len(ready) :])]
         return [_multiplied(part, times, node, scope) for part in parts]
 
     return wrap
@@ -200,6 +301,12 @@ def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:
     match part:
         case Modifier(how="add") | i.Change(how="add"):
             return evolve(part, amount=e.calculate("times", part.amount, times))
+        case i.Sequence((i.Act("choose" | "choose player") as choosing, *rest)):
+            return i.sequence(
+                [choosing, instruction_of([_multiplied(step, times, node, scope) for step in rest], node, scope)]
+            )
+        case i.Act(verb, objects=(int(number), *others)) if scope.vocabulary.verbs[verb].parameters[0].unit:
+            return evolve(part, objects=(e.calculate("times", number, times), *others))
         case i.Roll() | i.TakeTest():
             return evolve(part, count=e.calculate("times", part.count, times))
         case i.Lasting(Modifier(how="add") as modifier):

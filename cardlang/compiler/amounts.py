@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from cardlang.compiler import crowds, distances, references, rolls, terms
-from cardlang.compiler.phrases import POSSESSIVES, Head, head_of, listed, plain, sort_of, unbounded
+from collections.abc import Sequence
+
+from cardlang.compiler import crowds, distances, references, relatives, rolls, terms
+from cardlang.compiler.phrases import POSSESSIVES, Head, direction, head_of, listed, plain, sort_of, unbounded, without
 from cardlang.compiler.scope import Mention, Mistake, Scope
+from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
 
@@ -14,7 +17,8 @@ _BOUNDS: dict[str, tuple[e.Comparison, int]] = {
     **dict.fromkeys(("exactly", "equal to"), ("==", 0)),
     **dict.fromkeys(("more than", "greater than", "higher than"), (">=", 1)),
     **dict.fromkeys(("less than", "fewer than", "lower than"), ("<=", -1)),
-    "at least": (">=", 0),
+    **dict.fromkeys(("less than or equal to", "equal to or less than"), ("<=", 0)),
+    **dict.fromkeys(("at least", "greater than or equal to", "equal to or greater than"), (">=", 0)),
 }
 _FACTORS: dict[str, e.Operator] = {"twice": "times", "double": "times", "half": "divided by"}
 
@@ -44,13 +48,86 @@ def numeral(word: Word, scope: Scope) -> e.Amount:
         ):
             return recalled(earlier)
         raise scope.dangling(word)
+    if word.type != "DICE":
+        raise scope.misfit(word, "one number", weak=True)
     roll = rolls.dice(word, scope)
     scope.prelude += (roll,)
     assert roll.result is not None
     return e.Rolled(roll.result)
 
 
+def paired(word: Word, scope: Scope) -> tuple[str, str]:
+    """The two stats that "+1/+2" changes."""
+    for name, block in scope.vocabulary.stats.items():
+        if block.text("Paired with") in scope.vocabulary.stats:
+            return name, block.text("Paired with")
+    hint = 'Give the first of the two stats a line such as "Paired with: Health".'
+    raise Mistake("unknown-word", f"Nothing says which two stats {scope.quote(word)} is about", word, hint)
+
+
+def _like_measure(node: Node, scope: Scope) -> e.Amount | None:
+    """Beside a stat, a card stands for its own value of that stat: "costing less than it"."""
+    head = plain(node, scope)
+    if scope.measuring is None or sort_of(node, scope) != "things":
+        return None
+    if head and not head.words and head.marks in (("its",), ("your",), ("their",)):
+        return e.Measure(scope.measuring, references.owner(head, scope))
+    crowd = crowds.crowd(node, scope)
+    if crowd.plural or crowd.indefinite or crowd.players != (scope.vocabulary.measured_on(scope.measuring) == "player"):
+        raise scope.misfit(node, "a number", weak=True)
+    return e.Measure(scope.measuring, references.everyone_in(crowd, scope))
+
+
+def holder_of(posts: Sequence[Node], scope: Scope) -> e.Things | None:
+    """Whose counters they are, in "wounds on it" or "coins you have"."""
+    post = posts[0] if len(posts) == 1 else None
+    if post is not None and post.data == "near" and post.children[0].meaning == "on":
+        with scope.having(possessor=None):
+            return references.everyone_in(crowds.crowd(post.children[1], scope), scope)
+    if post is not None and post.data == "gapped":
+        subject, clause, when = relatives.parts(post, scope)
+        if relatives.is_having(clause) and when is None and not clause.negated and not clause.arguments:
+            return references.one_of(subject, post, scope)
+    return None
+
+
+def _qualified(head: Head, posts: list[Node], node: Node, scope: Scope) -> e.Amount:
+    """An amount with words after it: "2 more than it", "the wounds on it", "the coins spent this way"."""
+    last = posts[-1]
+    if last.data == "than" and last.children[0].meaning not in ("than", "as") and len(posts) == 1:
+        operator: e.Operator = "plus" if last.children[0].meaning == "more than" else "minus"
+        return e.calculate(operator, amount(last.children[1], scope), _simple(head, scope))
+    if (
+        last.data == "afterword"
+        and last.children[0].meaning in ("more", "less")
+        and scope.measuring
+        and len(posts) == 1
+    ):
+        if earlier := scope.recall(lambda m: m.kind == "card" and m.verb and not m.plural):  # "costing 1 more"
+            theirs = e.Measure(scope.measuring, earlier.things)
+            return e.calculate("plus" if last.children[0].meaning == "more" else "minus", theirs, _simple(head, scope))
+    if head.last is None or head.number is not None or head.owner is not None:
+        raise scope.stray(node)
+    head.only(scope, "the", "total")
+    if holder := holder_of(posts, scope):
+        return measure(head.words[0], holder, None, scope)
+    said_earlier = (
+        last.data in ("done", "gapped")
+        and len(posts) == 1
+        and not any(
+            isinstance(part, Node) and part.data == "period"
+            for part in (*last.children, *getattr(last.children[-1], "children", ()))
+        )
+    )
+    noun = head.last.name
+    if said_earlier and (earlier := scope.recall(lambda m: m.kind == "number" and noun in m.nouns)):
+        return recalled(earlier)
+    raise scope.stray(node)
+
+
 def amount(node: Node, scope: Scope) -> e.Amount:
+    if (theirs := _like_measure(node, scope)) is not None:
+        return theirs
     if node.data == "arithmetic":
         left, operator, right = node.children
         if left.data == "arithmetic" and operator.meaning in ("times", "divided by"):
@@ -76,9 +153,9 @@ def amount(node: Node, scope: Scope) -> e.Amount:
     head = head_of(node.children[0], scope)
     if node.data == "part_of":
         return _of(head, node.children[1], scope)
-    if len(node.children) > 1 or head.or_more:
+    if head.or_more:
         raise scope.stray(node)
-    return _simple(head, scope)
+    return _qualified(head, node.children[1:], node, scope) if node.children[1:] else _simple(head, scope)
 
 
 def rounding(node: Node) -> tuple[Node, bool]:
@@ -87,8 +164,8 @@ def rounding(node: Node) -> tuple[Node, bool]:
     if node.data == "part_of":
         inner, up = rounding(last)
         return Node("part_of", [node.children[0], inner]), up
-    if node.data == "described" and last.data == "afterword" and last.children[0].meaning.startswith("rounded"):
-        return Node("described", node.children[:-1]), last.children[0].meaning == "rounded up"
+    if node.data == "described" and last.data == "afterword" and last.children[0].meaning.count("round"):
+        return Node("described", node.children[:-1]), last.children[0].meaning.endswith("up")
     return node, False
 
 
@@ -96,20 +173,29 @@ def _of(head: Head, rest: Node, scope: Scope) -> e.Amount:
     """ "The number of ...", "the total cost of ..."."""
     if not head.words:
         raise scope.misfit(rest, "dice")
-    head.only(scope, "the", "total")
+    head.only(scope, "the", "total", "highest", "lowest")
     if head.owner:
         raise scope.stray(head.node)
-    if head.is_word("number") and sort_of(rest, scope) == "amount":
+    if head.is_word("number", "amount") and sort_of(rest, scope) == "amount":
         return amount(rest, scope)
-    with scope.having(possessor=None):
-        crowd = crowds.crowd(rest, scope)
+    return counted(head, rest, scope)
+
+
+def counted(head: Head | None, rest: Node, scope: Scope) -> e.Amount:
+    """How many there are of some cards or players or, with a head that names a stat, their total of it."""
+    distinct = rest.data == "described" and "different" in head_of(rest.children[0], scope).marks
+    with scope.having(possessor=None, measuring=None):
+        crowd = crowds.crowd(without(rest, ["different"]) if distinct else rest, scope)
     if crowd.extent in ("count", "no"):
         raise scope.stray(rest)
     things = references.everyone_in(crowd, scope)
-    if head.is_word("number"):
-        return e.Count(things)
+    if head is None or head.is_word("number"):
+        return e.Count(things, distinct)
+    if {"highest", "lowest"} & set(head.marks):
+        each = scope.fresh()
+        return e.Peak(things, each, measure(head.words[0], each, crowd.players, scope), "highest" in head.marks)
     if crowd.extent == "a":
-        things = references.chosen(crowd, scope, rest)
+        things = references.one_of(crowd, rest, scope)
     return measure(head.words[0], things, crowd.players, scope)
 
 
@@ -117,16 +203,29 @@ def _simple(head: Head, scope: Scope) -> e.Amount:
     if head.last is None and head.number is not None:
         head.only(scope, "a", "an", number=True)
         return numeral(head.number, scope)
-    assert head.last is not None
+    if head.last is None:
+        raise scope.misfit(head.node, "a number", weak=True)
+    if head.number is not None and head.last.name in _units(scope):  # "3 coins", beside a price
+        head.only(scope, number=True)
+        return numeral(head.number, scope)
     head.only(scope, "the", "that", "total", *POSSESSIVES)
     name = head.last.name
     pointed = head.owner is None and (head.marks in (("the",), ("that",)) or head.last.kind == "unit")
     if pointed and (earlier := scope.recall(lambda mention: mention.label == name)):
         return recalled(earlier)
+    if head.marks == ("that",) and (
+        earlier := scope.recall(lambda m: m.kind == "number" and name in {*m.nouns, "number", "amount"})
+    ):
+        return recalled(earlier)
     if head.last.kind == "level":
         return level(head.words[0], scope)
-    owner = references.owner(head, scope, belongs_to(head.words[0], scope))
+    owner = references.owner(head, scope, belongs_to(head.words[0], scope), single=True)
     return measure(head.words[0], owner, None, scope)
+
+
+def _units(scope: Scope) -> tuple[str | None, ...]:
+    stat = scope.vocabulary.stats.get(scope.measuring or "")
+    return scope.measuring, stat.text("Paid in") if stat else None
 
 
 def level(word: Word, scope: Scope) -> e.Level:
@@ -149,6 +248,8 @@ def levels_of(value: e.Amount, scope: Scope) -> tuple[str, ...]:
 
 
 def recalled(mention: Mention) -> e.Amount:
+    if mention.value is not None:
+        return mention.value
     assert isinstance(mention.things, e.Ref)
     if mention.kind == "number":
         return mention.things
@@ -206,19 +307,34 @@ def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
     head, levels = plain(node, scope), levels_of(value, scope)
     if head and head.last and head.last.kind == "level" and not levels and not isinstance(value, e.Cases):
         raise scope.misfit(node, "a number", weak=True)
-    if head and head.is_word("even", "odd"):
-        head.only(scope)
-        return e.Even(value) if head.is_word("even") else e.Not(e.Even(value))
+    parity = head.words[0].meaning if head and head.words else None
+    if head and parity in (Noun("word", "even"), Noun("word", "odd")):
+        head.only(scope, "an", nouns=1 + head.is_word("roll", "result", "number"))
+        return e.Even(value) if parity == Noun("word", "even") else e.Not(e.Even(value))
+    if head and head.number and head.number.type == "RANGE":
+        head.only(scope, "a", number=True, nouns=0)
+        return e.all_of(
+            [e.Compare(value, ">=", head.number.meaning[0]), e.Compare(value, "<=", head.number.meaning[1])]
+        )
     if head and len(head.alternatives) > 1 and all(word.meaning.kind == "level" for word in head.words):
         head.only(scope, nouns=None)
         with scope.having(levels=levels):
             return e.any_of(e.Compare(value, "==", level(word, scope)) for word in head.words)
     bounds, rest = _opening_bound(node)
-    with scope.having(possessor=None, levels=levels):
-        if (head := plain(rest, scope)) and head.or_more and head.number is not None:
-            head.only(scope, "a", "an", number=True, nouns=0)
-            return limited(value, bounds, head.or_more, numeral(head.number, scope), node, scope)
-        return limited(value, bounds, None, amount(rest, scope), node, scope)
+    with scope.having(possessor=None, levels=levels, measuring=value.name if isinstance(value, e.Measure) else None):
+        rest, or_more = _closing_bound(rest, scope)
+        return limited(value, bounds, or_more, amount(rest, scope), node, scope)
+
+
+def _closing_bound(node: Node, scope: Scope) -> tuple[Node, str | None]:
+    """Takes "or less" off "3 or less" and "3 coins or less"."""
+    if node.data != "described":
+        return node, None
+    head, posts = head_of(node.children[0], scope), node.children[1:]
+    if posts and posts[-1].data == "or_more" and head.or_more is None:
+        return Node("described", node.children[:-1]), direction(posts[-1].children[0])
+    kept = [child for child in head.node.children if isinstance(child, Node) or child.type != "OR_MORE"]
+    return Node("described", [Node("head", kept), *posts]), head.or_more
 
 
 def _opening_bound(node: Node) -> tuple[list[str], Node]:

@@ -14,8 +14,10 @@ from cardlang.syntax.trees import Node, Word
 _HELPERS = {
     "cannot": "can not",
     "never": "not",
+    **dict.fromkeys(("may first", "may then", "may immediately"), "may"),
+    **dict.fromkeys(("also", "each", "either", "permanently"), ""),
     **dict.fromkeys(("is", "are", "was", "were", "been", "'s", "'re"), "be"),
-    **dict.fromkeys(("has", "'ve"), "have"),
+    **dict.fromkeys(("has", "had", "'ve"), "have"),
     **dict.fromkeys(("does", "did"), "do"),
 }
 _ORDER = re.compile(
@@ -43,6 +45,8 @@ class Clause:
     object: Node | None
     arguments: tuple[Argument, ...]
     past_helper: bool = False
+    both: bool = False  # its verbs are joined by "and/or"
+    for_good: bool = False
     meant: str | None = None  # the built-in verb that its word stands for here
 
     @property
@@ -52,6 +56,11 @@ class Clause:
     @property
     def passive(self) -> bool:
         return bool(self.verbs) and "be" in self.helpers
+
+    @property
+    def received(self) -> bool:
+        """Whether the subject is the one that the verb is done to, although it is not in the passive."""
+        return any(word.meaning.received for word in self.verbs)
 
     @property
     def looks_back(self) -> bool:
@@ -66,8 +75,10 @@ class Clause:
 
 def argument_of(node: Node) -> Argument:
     first = node.children[0]
-    if first.type == "PREPOSITION":
-        return Argument(first.meaning, node.children[1], node)
+    if first.type in ("PREPOSITION", "SECOND"):
+        return Argument(
+            (first.meaning or "second").removeprefix("back ").replace("at the", "on the"), node.children[1], node
+        )
     return Argument(first.type.lower(), first, node)
 
 
@@ -83,14 +94,43 @@ def clause_of(node: Node, scope: Scope) -> Clause:
             direct = child
     said = [word.meaning for group in parts["auxiliaries"] for word in group.children]
     helpers = " ".join(_HELPERS.get(word, word) for word in said).split()
-    verbs = tuple(word for group in parts["verbs"] for word in group.children)
+    verbs = tuple(word for group in parts["verbs"] for word in group.children[::2])
+    joiners = [word.meaning for group in parts["verbs"] for word in group.children[1::2]]
+    idle = said and not _HELPERS.get(said[-1], True) and not verbs and not helpers
+    if joiners[-1:] == [","] or idle or ("each" in said and subject is None):
+        raise scope.stray(predicate)
     found = _ORDER.fullmatch("".join(f"{helper} " for helper in helpers))
     tenses = {"past"} if {"be", "have"} & set(helpers) else {"base"} if found and found["modal"] else None
     if not found or helpers.count("not") > 1 or (tenses and any(not tenses & word.meaning.tenses for word in verbs)):
         raise scope.stray([*parts["auxiliaries"], *verbs])
     arguments = tuple(map(argument_of, parts["argument"]))
-    past = bool({"was", "were", "did"} & set(said))
-    return Clause(node, subject, tuple(helpers), found["modal"], verbs, direct, arguments, past)
+    if direct is not None and arguments:
+        direct, arguments = _reunited(direct, arguments)
+    past, modal = bool({"was", "were", "did"} & set(said)), found["modal"]
+    return Clause(
+        node, subject, tuple(helpers), modal, verbs, direct, arguments, past, "and/or" in joiners, "permanently" in said
+    )
+
+
+def _reunited(direct: Node, arguments: tuple[Argument, ...]) -> tuple[Node, tuple[Argument, ...]]:
+    """In "gain a card to your hand costing 3", the last words are about the card."""
+    place = arguments[-1].value
+    if not isinstance(place, Node) or place.data != "described" or direct.data != "described" or not place.children[1:]:
+        return direct, arguments
+    nominal = place.children[0].children[-1]
+    last = nominal.children[-1].children[-1] if isinstance(nominal, Node) and nominal.data == "nominal" else None
+    if last is None or last.meaning.kind != "zone" or any(post.data != "valued" for post in place.children[1:]):
+        return direct, arguments
+    bare = arguments[-1]._replace(value=Node("described", place.children[:1]))
+    return Node("described", [*direct.children, *place.children[1:]]), (*arguments[:-1], bare)
+
+
+def gift_of(clause: Clause, scope: Scope) -> tuple[Node, Node]:
+    """Who is given something, and what, in "give it 2 coins" or "give 2 coins to it"."""
+    node, argument = require_parts(clause, scope, "give it 2 coins", "second", "to")
+    if argument is None or not isinstance(argument.value, Node):
+        raise misused(clause, scope, "give it 2 coins")
+    return (node, argument.value) if argument.preposition == "second" else (argument.value, node)
 
 
 def fit(
@@ -103,9 +143,16 @@ def fit(
     """What was given for each parameter, and for each of the `spare` prepositions."""
     parameters = signature.parameters
     given: list[Argument | None] = [None] * len(parameters)
+    if (
+        direct is not None
+        and arguments
+        and arguments[0].preposition == "second"
+        and isinstance(arguments[0].value, Node)
+    ):
+        direct, arguments = arguments[0].value, (Argument("to", direct, direct), *arguments[1:])  # "give them a card"
     if direct is not None:
         if not parameters or parameters[0].preposition:
-            raise Mistake("stray-words", f'"{signature.name}" takes no object', direct, usage(signature))
+            raise Mistake("stray-words", f'"{signature.word}" takes no object', direct, usage(signature))
         given[0] = Argument("", direct, direct)
     extras: dict[str, Argument] = {}
     for argument in arguments:
@@ -118,7 +165,7 @@ def fit(
                 break
         else:
             if argument.preposition not in spare or argument.preposition in extras:
-                message = f'{scope.quote(argument.node)} does not go with "{signature.name}"'
+                message = f'{scope.quote(argument.node)} does not go with "{signature.word}"'
                 raise Mistake("stray-words", message, argument.node, usage(signature), weak=True)
             extras[argument.preposition] = argument
     return given, extras

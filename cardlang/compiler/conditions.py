@@ -16,13 +16,16 @@ from cardlang.compiler import (
     possession,
     qualifiers,
     references,
+    relatives,
     rolls,
 )
+from cardlang.compiler.builtins import WORTH
 from cardlang.compiler.clauses import Argument, Clause, clause_of, fit, incomplete
 from cardlang.compiler.phrases import listed, plain, sort_of
-from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import TURN
 
 
 def condition(node: Node, scope: Scope) -> e.Test:
@@ -42,7 +45,12 @@ def claims(node: Node, scope: Scope, carried: list[Node] | None = None) -> list[
     elif not carried:
         raise Mistake("missing-words", f"Who or what is {scope.quote(node)} about?", node, weak=True)
     before = scope.prelude
-    found = _claims(evolve(clause, subject=None), carried[-1], period, scope)
+    if isinstance(period, Word) and period.meaning != "this way":
+        raise scope.stray(period)
+    with scope.having(quantifiers=()):
+        found = _claims(evolve(clause, subject=None), carried[-1], None if isinstance(period, Word) else period, scope)
+        for each, crowd in reversed(scope.quantifiers or ()):
+            found = [possession.quantified(each, crowd, e.all_of(found), scope)]
     if scope.prelude != before:
         raise scope.stray(
             node, "A condition cannot roll dice or make a choice. Do that in a sentence before it.", False
@@ -53,10 +61,25 @@ def claims(node: Node, scope: Scope, carried: list[Node] | None = None) -> list[
 def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) -> list[e.Test]:
     head = plain(subject, scope)
     copula = clause.helpers[-1:] in (("be",), ("not",)) and "be" in clause.helpers and not clause.verbs
+    if (
+        head
+        and head.marks in (("that",), ("this",))
+        and not head.words
+        and not (clause.helpers or period or clause.arguments)
+    ):
+        if clause.object is not None and scope.last is not None and clause.verb:  # "if that destroys it"
+            as_passive = evolve(clause, object=None, helpers=("be",))
+            return _about(crowds.crowd(clause.object, scope), as_passive, None, subject, scope)
     if period is None and (about_dice := rolls.claim(clause, subject, scope)):
         return [about_dice]
     if clause.verb == "pass" and head and not head.alternatives and head.marks in (("both",), ("all",)):
         return [_passed(e.Select(e.ALWAYS, True), clause, period, scope)]
+    if sort_of(subject, scope) == "place" and clause.object is not None and not clause.arguments and period is None:
+        if clause.verb == "contain" or (not clause.verbs and "have" in clause.helpers):  # "your hand has no Spells"
+            within = possession.counted(
+                crowds.crowd(clause.object, scope).narrowed(places.location_of(subject, scope)), scope
+            )
+            return [e.negate(within) if clause.negated else within]
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
         return [e.negate(e.all_of(found))] if clause.negated else found
     joiner, subjects = crowds.crowds(subject, scope)
@@ -67,6 +90,8 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
 def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
     """Claims with no card or player for a subject: about a number, a phase, a place, or what there is."""
     head, complement, sort = plain(subject, scope), clause.object, sort_of(subject, scope)
+    if head and head.pronoun == "there" and complement is not None and sort_of(complement, scope) == "amount":
+        return [_there_is_so_much(complement, clause, scope)]
     if sort != "things" and (complement is None or clause.arguments):
         raise scope.stray(clause.node)
     if complement is None or clause.arguments:
@@ -78,13 +103,28 @@ def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
         told.only(scope)
         piles = (places.location_of(item, scope) for item in listed(subject, scope)[1])
         return [e.Compare(e.Count(e.Select(pile)), "<=", 0) for pile in piles]
-    if head and head.pronoun == "it" and told and sort_of(complement, scope) == "phase":
+    if (
+        head
+        and (head.pronoun == "it" or (head.marks == ("this",) and not head.words))
+        and told
+        and sort_of(complement, scope) == "phase"
+    ):
         return [periods.Period("during", periods.phase_of(told, scope)[0]).condition]
     if head and head.pronoun == "there":
         joiner, found = crowds.crowds(complement, scope)
         counts = [possession.counted(defaults.placed(one, scope), scope) for one in found]
         return counts if joiner == "and" else [e.any_of(counts)]
     return []
+
+
+def _there_is_so_much(node: Node, clause: Clause, scope: Scope) -> e.Test:
+    """ "There are 3 or more wounds on it"."""
+    if not clause.arguments:
+        return possession.measured(None, node, scope)
+    if [argument.preposition for argument in clause.arguments] != ["on"]:
+        raise scope.stray(clause.node)
+    bearer = crowds.crowd(patterns.phrase(clause.arguments[0], scope), scope)
+    return possession.has(crowds.Crowd(bearer.players, known=references.one_of(bearer, node, scope)), node, scope)
 
 
 def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Node, scope: Scope) -> list[e.Test]:
@@ -111,7 +151,11 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
     def those(test: e.Test) -> crowds.Crowd:
         if subject.extreme:
             return evolve(subject, extreme=None, tests=(defaults.placed(subject, scope).test, test))
-        return subject.narrowed(test) if clause.looks_back else defaults.placed(subject.narrowed(test), scope)
+        return (
+            subject.narrowed(test)
+            if clause.looks_back or _outcome_of(clause, scope)
+            else defaults.placed(subject.narrowed(test), scope)
+        )
 
     if one_of_them and clause.negated:
         return [e.Compare(e.Count(those(e.negate(test)).things), "<=", 0)]
@@ -126,9 +170,22 @@ def predicate(subject: crowds.Crowd, clause: Clause, period: Node | None, scope:
 
 
 def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> list[e.Test]:
-    if {"only", "secretly", "instead"} & set(clause.helpers) or (period is not None and not clause.looks_back):
+    period = None if isinstance(period, Word) and period.meaning == "this way" else period
+    if (
+        {"only", "secretly", "instead"} & set(clause.helpers)
+        or isinstance(period, Word)
+        or (period and not clause.looks_back)
+    ):
         raise scope.stray(period or clause.node)
-    if clause.verbs and clause.modal in ("can", "may"):
+    builtin = clause.verb if clause.verb and scope.vocabulary.verbs[clause.verb].block is None else None
+    said = clause.object if clause.modal in (None, "do") and not clause.arguments else None
+    if said is not None and builtin in ("control", "own") and subject.players:
+        joiner, owned = crowds.crowds(said, scope)
+        found = [possession.counted(relatives.held(one, subject.things, builtin, scope), scope) for one in owned]
+        found = found if joiner == "and" else [e.any_of(found)]
+    elif said is not None and builtin is not None and (builtin == WORTH or builtin in scope.vocabulary.stat_verbs):
+        found = [possession.valued(subject, builtin, said, scope)]
+    elif clause.verbs and clause.modal in ("can", "may"):
         found = [e.any_of(_can(subject, evolve(clause, verbs=(verb,)), scope) for verb in clause.verbs)]
     elif clause.modal not in (None, "do"):
         raise scope.stray(clause.node)
@@ -136,7 +193,9 @@ def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scop
         found = [attached(subject.things, clause.arguments[0], scope)]
     elif clause.verb == "win" and scope.home == "ruling" and clause.looks_back and not (period or clause.object):
         found = [e.Won(subject.things)]
-    elif clause.looks_back:
+    elif period is None and clause.verb and (earlier := _outcome_of(clause, scope)):
+        found = [_came_about(subject, clause, earlier, scope)]
+    elif clause.looks_back or (period is None and _as_a_result(subject, clause, scope)):
         found = [_happened(subject, clause, period, scope)]
     elif not clause.verbs and "have" in clause.helpers and clause.object is not None and not clause.arguments:
         found = possession.claims(subject, clause.object, scope)
@@ -186,8 +245,27 @@ def _passed(players: e.Things, clause: Clause, period: Node | None, scope: Scope
     return e.Passed(players)
 
 
+def _as_a_result(subject: crowds.Crowd, clause: Clause, scope: Scope) -> bool:
+    """ "Deal 2 harm to a Beast. If it dies, ...": whether that has come of what this text did to it."""
+    return (clause.passive or clause.received) and bool(scope.recall(lambda m: m.things == subject.known and m.verb))
+
+
+def _outcome_of(clause: Clause, scope: Scope) -> Mention | None:
+    return scope.recall(lambda m: m.verb == clause.verb and m.kind == "card" and isinstance(m.things, e.Ref))
+
+
+def _came_about(subject: crowds.Crowd, clause: Clause, earlier: Mention, scope: Scope) -> e.Test:
+    """ "If you discarded a Spell", "if it was destroyed": about what this same text has just done."""
+    if clause.arguments or (clause.object is None) != (clause.passive or clause.received):
+        raise scope.stray(clause.node)
+    if clause.object is None:
+        return e.Matches(subject.things, e.Among(earlier.things))
+    wanted = crowds.so_many(clause.object, scope) or crowds.crowd(clause.object, scope)
+    return possession.counted(wanted.narrowed(e.Among(earlier.things)), scope)
+
+
 def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> e.Test:
-    if period is None:
+    if period is None and not _as_a_result(subject, clause, scope):
         message = f"Since when? {scope.quote(clause.node)} does not say"
         raise Mistake("missing-words", message, clause.node, 'Add "this Turn", or "this game".', weak=True)
     wanted = crowds.Crowd(extent="a")
@@ -201,7 +279,7 @@ def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope:
         event = evolve(event, objects=(e.Role(None if wanted.test == e.ALWAYS else wanted.test), *event.objects[1:]))
     counted = possession.counted(wanted, scope)
     assert isinstance(counted, e.Compare)
-    return evolve(counted, left=e.Times(patterns.unnamed(event), periods.so_far(period, scope)))
+    return evolve(counted, left=e.Times(patterns.unnamed(event), periods.so_far(period, scope) if period else TURN))
 
 
 def _can(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
 from attrs import evolve, frozen
 
-from cardlang.compiler import amounts, nouns, places, qualifiers, references
+from cardlang.compiler import amounts, defaults, nouns, places, qualifiers, references
 from cardlang.compiler.clauses import clause_of
 from cardlang.compiler.phrases import ARTICLES, POSSESSIVES, Head, head_of, listed, sort_of, unbounded
 from cardlang.compiler.scope import Mistake, Scope
@@ -32,11 +33,15 @@ class Crowd:
     extreme: tuple[e.Ref, e.Amount, bool] | None = None
     nouns: frozenset[str] = frozenset()
     proper: bool = False  # it is a name, and so needs no "a" or "the"
+    particular: bool = False  # its own words say which are meant, as "adjacent cards" do
+    aimed: bool = False  # it says "target", and so is chosen even in standing text
+    or_players: e.Test | None = None  # the players who fit too, in a description of cards
+    origin: e.Place | None = None  # the pile that they were found in
 
     @property
     def test(self) -> e.Test:
         """What one card or player must pass to be among them."""
-        if self.extreme or self.known is not None:
+        if self.extreme or self.known is not None or self.or_players is not None:
             return e.Among(self.things)
         return e.all_of(self.tests)
 
@@ -47,6 +52,8 @@ class Crowd:
         if self.known is not None:
             return self.known
         found = test.things if isinstance(test, e.Among) else e.Select(test, self.players)
+        if self.or_players is not None:
+            found = e.Group((found, Crowd(True, (self.or_players,)).things))
         return e.Extreme(found, *self.extreme) if self.extreme else found
 
     @property
@@ -63,13 +70,35 @@ class Crowd:
 
 def crowd(node: Node, scope: Scope) -> Crowd:
     """A phrase as one description. A list stands for whoever fits any item of it."""
-    _, found = crowds(node, scope)
-    first = found[0]
-    if len(found) == 1:
-        return first
-    if any(other.players != first.players or other.extent == "count" for other in found):
+    joiner, found = crowds(node, scope)
+    if len(found) > 1 and any(other.extent == "count" for other in found):
         raise scope.stray(node, "Give each of these a sentence of its own.")
-    return Crowd(first.players, (e.any_of(other.test for other in found),), None, first.extent, plural=first.plural)
+    whole = found[0] if len(found) == 1 else merged(found)
+    several = len(found) > 1 and joiner == "and" and not any(other.indefinite for other in found)
+    return evolve(whole, plural=True, extent="all") if several else whole
+
+
+def merged(found: Sequence[Crowd]) -> Crowd:
+    """Whoever fits any of these, be they cards or players."""
+    cards, players = ([one.test for one in found if one.players == sort] for sort in (False, True))
+    tests, also = (e.any_of(cards or players),), e.any_of(players) if cards and players else None
+    return Crowd(not cards, tests, None, found[0].extent, plural=found[0].plural, aimed=found[0].aimed, or_players=also)
+
+
+def so_many(node: Node, scope: Scope) -> Crowd | None:
+    """A number that stands for that many cards, as in "discard one" or "draw twice that many"."""
+    bounds, inner = unbounded(node)
+    head = head_of(inner.children[0], scope) if inner.data == "described" else None
+    if head is None or head.number is None or head.words or head.number.text[0] in "+-":
+        return None
+    found = quantified(Crowd(nouns=frozenset(["card"])), head, scope)
+    if len(inner.children) == 1 and (group := references.group(scope)):
+        found = evolve(found, tests=group.tests, origin=group.origin)
+    for post in inner.children[1:]:
+        found = qualifiers.qualify(found, post, [], scope)
+    for bound in reversed(bounds):
+        found = _bounded(found, bound, node, scope)
+    return found
 
 
 def crowds(node: Node, scope: Scope) -> tuple[str, list[Crowd]]:
@@ -90,6 +119,7 @@ def crowds(node: Node, scope: Scope) -> tuple[str, list[Crowd]]:
 
 def _item(node: Node, scope: Scope, shared: list[Node]) -> tuple[str, list[Crowd]]:
     bounds, inner = unbounded(node)
+    inner, up = amounts.rounding(inner) if "half" in bounds else (inner, False)
     if sort_of(inner, scope) != "things":
         raise scope.misfit(node, "a card or a player")
     head = head_of(inner.children[0], scope)
@@ -98,7 +128,7 @@ def _item(node: Node, scope: Scope, shared: list[Node]) -> tuple[str, list[Crowd
     else:
         found = _described(head, [*inner.children[1:], *shared], scope)
     for bound in reversed(bounds):
-        found = [_bounded(one, bound, node, scope) for one in found]
+        found = [_bounded(one, bound, node, scope, up) for one in found]
     return head.joiner, found
 
 
@@ -112,10 +142,10 @@ def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
             raise scope.stray(following)  # in "that has 2 cards in hand", the place is that of the 2 cards
     known = references.resolve(head, scope, bool(posts))
     found = [known] if known else describe(head, scope)
-    for post in posts:
-        found = [qualifiers.qualify(one, post, scope) for one in found]
+    for index, post in enumerate(posts, 1):
+        found = [qualifiers.qualify(one, post, posts[index:], scope) for one in found]
     for one in found:
-        vague = not (known or posts or one.plural or one.players or one.proper)
+        vague = not (known or posts or one.plural or one.players or one.proper or one.extreme or one.particular)
         if vague and "the" in head.marks:
             raise scope.dangling(head.node)
     return found
@@ -142,8 +172,19 @@ def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Cr
 
 
 def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
-    marks = [mark for mark in head.marks if mark not in POSSESSIVES]
-    if head.number is not None and marks in ([], ["any"], ["another"]):
+    marks = [mark for mark in head.marks if mark not in (*POSSESSIVES, "additional", "extra")]
+    if "target" in marks:
+        crowd, marks = evolve(crowd, aimed=True), marks if marks == ["target"] else [m for m in marks if m != "target"]
+    if end := next((mark for mark in marks if mark in ("leftmost", "rightmost")), None):
+        each = scope.fresh()
+        crowd, marks = evolve(crowd, extreme=(each, e.Position(each), end == "rightmost")), ["the"]
+    if marks[-1:] == ["next"] and crowd.players and not crowd.tests:
+        crowd, marks = crowd.narrowed(e.Among(e.Related("left", scope.actor or scope.you))), marks[:-1]
+    if head.number is not None and head.number.type == "SLASHED":  # "a 2/2 Beast"
+        each, stats = scope.fresh(), amounts.paired(head.number, scope)
+        both = (e.Compare(e.Measure(stat, each), "==", n) for stat, n in zip(stats, head.number.meaning, strict=True))
+        crowd, head = crowd.narrowed(e.Such(each, e.all_of(both))), evolve(head, number=None)
+    if head.number is not None and marks in ([], ["any"], ["another"], ["target"], ["more"]):
         count = amounts.numeral(head.number, scope)
         if isinstance(count, int) and count < 0:
             raise scope.misfit(head.number, "a number of cards")
@@ -153,12 +194,13 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
         mark = marks[0] if marks else None
         if mark is None:
             owned = head.owner or head.marks
-            return evolve(crowd, extent="the" if owned and not crowd.plural else "bare")
+            extent: Extent = "the" if owned and not crowd.plural else "bare"
+            return evolve(crowd, extent=extent, particular=crowd.particular or bool(owned))
         if mark in ARTICLES:
             return evolve(crowd, extent="a", plural=False)
         if mark in ("all", "each", "every", "both"):
             return evolve(crowd, extent="all", plural=True)
-        if mark == "any number of":
+        if mark in ("any number of", "any number"):
             return evolve(crowd, extent="count", least=0, most=None, plural=True)
         if mark in ("the", "no"):
             return evolve(crowd, extent="the" if mark == "the" else "no")
@@ -171,6 +213,11 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     """ "The top card of your deck", "1 of your Beasts", "the controller of it", "all Beasts of both players"."""
     if "top" in head.marks:
         return _top(head, places.place(rest, scope), scope)
+    if head.is_word("copy"):  # "a copy of it"
+        original = references.chosen(crowd(rest, scope), scope, rest)
+        return quantified(Crowd(tests=(e.Namesake(original),), nouns=frozenset(["card", "copy"])), head, scope)
+    if head.is_word("rest", "others"):
+        return evolve(references.rest(head, scope), origin=crowd(rest, scope).origin)
     if head.alternatives:
         owner = references.everyone_in(crowd(rest, scope), scope)
         found = describe(head, scope, owner)
@@ -180,6 +227,8 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     whole = crowd(rest, scope)
     if head.pronoun or whole.indefinite:
         raise scope.stray([head.node, rest])
+    if (group := references.group(scope)) and e.Among(whole.things) in group.tests:
+        whole = group  # "1 of them" is one of those that have not been dealt with yet
     some = quantified(whole.narrowed(e.ALWAYS), head, scope)
     return evolve(some, extent="a") if some.extent == "count" and some.least == some.most == 1 else some
 
@@ -189,10 +238,16 @@ def _top(head: Head, place: e.Place, scope: Scope) -> Crowd:
     if head.alternatives and not head.is_word("card"):
         raise scope.misfit(head.node, 'the top of a pile, as in "the top 2 cards"')
     count = 1 if head.number is None else amounts.numeral(head.number, scope)
-    return Crowd(known=e.Top(count, place), plural=count != 1, nouns=frozenset(["card"]))
+    return Crowd(known=e.Top(count, place), plural=count != 1, nouns=frozenset(["card"]), origin=place)
 
 
-def _bounded(crowd: Crowd, bound: str, node: Node, scope: Scope) -> Crowd:
+def _bounded(crowd: Crowd, bound: str, node: Node, scope: Scope, up: bool = False) -> Crowd:
+    if bound == "half" and crowd.plural and not crowd.indefinite:  # "half the cards in your hand"
+        half = amounts.scaled(bound, e.Count(defaults.placed(crowd, scope).things), up)
+        return evolve(defaults.placed(crowd, scope).narrowed(e.ALWAYS), extent="count", least=half, most=half)
+    if amounts.is_factor(bound) and crowd.extent == "count" and crowd.most == crowd.least:
+        scaled = amounts.scaled(bound, crowd.least, up)
+        return evolve(crowd, least=scaled, most=scaled, plural=True)
     if crowd.extent not in ("a", "count") or crowd.most != crowd.least:
         raise scope.stray(node, f'"{bound}" needs a number after it.')
     count = crowd.least

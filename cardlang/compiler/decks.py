@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cardlang.compiler import crowds, places
 from cardlang.compiler.cards import Card
+from cardlang.compiler.declarations import player_counts
 from cardlang.compiler.lookup import reporting
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
@@ -29,16 +29,19 @@ class Deck:
     place: e.Place
     cards: tuple[tuple[Card, int], ...]
     size: int | None
+    players: tuple[int, int] = (0, 99)  # how few and how many it is for
 
 
 def compile_deck(block: Block, cards: Sequence[Card], vocabulary: Vocabulary) -> Deck:
     holds = block.need("Holds")
-    held = (
-        _listed(holds, cards, vocabulary.problems) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
-    )
+    players = block.get("Players")
+    if players and not player_counts(players):
+        raise players.error("bad-value", 'This must be a number of players, or a range such as "3 to 6"')
+    held = _listed(holds, cards, vocabulary) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
     starts = block.get("Starts in")
     place = read_whole(Scope.of(vocabulary, starts), _start, "phrase") if starts else e.Place(block.name)
-    return Deck(block, place, tuple(held), block.number("Size"))
+    deck = Deck(block, place, tuple(held), block.number("Size"))
+    return evolve(deck, players=counts) if players and (counts := player_counts(players)) else deck
 
 
 def _start(node: Node, scope: Scope) -> e.Place:
@@ -59,14 +62,22 @@ def _described(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) ->
     return [(card, card.copies) for card, fit in zip(cards, fits, strict=True) if fit]
 
 
-def _listed(holds: Passage, cards: Sequence[Card], problems: list[Diagnostic]) -> list[tuple[Card, int]]:
+def _listed(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) -> list[tuple[Card, int]]:
+    """A card that two "of each" describe has the number that comes first."""
     found: list[tuple[Card, int]] = []
     for item in re.split(r"[,;\n]\s*(?:and )?(?=[0-9])", holds.text):
         count, _, name = " ".join(item.split()).rstrip(",;").partition(" ")
-        with reporting(problems):
+        with reporting(vocabulary.problems):
             if not re.fullmatch("[0-9]{1,9}", count):
                 raise holds.error("not-a-number", f'"{count}" is not a number of cards', part=count)
-            found.append((card_called(name.removeprefix("x "), holds, cards), int(count)))
+            if not name.startswith("of each "):
+                found.append((card_called(name.removeprefix("x "), holds, cards), int(count)))
+                continue
+            start, listed = holds.text.index(item), {card.face.id for card, _ in found}
+            kind = holds.part(start + item.index("each"), start + len(item.rstrip(",; ")))
+            found += [
+                (card, int(count)) for card, _ in _described(kind, cards, vocabulary) if card.face.id not in listed
+            ]
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import measures, primitives, tables
+from cardlang.compiler import builtins, keywords, measures, tables
 from cardlang.compiler.lookup import known_name, reporting
 from cardlang.compiler.signatures import declare_verb
 from cardlang.compiler.terms import term_name
@@ -26,6 +26,8 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
     for header in headers:
         _check_language(header)
     vocabulary = Vocabulary(sources.header.name, _players(headers, players), sources.problems)
+    for passage in filter(None, (header.get("Cards you have") for header in headers)):
+        vocabulary.had_anywhere = passage.one_of("Cards you have", ("in play", "anywhere")) == "anywhere"
     for name in vocabulary.players:
         vocabulary.add_noun(name, "seat")
     vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)
@@ -38,12 +40,12 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
         for block in sorted(sources.of_kind(kind), key=lambda one: kind == "Fact" and is_variant(one)):
             with reporting(sources.problems, block.name if kind == "Card" else None):
                 add(block, vocabulary)
-    primitives.declare(vocabulary)
+    builtins.declare(vocabulary)
     return vocabulary
 
 
 def is_variant(block: Block) -> bool:
-    return bool(block.get("Option") or block.get("Scenario"))
+    return bool(block.get("Option") or block.get("Scenario") or block.get("Players"))
 
 
 def _check_language(header: Block) -> None:
@@ -53,13 +55,19 @@ def _check_language(header: Block) -> None:
         raise version.error("newer-version", message, "Install a newer cardlang.")
 
 
+def player_counts(passage: Passage) -> tuple[int, int] | None:
+    """ "3", or "2 to 4"."""
+    span = re.fullmatch(r"([0-9]{1,9})(?:(?: to | ?[-–] ?)([0-9]{1,9}))?", passage.flat)
+    return (int(span[1]), int(span[2] or span[1])) if span else None
+
+
 def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
     """The seats. A game for a range of players has two, or as near as it allows, unless a number is asked for."""
     passage = next((found for header in reversed(headers) if (found := header.get("Players"))), Passage.of("2"))
     names = passage.items()
     least = most = len(names)
-    if span := re.fullmatch(r"([0-9]{1,9})(?:(?: to | ?[-–] ?)([0-9]{1,9}))?", passage.flat):
-        least, most = int(span[1]), int(span[2] or span[1])
+    if span := player_counts(passage):
+        least, most = span
         names = [f"Player {n}" for n in range(1, min(most, _MOST_PLAYERS) + 1)]
     if not 1 <= least <= most == len({name.casefold() for name in names}) <= _MOST_PLAYERS:
         message = f'Players must be a number from 1 to {_MOST_PLAYERS}, a range such as "2 to 4", or different names'
@@ -74,6 +82,8 @@ def _type(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.types[block.name] = block
     if block.name != "card":  # that one stands for what holds of every card
         vocabulary.add_noun(block.name, "type", plural=block.text("Plural"))
+        for phrase in block.items("Also"):
+            vocabulary.add_noun(phrase, "type", block.name)
 
 
 def _state(block: Block, vocabulary: Vocabulary) -> None:
@@ -92,7 +102,7 @@ def _state(block: Block, vocabulary: Vocabulary) -> None:
 def _zone(block: Block, vocabulary: Vocabulary) -> None:
     phrases = (block.name, *block.items("Also"))
     for phrase in phrases:
-        if not re.match(r"(in|on|out of) |aside$", phrase):
+        if not re.match(r"(in|on|from|out of) |aside$", phrase):
             vocabulary.add_noun(phrase, "zone", block.name)
             vocabulary.zone_nouns.setdefault(block.name, phrase)
         elif phrase.partition(" ")[2] not in phrases:  # it carries its own preposition
@@ -117,22 +127,19 @@ def _term(block: Block, vocabulary: Vocabulary) -> None:
     whose, name = term_name(block)
     vocabulary.terms[name] = block
     vocabulary.add_noun(name, "term", plural=block.text("Plural"))
+    for phrase in block.items("Also"):
+        vocabulary.add_noun(phrase, "term", name)
     if whose:
         vocabulary.lexicon.add(name, Reading("STAT", Noun("term", name)))
-
-
-def _keyword(block: Block, vocabulary: Vocabulary) -> None:
-    vocabulary.keywords[block.name] = block
-    vocabulary.lexicon.add(block.name, Reading("KEYWORD", block.name))
 
 
 def _card(block: Block, vocabulary: Vocabulary) -> None:
     """A renamed card still answers to its old name, which is its id."""
     declared = {name.casefold(): name for name in vocabulary.types}
     types = frozenset(declared.get(name.casefold(), name) for name in block.items("Types"))
-    vocabulary.card_types[block.name] = vocabulary.card_types.get(block.name, types) & types
     for phrase in {block.name, block.id}:
-        vocabulary.add_noun(phrase, "card", block.name, CARD_NAME)
+        vocabulary.card_types[phrase] = vocabulary.card_types.get(phrase, types) & types
+        vocabulary.add_noun(phrase, "card", phrase, CARD_NAME, block.text("Plural"))
 
 
 _DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
@@ -147,7 +154,9 @@ _DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
     "Zone": _zone,
     "Deck": _deck,
     "Term": _term,
-    "Keyword": _keyword,
+    "Keyword": keywords.declare_keyword,
+    "Label": keywords.declare_label,
+    "Shorthand": keywords.declare_shorthand,
     "Verb": declare_verb,
     "Card": _card,
     "Table": tables.declare,

@@ -81,16 +81,17 @@ def anywhere_laid_out(crowd: Crowd, scope: Scope) -> Crowd:
     return crowd.narrowed(e.any_of(e.Within(name) for name, zone in scope.vocabulary.zones.items() if zone.table))
 
 
-def as_usual(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:
+def as_usual(crowd: Crowd, usual: Crowd | None, scope: Scope, only_if_said: bool = False) -> Crowd:
     """An instruction's object, with each part of its verb's `Usually` that its own words leave open."""
     if crowd.players or crowd.known is not None:
         return crowd
-    return evolve(crowd, tests=_filled(crowd.tests, usual.tests if usual else (), False, scope))
+    return evolve(crowd, tests=_filled(crowd.tests, usual.tests if usual else (), only_if_said and not usual, scope))
 
 
 def standing(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:
     """In standing text, cards that are said to be someone's are the ones in play; others are anywhere."""
     elsewhere = usual is not None and (usual.known is not None or zones_in(usual.tests) - {IN_PLAY})
+    elsewhere = elsewhere or "priced" in scope.loose_ends  # a price matters before a card is in play
     if crowd.extreme or ("whose" in _aspects(*crowd.tests) and not elsewhere):
         return placed(crowd, scope)
     return crowd

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
-from cardlang.compiler import definitions, procedures, references, tables, terms, texts
+from cardlang.compiler import definitions, keywords, procedures, references, tables, terms, texts
 from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
 from cardlang.compiler.declarations import declare, is_variant
@@ -114,6 +114,9 @@ class Design:
             for other in () if key in played else self.variant("Option", name, at).items("Excludes"):
                 if option_key(other) in chosen:
                     raise error("bad-options", f'The options "{name}" and "{other}" cannot be used together', at)
+            for other in () if key in played else self.variant("Option", name, at).items("Needs"):
+                if option_key(other) not in chosen:
+                    raise error("bad-options", f'The option "{name}" needs the option "{other}" too', at)
         return frozenset([*chosen, *(played or scenarios[:1])])
 
     def variant(self, kind: str, name: str, at: Location | None = None) -> Block:
@@ -143,6 +146,7 @@ class Design:
             tuple(vocabulary.dice.values()),
             tuple(self.tests),
             vocabulary.usual_stats,
+            {name: block.number("At least") or 0 for name, block in vocabulary.stats.items() if block.get("At least")},
         )
 
     def sequence(self, on: frozenset[str] = frozenset()) -> dict[str, Phase]:
@@ -161,10 +165,14 @@ class Design:
         return +held
 
     def _stock(self, on: frozenset[str]) -> tuple[Stock, ...]:
-        decks = [deck for _, deck in _in_force([(deck.block, deck) for deck in self.decks], on)]
+        seats = len(self.words().players)
+        suited = [(deck.block, deck) for deck in self.decks if deck.players[0] <= seats <= deck.players[1]]
+        decks = [deck for _, deck in _in_force(suited, on)]
         stock = [Stock(deck.place, tuple(self.contents(deck, on).items())) for deck in decks]
         dealt = {card.face.id for deck in self.decks for card, _ in deck.cards}
         spare = [(c.face.id, c.copies) for c in self.cards if c.face.id not in dealt and _is_on(c.block, on)]
+        extra = {name: block.number("Spares") or 0 for name, block in self.words().types.items()}
+        spare += [(c.face.id, n) for c in self.cards if (n := max(map(extra.__getitem__, c.face.types), default=0))]
         return (Stock(Place(OUT_OF_GAME), tuple(spare)), *stock)
 
 
@@ -237,14 +245,26 @@ def _compile_words(design: Design, vocabulary: Vocabulary) -> None:
     for name in (*vocabulary.terms, *vocabulary.tables):
         with reporting(problems):
             terms.term(name, vocabulary)
-    for name in vocabulary.keywords:
+    for block in (*vocabulary.keywords.values(), *vocabulary.shorthands.values(), *vocabulary.labels.values()):
         with reporting(problems):
-            texts.keyword(name, vocabulary)
+            work_out = keywords.opening_of if block.kind == "Label" else keywords.meaning
+            work_out(block, 1 if keywords.takes_a_number(block) else None, vocabulary)
     for block in vocabulary.types.values():
-        for key, work_out in (("Usually", terms.usually), ("Runs", runs_on), ("Applies", applies_in)):
+        for key, read in (("Usually", terms.usually), ("Runs", runs_on), ("Applies", applies_in)):
             with reporting(problems):
                 if block.get(key):
-                    work_out(block, vocabulary)
+                    read(block, vocabulary)
+        with reporting(problems):
+            block.number("Spares")
+    for block in vocabulary.stats.values():
+        with reporting(problems):
+            block.number("At least")
+            for key, known, what in (
+                ("Paid in", vocabulary.counters, "counter"),
+                ("Paired with", vocabulary.stats, "stat"),
+            ):
+                if passage := block.get(key):
+                    known_name(passage, passage.flat, known, what)
     for block in vocabulary.states.values():
         with reporting(problems):
             block.flag("Hides the card")
@@ -291,7 +311,12 @@ def _check_options(design: Design) -> None:
         with reporting(sources.problems, block.name if block.kind == "Card" else None):
             if block.kind == "Scenario" and option_key(block.name) in names["Option"]:
                 raise block.title.error("repeated-block", f'"{block.name}" is already the name of an option')
-            for key, kind in (("Option", "Option"), ("Excludes", "Option"), ("Scenario", "Scenario")):
+            for key, kind in (
+                ("Option", "Option"),
+                ("Excludes", "Option"),
+                ("Needs", "Option"),
+                ("Scenario", "Scenario"),
+            ):
                 for name in block.items(key):
                     known_name(block.need(key), option_key(name), names[kind], kind.lower())
             if block.kind == "Card" and (replaces := block.get("Replaces")):

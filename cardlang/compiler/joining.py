@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from attrs import evolve, field, frozen
@@ -19,7 +20,7 @@ from cardlang_engine.effects.trees import find, walk
 class Follow:
     """An instruction that hangs on how the one before it went. "within" is the rest of a "you may"."""
 
-    how: Literal["did", "did not", "otherwise", "within"]
+    how: Literal["did", "did not", "otherwise", "within", "paid", "instead"]
     body: i.Instruction
     words: Span = field(eq=False)
 
@@ -46,11 +47,33 @@ def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
         ability = evolve(last.ability, body=join(last.ability.body, part, scope))
         return i.sequence([*earlier, evolve(last, ability=ability)])
+    if isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING and not isinstance(part, Follow):
+        return i.sequence([*earlier, evolve(last, then=part)])  # what follows "As a cost, ..." is what it pays for
+    if isinstance(part, Follow) and part.how == "otherwise" and (cases := _cases_of_a_roll([*earlier, last]))[1:]:
+        return i.sequence([before, i.If(e.negate(e.any_of(cases)), part.body)])
     if isinstance(part, Follow):
         return i.sequence([*earlier, _follow(last, part, scope)])
     if isinstance(last, i.ForEach | i.Rounds | i.Lasting):
         forget(last, scope)
     return i.sequence([before, part])
+
+
+def _cases_of_a_roll(steps: list[i.Instruction]) -> list[e.Test]:
+    """After "On a 1, ... On a 2, ...", "otherwise" is for any other roll."""
+    cases = takewhile(lambda step: isinstance(step, i.If) and step.otherwise == i.NOTHING, reversed(steps))
+    return [step.condition for step in cases if isinstance(step, i.If) and find(step.condition, e.Rolled)]
+
+
+def _in_place_of(last: i.Instruction, other: i.Instruction, scope: Scope) -> i.Instruction:
+    """Where both are done to the same cards, those are chosen first."""
+    first: list[i.Instruction] = []
+    if isinstance(last, i.Act) and last.result and refers_into(other, last):
+        main = scope.vocabulary.verbs[last.verb].main or 0
+        first = [i.Act("choose", last.actor, last.objects[main : main + 1], last.result)]
+        last = evolve(last, objects=(*last.objects[:main], last.result, *last.objects[main + 1 :]), result=None)
+    if isinstance(other, i.If):
+        return i.sequence([*first, evolve(other, otherwise=last)])
+    return i.sequence([*first, i.Attempt(other, i.NOTHING, last)])
 
 
 def forget(effect: object, scope: Scope) -> None:
@@ -61,6 +84,18 @@ def forget(effect: object, scope: Scope) -> None:
 
 def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
     how, body = part.how, part.body
+    if how == "instead" and last != i.NOTHING and not (refers_into(body, last) and not isinstance(last, i.Act)):
+        return _in_place_of(last, body, scope)
+    if how == "paid" or (how == "did" and isinstance(last, i.Change)):
+        return i.Attempt(last, body, cost=not isinstance(last, i.Offer))
+    if how == "instead":
+        raise Mistake("no-referent", f"Instead of what? {scope.quote(part.words)} does not say", part.words)
+    if (
+        how == "did"
+        and isinstance(last, i.If)
+        and not isinstance(i.steps_of(last.then)[-1], i.Offer | i.Act | i.Change)
+    ):
+        return evolve(last, then=i.sequence([last.then, body]))
     if how == "within" and isinstance(last, i.Offer):
         return evolve(last, options=tuple(join(option, body, scope) for option in last.options))
     if isinstance(last, i.If | i.Attempt) and how != "within":

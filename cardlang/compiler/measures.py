@@ -9,7 +9,7 @@ from cardlang.compiler.lookup import known_name
 from cardlang.compiler.vocabulary import Noun, Vocabulary
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
-from cardlang.syntax.lexicon import Reading
+from cardlang.syntax.lexicon import GAME, SECOND_SENSE, Reading
 from cardlang_engine.rulebook import Counter, Die, Fact
 
 NO_LEVEL = "none"  # what a card has when it prints no value
@@ -30,13 +30,15 @@ def _levels(name: str, passage: Passage, vocabulary: Vocabulary) -> tuple[str, .
     else:
         levels = (NO_LEVEL, *names)
     for level in levels[1:]:
-        vocabulary.add_noun(level, "level")
+        if not level.isdigit():
+            vocabulary.add_noun(level, "level")
     vocabulary.scales[name] = levels
     return levels
 
 
 def declare_scale(block: Block, vocabulary: Vocabulary) -> None:
     levels = _levels(block.name, block.need("Levels"), vocabulary)
+    vocabulary.add_noun(block.name, "scale", origin=SECOND_SENSE)
     if usual := block.get("Usually"):
         vocabulary.usual_levels[levels] = levels.index(usual.one_of("Usually", levels[1:]))
 
@@ -45,7 +47,7 @@ def _name(block: Block, vocabulary: Vocabulary, kind: Literal["measure", "test",
     if block.name in vocabulary.stats | vocabulary.counters | vocabulary.facts | vocabulary.tests:
         raise block.title.error("repeated-block", f'"{block.name}" is already a stat, a counter, a fact or a test')
     for phrase in (block.name, *block.items("Also")):
-        vocabulary.add_noun(phrase, kind, block.name)
+        vocabulary.add_noun(phrase, kind, block.name, GAME if phrase == block.name else SECOND_SENSE)
 
 
 def declare_stat(block: Block, vocabulary: Vocabulary) -> None:
@@ -71,11 +73,14 @@ def _holder(block: Block, *others: str) -> Literal["game", "player", "card"]:
 def declare_counter(block: Block, vocabulary: Vocabulary) -> None:
     _name(block, vocabulary)
     counter = vocabulary.counters[block.name] = Counter(block.name)
+    if symbol := block.get("Symbol"):
+        for terminal in ("SYMBOL", "NOUN"):
+            vocabulary.lexicon.add(symbol.flat, Reading(terminal, Noun("measure", block.name)))
     start, resets, seen = block.get("Starts at"), block.get("Resets"), block.get("Seen by")
     if passage := block.get("Levels"):
         levels = _levels(block.name, passage, vocabulary)
-        first = levels.index(start.one_of("Starts at", levels[1:])) if start else 1
-        counter = evolve(counter, start=first, least=1, most=len(levels) - 1, levels=levels)
+        first = levels.index(start.one_of("Starts at", levels[1:])) if start else 0
+        counter = evolve(counter, start=first, least=int(start is not None), most=len(levels) - 1, levels=levels)
     else:
         first = block.number("Starts at") or 0
         counter = evolve(counter, start=first, least=block.number("At least"), most=block.number("At most"))

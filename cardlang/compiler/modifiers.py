@@ -4,34 +4,18 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, defaults, patterns, primitives, references
-from cardlang.compiler.clauses import Clause
-from cardlang.compiler.phrases import head_of, listed, plain, sort_of, unbounded
+from cardlang.compiler import amounts, crowds, keywords, patterns, primitives, subjects, texts
+from cardlang.compiler.clauses import Clause, gift_of
+from cardlang.compiler.phrases import Head, head_of, listed, plain, quoted, sort_of, unbounded, without
 from cardlang.compiler.portions import portion
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word
+from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Adjustment, CountsAs, Modifier
+from cardlang_engine.effects.abilities import Ability, Adjustment, CountsAs, Grant, Meaning, Modifier
 
-
-def _subject(clause: Clause, scope: Scope) -> tuple[e.Role, crowds.Crowd]:
-    """Who a modifier is about: all who fit, or for a limited time, some who are chosen now."""
-    if clause.subject is not None:
-        crowd = crowds.crowd(clause.subject, scope)
-    elif scope.topic is not None:
-        return scope.topic, crowds.Crowd(references.is_player(scope.topic, scope))
-    elif scope.subject is not None:
-        crowd = crowds.Crowd(True, known=scope.subject[0])
-    elif scope.home == "card":
-        crowd = crowds.Crowd(known=e.THIS)
-    else:
-        raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
-    if scope.timed and crowd.indefinite:
-        crowd = evolve(crowd, known=references.chosen(crowd, scope, clause.subject), tests=(), extreme=None)
-        crowd = evolve(crowd, random=False, extent="the")
-        references.remember(crowd, crowd.things, scope)
-    scope.topic = patterns.role(defaults.standing(crowd, None, scope), clause.subject, scope)
-    return scope.topic, crowd
+_CHANGES = {"more": 1, "less": -1, "fewer": -1}
 
 
 def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[CountsAs]:
@@ -41,7 +25,7 @@ def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[CountsAs]:
     kinds = [test.name for test in tests if isinstance(test, e.OfType)]
     if not kinds or len(kinds) < len(tests) or clause.arguments or (joiner == "or" and len(found) > 1):
         raise scope.misfit(clause.object or clause.node, "a type of card", weak=not clause.verbs)
-    subject = _subject(clause, scope)[0]
+    subject = subjects.role_of(clause, scope)[0]
     return [CountsAs(subject, kind, verb) for kind in kinds]
 
 
@@ -73,45 +57,152 @@ def of_tests(clause: Clause, scope: Scope) -> list[Ability] | None:
         return None
     if not words:
         return None
-    subject = _subject(clause, scope)[0]
+    subject = subjects.role_of(clause, scope)[0]
     amount = 1 if number is None else amounts.amount(number, scope)
     return [Modifier(word.meaning.name, subject, how, amount) for word in words]
 
 
-def of_measures(clause: Clause, scope: Scope) -> list[Ability] | None:
-    """ "Gets +2 Might", "has 0 Might", "has double Might". None if it changes a counter, once."""
-    if clause.object is None or clause.arguments or sort_of(clause.object, scope) != "amount":
-        return None
-    joiner, items = listed(clause.object, scope)
-    inner = unbounded(items[0])[1]
-    noun = inner.children[0].meaning if inner.data == "measured" else None
-    if inner.data == "described":
-        noun = head_of(inner.children[0], scope).last
-    if noun is None or (clause.verbs and noun.name not in scope.vocabulary.stats and not scope.timed):
-        return None
-    if joiner == "or" and len(items) > 1:
-        raise scope.stray(clause.object, 'Write "Choose one:", and give each its own sentence.', weak=False)
-    subject, crowd = _subject(clause, scope)
-    return [_modifier(item, clause, subject, crowd, scope) for item in items]
+def _items(node: Node, scope: Scope) -> list[Node]:
+    """Each thing in a list such as "+2 Might and Flying", where no "a" or number marks the later ones."""
+    joiner, items = listed(node, scope)
+    found = []
+    for item in items:
+        head = plain(item, scope) if not quoted(item) else None
+        nominal = item.children[0].children[-1] if head and len(head.alternatives) > 1 else None
+        if (joiner == "or" and len(items) > 1) or (head and nominal and head.joiner == "or"):
+            raise scope.stray(node, 'Write "Choose one:", and give each its own sentence.', weak=False)
+        if nominal is None:
+            found.append(item)
+            continue
+        for index, words in enumerate(nominal.children[::2]):
+            opening = [] if index else item.children[0].children[:-1]
+            found.append(Node("described", [Node("head", [*opening, Node("nominal", [words])])]))
+    return found
 
 
-def _modifier(node: Node, clause: Clause, subject: e.Role, crowd: crowds.Crowd, scope: Scope) -> Modifier:
+def _noun(node: Node, scope: Scope) -> Noun | None:
+    inner = unbounded(node)[1]
+    if inner.data == "measured":
+        return inner.children[0].meaning  # type: ignore[no-any-return]
+    return head_of(inner.children[0], scope).last if inner.data == "described" else None
+
+
+def _is_lasting(item: Node, clause: Clause, scope: Scope) -> bool:
+    """Whether it is had for a time, like a stat or a keyword, and not gained once, like a counter."""
+    vocabulary, head = scope.vocabulary, None if quoted(item) else plain(item, scope)
+    if quoted(item) or (head and head.number and head.number.type == "SLASHED" and not head.words):
+        return True
+    noun = _noun(item, scope)
+    if noun is None or noun.kind not in ("measure", "keyword"):
+        return False
+    counter = vocabulary.counters.get(noun.name)
+    return counter is None or not clause.verbs or (scope.timed and counter.resets is None and counter.of != "card")
+
+
+def had(clause: Clause, scope: Scope) -> list[Ability] | None:
+    """ "Gets +2 Might", "has Flying", "give it +1/+1". None if it changes a counter, once."""
+    if primitives.builtin(clause, scope) == "give" and clause.subject is None:
+        receiver, gift = gift_of(clause, scope)
+        clause = evolve(clause, subject=receiver, object=gift, arguments=(), meant="get")
+        scope.loose_ends["for good"] = None
+    if clause.object is None or clause.arguments:
+        return None
+    if not _is_lasting(listed(clause.object, scope)[1][0], clause, scope):
+        first = plain(listed(clause.object, scope)[1][0], scope)
+        if not (first and len(first.alternatives) > 1 and first.words[0].meaning.name in scope.vocabulary.stats):
+            return None
+    subject, players = subjects.role_of(clause, scope)
+    return [ability for item in _items(clause.object, scope) for ability in _one(item, clause, subject, players, scope)]
+
+
+def _granted(meaning: Meaning, subject: e.Role, node: Node, scope: Scope) -> list[Ability]:
+    if meaning.instructions != i.NOTHING:
+        hint = 'Only text that always applies, or that starts with "When", can be given to another card.'
+        raise Mistake("not-standing", f"{scope.quote(node)} is an instruction", node, hint)
+    lent = [CountsAs(subject, keyword) for keyword in meaning.keywords]
+    return [*lent, *(Grant(subject, ability) for ability in meaning.abilities)]
+
+
+def _one(node: Node, clause: Clause, subject: e.Role, players: bool, scope: Scope) -> list[Ability]:
+    text, vocabulary = quoted(node), scope.vocabulary
+    noun, head = (None, None) if text else (_noun(node, scope), plain(node, scope))
+    if (text or (noun and noun.kind == "keyword")) and (players or clause.verb == "lose"):
+        raise scope.stray(clause.node, "A card can be given text, and nothing can take text away.", weak=False)
+    if text:
+        return _granted(texts.meaning(text, vocabulary, "card"), subject, node, scope)
+    if noun and noun.kind == "keyword":
+        number = amounts.amount(node.children[1], scope) if node.data == "measured" else None
+        if not isinstance(number, int | None) or (number is None and (head is None or head.number)):
+            raise scope.stray(node)
+        if head:
+            head.only(scope)
+        block = vocabulary.keywords[noun.name]
+        meaning = keywords.meaning(block, keywords.number_for(block, number, node, scope), vocabulary)
+        return _granted(evolve(meaning, keywords=(noun.name, *meaning.keywords)), subject, node, scope)
+    if head and head.number and head.number.type == "SLASHED":
+        return _both(head, clause, subject, scope)
+    return [_modifier(node, clause, subject, players, scope)]
+
+
+def _both(head: Head, clause: Clause, subject: e.Role, scope: Scope) -> list[Ability]:
+    assert head.number is not None
+    head.only(scope, number=True, nouns=0)
+    how: Adjustment = "add" if is_signed(head) else "set"
+    if clause.verb == "lose" or (clause.verbs and how == "set"):
+        raise scope.stray(clause.node)
+    stats = amounts.paired(head.number, scope)
+    return [
+        Modifier(stat, subject, how, n) for stat, n in zip(stats, head.number.meaning, strict=True) if n or how == "set"
+    ]
+
+
+def is_signed(head: Head | None) -> bool:
+    return head is not None and head.number is not None and head.number.text[0] in "+-−–"
+
+
+def _modifier(node: Node, clause: Clause, subject: e.Role, players: bool, scope: Scope) -> Modifier:
     bounds, inner = unbounded(node)
     head = plain(inner, scope)
     amount: e.Amount
+    how: Adjustment
     if bounds in (["double"], ["twice"], ["half"]) and head and head.last and not clause.verbs:
         head.only(scope, "its", "their")
         word, how, amount = head.words[0], "divide" if bounds == ["half"] else "multiply", 2
     elif node.data == "measured" and not clause.verbs:
-        word, how, amount = node.children[0], "set", amounts.amount(node.children[1], scope)
+        word, how = node.children[0], "set"
+        with scope.having(levels=scope.vocabulary.scales.get(word.meaning.name, ())):
+            amount = amounts.amount(node.children[1], scope)
     elif found := portion(node, scope):
         word, amount = found
-        signed = head is not None and head.number is not None and head.number.text[0] in "+-−–"
-        how = "add" if clause.verbs or signed else "set"
+        how = "add" if clause.verbs or is_signed(head) or (head and "more" in head.marks) else "set"
         amount = e.calculate("times", amount, -1 if clause.verb == "lose" else 1)
     else:
         raise scope.misfit(node, 'a change to a stat, such as "+2" and the stat\'s name')
     if word.meaning.kind != "measure":
         raise scope.misfit(word, "a stat or a counter")
-    amounts.measure(word, e.THIS, crowd.players, scope)  # refuses a measure that the subject does not have
-    return Modifier(word.meaning.name, subject, how, amount)  # type: ignore[arg-type]
+    amounts.measure(word, e.THIS, players, scope)  # refuses a measure that the subject does not have
+    return Modifier(word.meaning.name, subject, how, amount)
+
+
+def valued(clause: Clause, scope: Scope) -> list[Ability]:
+    """ "Costs 2 less", "is worth 3 points"."""
+    node = clause.object
+    if node is None or clause.arguments or set(clause.helpers) - {"be"} or sort_of(node, scope) != "amount":
+        raise scope.stray(clause.node)
+    scope.loose_ends["priced"] = None
+    subject, players = subjects.role_of(clause, scope)
+    if clause.verb not in scope.vocabulary.stat_verbs:
+        return [evolve(_modifier(node, clause, subject, players, scope), how="add")]
+    stat, sign = scope.vocabulary.stat_verbs[clause.verb], 0
+    if node.data == "described":
+        head, posts = head_of(node.children[0], scope), node.children[1:]
+        said = [*head.marks, *(post.children[0].meaning for post in posts if post.data == "afterword")]
+        if changes := [word for word in said if word in _CHANGES]:
+            sign, node = (
+                _CHANGES[changes[0]],
+                without(node, changes[:1], posts if changes[0] in head.marks else posts[:-1]),
+            )
+        sign = sign or is_signed(head)
+    with scope.having(measuring=stat):
+        amount = amounts.amount(node, scope)
+    return [Modifier(stat, subject, "add" if sign else "set", e.calculate("times", amount, sign or 1))]

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from cardlang.compiler import crowds, terms
-from cardlang.compiler.phrases import Head
+from cardlang.compiler import crowds, references, terms
+from cardlang.compiler.phrases import ARTICLES, Head
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import NAME
 
 _RELATIONS: dict[str, e.Relation] = {
     "opponent": "opponent",
     "controller": "controller",
-    "owner": "controller",
+    "owner": "owner",
     "holder": "holder",
     "host": "host",
     "attachment": "attachment",
@@ -26,7 +27,7 @@ _GENERAL = ("card", "player")
 
 def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.Crowd]:
     """One crowd for nouns joined by "or", and one each for nouns joined by "and"."""
-    if head.is_word(*_RELATIONS):
+    if head.is_word(*_RELATIONS) and len(head.alternatives) == 1:
         return [_related(head, owner, scope)]
     meaning = terms.term(head.last.name, scope.vocabulary) if head.last and head.last.kind == "term" else None
     if isinstance(meaning, terms.RelativeTerm):
@@ -36,12 +37,15 @@ def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.C
         return [
             _named(crowds.Crowd(meaning.crowd.players, (theirs,), plural=head.words[0].meaning.plural, proper=True))
         ]
+    if isinstance(meaning, crowds.Crowd) and meaning.or_players is not None and len(head.words) == 1 and not owner:
+        tests, players = scope.borrow((meaning.tests, meaning.or_players))
+        return [crowds.Crowd(False, tests, plural=head.words[0].meaning.plural, or_players=players)]
     shared, alternatives = _split(head, scope)
     base = _adjectives(shared, crowds.Crowd(nouns=frozenset(word.meaning.name for word in shared)), scope)
     found = [_adjectives(words, base, scope) for words in alternatives] or [base]
-    if len({one.players for one in found}) > 1:
-        raise scope.stray(head.node, "One list cannot hold both cards and players.")
-    if head.joiner == "or" and len(found) > 1:
+    if head.joiner == "or" and len({one.players for one in found}) > 1:
+        found = [crowds.merged(found)]
+    elif head.joiner == "or" and len(found) > 1:
         either = e.any_of(e.all_of(one.tests[len(base.tests) :]) for one in found)
         found = [evolve(base, players=found[0].players, proper=all(one.proper for one in found)).narrowed(either)]
     if "another" in head.marks:
@@ -58,7 +62,7 @@ def _named(crowd: crowds.Crowd) -> crowds.Crowd:
 
 
 def _is_kind(noun: Noun) -> bool:
-    return noun.kind in ("type", "card", "seat", "term")
+    return noun.kind in ("type", "card", "seat", "term") or noun[:2] in (("word", "player"), ("word", "opponent"))
 
 
 def _split(head: Head, scope: Scope) -> tuple[list[Word], list[Sequence[Word]]]:
@@ -70,7 +74,7 @@ def _split(head: Head, scope: Scope) -> tuple[list[Word], list[Sequence[Word]]]:
     repeated = any(not _is_kind(words[0].meaning) for words in others)
     while not repeated and len(first) > 1 and not _is_kind(first[0].meaning) and first[0].meaning.name != "non":
         shared.append(first.pop(0))
-    if head.is_word(*_GENERAL) and len(others[-1]) > 1:
+    if head.is_word(*_GENERAL) and len(others[-1]) > 1 and _is_kind(others[-1][-2].meaning):
         shared.append(others[-1].pop())
     sizes = {sum(_is_kind(word.meaning) for word in words) for words in (first, *others)}
     if len(sizes) > 1 or (head.joiner == "and" and {"a", "an"} & set(head.marks) and shared):
@@ -98,6 +102,7 @@ def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> cro
             raise scope.stray(words)
         proper = crowd.proper or noun.kind in ("card", "seat", "term")
         crowd = evolve(crowd, random=crowd.random or noun == Noun("word", "random"), proper=proper)
+        crowd = evolve(crowd, particular=crowd.particular or noun.kind == "done" or noun == Noun("word", "adjacent"))
         negated = False
     if negated:
         raise scope.stray(words)
@@ -112,7 +117,7 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
     kind, name, _ = word.meaning
     vocabulary = scope.vocabulary
     match kind, name:
-        case "type", _:
+        case "type" | "keyword", _:
             return "card", e.OfType(name)
         case "card" | "seat", _:
             return "card" if kind == "card" else "player", e.Named(name)
@@ -124,8 +129,12 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
         case "trait", _:
             each = scope.fresh("it")
             return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
-        case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name):
-            return "", e.Among(earlier.things)
+        case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name and mention.kind != "number"):
+            return "", e.Namesake(earlier.things) if name == NAME else references.still_there(earlier, scope)
+        case "word", "adjacent" if scope.home == "card":
+            return "card", e.Among(e.Related("neighbour", e.THIS))
+        case "word", "opponent":
+            return "player", e.Among(e.Related("opponent", scope.you))
         case "word", "card" | "player":
             return name, None
         case "word", "other" | "random" | "own":
@@ -151,6 +160,9 @@ def _side(word: Word, scope: Scope) -> e.Things:
 def _other(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Test:
     if crowd.players:
         return e.Among(e.Related("opponent", scope.you))
+    latest = scope.recall(lambda m: m.kind == "card" and m.pronoun and m.verb)
+    if scope.home == "card" and latest and not latest.plural and latest.nouns >= crowd.nouns - {"other"}:
+        return e.Not(e.Among(e.Group((e.THIS, latest.things))))  # "destroy a Beast, then exhaust another Beast"
     if scope.home == "card":
         return e.Not(e.Among(e.THIS))
     if earlier := scope.recall(lambda mention: mention.kind == "card" and mention.pronoun):
@@ -165,11 +177,11 @@ def _related(head: Head, owner: e.Things | None, scope: Scope) -> crowds.Crowd:
         raise scope.stray(head.node)
     if owner is None and relation != "opponent":
         raise scope.dangling(head.node)
-    lone = not head.last.plural and not {"a", "an", "any", "each", "every"} & set(head.marks)
+    lone = not head.last.plural and head.number is None and not {*ARTICLES, "each", "every", "no"} & set(head.marks)
     if relation == "opponent" and lone and len(scope.vocabulary.players) > 2:
         message = f"{scope.quote(head.node)} could be any of several players"
         raise Mistake("ambiguous", message, head.node, 'Write "an opponent" or "each opponent".')
-    players = relation in ("opponent", "controller")
+    players = relation in ("opponent", "controller", "owner")
     related = e.Among(e.Related(relation, owner or scope.you))
     found = crowds.Crowd(players, (related,), plural=head.last.plural, random=bool(adjectives), proper=True)
     return _named(found)

@@ -6,20 +6,24 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from cardlang.compiler import crowds, defaults, quantities, terms
+from cardlang.compiler import crowds, defaults, quantities, subjects, terms
 from cardlang.compiler.clauses import Argument, Clause, fit
-from cardlang.compiler.phrases import sort_of
+from cardlang.compiler.phrases import plain, sort_of, unbounded
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import counter_verb
 from cardlang_engine.runtime.events import RESOLVE
 from cardlang_engine.runtime.movement import PRIMITIVES
 
 
 def not_events(vocabulary: Vocabulary) -> set[str]:
     """The built-in verbs that change things outright, and that nothing can respond to."""
-    return {name for name, verb in vocabulary.verbs.items() if not verb.block} - {*PRIMITIVES, RESOLVE}
+    return {name for name, verb in vocabulary.verbs.items() if not verb.block and verb.body is None} - {
+        *PRIMITIVES,
+        RESOLVE,
+    }
 
 
 def mention_of(crowd: crowds.Crowd, things: e.Things) -> Mention:
@@ -44,7 +48,7 @@ def role(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Role:
 def acts_itself(crowd: crowds.Crowd, signature: Signature, scope: Scope) -> bool:
     """Whether a subject is the one who acts, and not a card whose text makes something happen."""
     vocabulary = scope.vocabulary
-    if crowd.players or signature.doer:
+    if crowd.players or signature.doer or signature.body is not None:
         return True
     leaves = list(defaults.leaves(e.all_of(crowd.tests)))
     types = {leaf.name for leaf in leaves if isinstance(leaf, e.OfType)} | crowd.nouns
@@ -54,8 +58,17 @@ def acts_itself(crowd: crowds.Crowd, signature: Signature, scope: Scope) -> bool
     return bool(types & vocabulary.actor_types)
 
 
+def _of_counter(clause: Clause, word: Word, scope: Scope) -> Signature | None:
+    """To gain or lose so much of a counter is an event too."""
+    head = plain(unbounded(clause.object)[1], scope) if clause.object else None
+    gained = {"gain": True, "get": True, "take": True, "lose": False, "pay": False}.get(word.meaning.verb)
+    if gained is None or head is None or head.last is None or word.meaning.received:
+        return None
+    return scope.vocabulary.verbs.get(counter_verb(head.last.name, gained))
+
+
 def signatures(clause: Clause, scope: Scope) -> list[Signature]:
-    found = [scope.vocabulary.verbs[word.meaning.verb] for word in clause.verbs]
+    found = [_of_counter(clause, word, scope) or scope.vocabulary.verbs[word.meaning.verb] for word in clause.verbs]
     for word, signature in zip(clause.verbs, found, strict=True):
         if not signature.block and signature.name in not_events(scope.vocabulary):
             message = f"{scope.quote(word)} is not something that can be watched for, allowed or forbidden"
@@ -67,16 +80,36 @@ def signatures(clause: Clause, scope: Scope) -> list[Signature]:
 
 def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, past: bool = False) -> e.Pattern:
     """`subject` stands in for one that the clause does not give itself."""
+    if (
+        clause.passive
+        and clause.subject is not None
+        and clause.object is None
+        and sort_of(clause.subject, scope) == "amount"
+    ):
+        agent = next((one for one in clause.arguments if one.preposition == "by"), None)  # "harm is dealt by it"
+        others = tuple(argument for argument in clause.arguments if argument is not agent)
+        by = phrase(agent, scope) if agent else None
+        clause = evolve(clause, subject=by, object=clause.subject, arguments=others, helpers=())
     verbs = signatures(clause, scope)
     signature = verbs[0] if len(verbs) == 1 else evolve(verbs[0], parameters=verbs[0].parameters[:1])
-    if clause.passive and clause.object is not None:
+    receives = clause.passive or clause.received
+    if (
+        not receives
+        and clause.object is None
+        and signature.block
+        and signature.word in signature.block.items("Received as")
+    ):
+        raise scope.stray(clause.node)  # with no object, the verb is done to its subject
+    if receives and clause.object is not None and not signature.main:
         raise scope.stray(clause.object)
     given, extras = fit(signature, clause.object, clause.arguments, scope, ("by",) if clause.passive else ())
     refuse_misplaced(clause.object, signature, given, scope)
     if clause.subject is not None:
         subject = crowds.crowd(clause.subject, scope)
-    doer, first = (None, subject) if clause.passive else (subject, None)
-    if first is not None and not signature.parameters:
+    if subject is not None and scope.picking:
+        subject = subjects.picked(subject, clause.subject, scope)
+    doer, first = (None, subject) if receives else (subject, None)
+    if first is not None and (signature.main is None or given[signature.main] is not None):
         raise scope.stray(clause.node)
     usual = terms.usually(signature.block, scope.vocabulary)
 
@@ -95,15 +128,23 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
     with scope.having(actor=actor.name or (doer.known if doer and doer.players else None)):
         for index, (parameter, argument) in enumerate(zip(signature.parameters, given, strict=True)):
             node = clause.subject if argument is None else argument.value
-            if parameter.kind == "number" and not (index == 0 and first):
+            if parameter.kind == "number":
                 objects.append(quantities.role(signature, index, given, scope))
                 continue
-            crowd = first if index == 0 and first else argument and crowds.crowd(phrase(argument, scope), scope)
-            if crowd and parameter.kind != ("player" if crowd.players else "card"):
-                raise scope.misfit(node, f'a {parameter.kind}, which "{signature.name}" needs')
+            crowd = (
+                first
+                if index == signature.main and first
+                else argument and crowds.crowd(phrase(argument, scope), scope)
+            )
+            if crowd and parameter.kind != ("player" if crowd.players else "card") and not parameter.or_player:
+                raise scope.misfit(node, f'a {parameter.kind}, which "{signature.word}" needs')
+            if crowd and (scope.picking or crowd.aimed):
+                crowd = subjects.picked(crowd, node, scope)
+            elif crowd and parameter.or_player and crowd.test == e.ALWAYS:
+                crowd = crowd.narrowed(e.Among(crowd.things))
             objects.append(part(crowd, node) if crowd else e.Role())
     # "It" and "the card" mean the verb's own object, before any that a preposition brings in.
-    main = objects[0].name if objects and signature.parameters[0].kind != "number" else None
+    main = None if signature.main is None else objects[signature.main].name
     scope.mentions = tuple(sorted(scope.mentions, key=lambda mention: mention.things == main))
     return e.Pattern(tuple(sorted(verb.name for verb in verbs)), actor, source, tuple(objects))
 

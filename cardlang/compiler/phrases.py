@@ -14,7 +14,7 @@ from cardlang.sources.passages import Passage
 from cardlang.syntax.trees import Node, Word
 
 Sort = Literal["things", "amount", "place", "phase"]
-ARTICLES = ("a", "an", "any", "another")
+ARTICLES = ("a", "an", "any", "another", "target")
 _RANKING = {"highest", "lowest"}
 POSSESSIVES = ("your", "their", "its")
 
@@ -67,17 +67,21 @@ def head_of(node: Node, scope: Scope) -> Head:
         elif child.type == "DETERMINER" and child.meaning not in head.marks:
             head = evolve(head, marks=(*head.marks, child.meaning))
         elif child.type == "OR_MORE" and head.number is not None and head.or_more is None:
-            head = evolve(head, or_more=">=" if child.meaning.split()[1] in ("more", "higher", "greater") else "<=")
-        elif child.type in ("NUMBER", "DICE", "THAT_MANY") and head.number is None:
+            head = evolve(head, or_more=direction(child))
+        elif child.type in ("NUMBER", "DICE", "THAT_MANY", "RANGE", "SLASHED") and head.number is None:
             head = evolve(head, number=child)
         else:
             raise scope.stray(child)
     return head
 
 
+def direction(word: Word) -> str:
+    return ">=" if word.meaning.split()[1] in ("more", "higher", "greater") else "<="
+
+
 def joiner_of(joiners: list[Word], scope: Scope) -> str:
     """Whether a list is joined by "and" or by "or". Commas alone mean "and"."""
-    said = {word.meaning.removeprefix(",").strip() for word in joiners} - {""}
+    said = {word.meaning.removeprefix(",").removeprefix("and/").strip() for word in joiners} - {""}
     if len(said) > 1:
         raise scope.stray(joiners, 'One list cannot mix "and" with "or".', weak=False)
     return said.pop() if said else "and" if joiners else "or"
@@ -131,8 +135,8 @@ def sort_of(node: Node, scope: Scope) -> Sort:
     if noun is None:
         if node.data == "part_of":  # "the highest of 2d6"
             return "amount" if _RANKING & set(head.marks) and sort_of(node.children[1], scope) == "amount" else "things"
-        return "amount" if head.number is not None and "top" not in head.marks else "things"
-    if named := scope.recall(lambda mention: mention.label == noun.name):
+        return "amount" if head.number is not None and not {"top", "target"} & set(head.marks) else "things"
+    if head.marks[:1] in (("the",), ("that",)) and (named := scope.recall(lambda m: m.label == noun.name)):
         return "place" if named.kind == "place" else "things" if named.kind in ("card", "player") else "amount"
     if noun.kind == "zone":
         return "place"
@@ -140,5 +144,9 @@ def sort_of(node: Node, scope: Scope) -> Sort:
         return "phase"
     if noun.kind == "term":
         return "amount" if isinstance(terms.term(noun.name, scope.vocabulary), terms.NumberTerm) else "things"
-    numeric = head.is_word("roll", "result", "number", "die", "success", "failure", "test")
-    return "amount" if numeric or noun.kind in ("measure", "level", "unit", "die", "test") else "things"
+    numeric = head.is_word("roll", "result", "number", "amount", "die", "success", "failure", "test")
+    return (
+        "amount"
+        if numeric or noun.kind in ("measure", "level", "unit", "die", "test", "shorthand", "scale")
+        else "things"
+    )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from cardlang.compiler import references
+from cardlang.compiler.builtins import BACK
 from cardlang.compiler.phrases import POSSESSIVES, Head, plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node, Word
@@ -28,8 +29,10 @@ def _zones(head: Head, scope: Scope) -> list[Zone]:
     return zones
 
 
-def _owner(head: Head, zone: Zone, scope: Scope) -> e.Things | None:
-    owner = references.owner(head, scope, "player" if zone.holder in (None, EACH_PLAYER) else "holder")
+def _owner(head: Head, zone: Zone, scope: Scope, single: bool = False) -> e.Things | None:
+    owner = references.owner(head, scope, "player" if zone.holder in (None, EACH_PLAYER) else "holder", single)
+    if zone.holder is None and scope.standard:
+        return None
     if owner is not None and zone.holder is None:
         hint = f'Write "the {zone.name}".'
         raise Mistake("wrong-kind", f"The {zone.name} is shared, and belongs to nobody", head.node, hint)
@@ -38,6 +41,11 @@ def _owner(head: Head, zone: Zone, scope: Scope) -> e.Things | None:
 
 def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:
     """That a card is in one of these places. A bare hand or deck is the actor's; other zones, anyone's."""
+    if heads[0].pronoun in ("it", "them") and len(heads) == 1 and preposition != "on":
+        shown = scope.recall(lambda mention: mention.plural and mention.kind == "card")
+        if shown is None or (heads[0].pronoun == "it" and shown.origin is None):
+            raise scope.dangling(heads[0].node)
+        return references.still_there(shown, scope)
     if preposition == "on top of" and len(heads) == 1:
         return e.Among(e.Top(1, place_of(heads[0], scope)))
     found: list[tuple[str, e.Things | None]] = []
@@ -71,9 +79,7 @@ def place_of(head: Head, scope: Scope) -> e.Place:
     zone, *others = _zones(head, scope)
     if others or set(head.marks) & set(_EVERY) or (head.last and head.last.plural):
         raise scope.misfit(head.node, "one particular place")
-    owner = _owner(head, zone, scope)
-    if isinstance(owner, e.Select) and owner.test == e.ALWAYS:
-        raise Mistake("ambiguous", f"{scope.quote(head.node)} is several places", head.node, "Say whose you mean.")
+    owner = _owner(head, zone, scope, single=True)
     return own_place(zone, scope) if owner is None else e.Place(zone.name, owner)
 
 
@@ -83,6 +89,11 @@ def own_place(zone: Zone, scope: Scope) -> e.Place:
 
 def destination(node: Node | Word, scope: Scope) -> e.Place | e.Ref:
     """A place that a verb takes: a zone, or the place that this verb was itself given."""
+    if isinstance(node, Word) and node.meaning in BACK:
+        found = scope.recall(lambda mention: mention.origin is not None)
+        if found is None or found.origin is None:
+            raise scope.dangling(node)
+        return evolve(found.origin, bottom=node.meaning == "on the bottom")
     if isinstance(node, Word):
         return own_place(scope.vocabulary.zones[node.meaning], scope)
     head = plain(node, scope)

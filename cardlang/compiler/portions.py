@@ -16,6 +16,8 @@ def portion(node: Node, scope: Scope, *kinds: str) -> tuple[Word, e.Amount] | No
         return None
     inner, up = amounts.rounding(inner) if "half" in bounds else (inner, False)
     head, posts = head_of(inner.children[0], scope), inner.children[1:]
+    if head.number is not None and [getattr(post.children[0], "meaning", None) for post in posts] == ["more"]:
+        posts = []
     noun = head.last
     if noun is None or (noun.name if noun.kind == "word" else noun.kind) not in (kinds or ("measure",)):
         return None

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, defaults, references
-from cardlang.compiler.phrases import Head, head_of, listed, sort_of, unbounded, without
+from cardlang.compiler import amounts, crowds, defaults, references, relatives
+from cardlang.compiler.phrases import Head, direction, head_of, listed, plain, sort_of, unbounded, without
 from cardlang.compiler.scope import Scope
-from cardlang.syntax.trees import Node
+from cardlang.compiler.vocabulary import Noun
+from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Change
 from cardlang_engine.rulebook import IN_PLAY
 
 _SUPERLATIVES = {"highest": True, "most": True, "lowest": False, "fewest": False, "least": False}
-_COMPARATIVES: dict[str, e.Comparison] = {"more": ">", "fewer": "<", "less": "<"}
+_COMPARATIVES: dict[tuple[str, ...], e.Comparison] = {
+    ("more", "than"): ">",
+    ("fewer", "than"): "<",
+    ("less", "than"): "<",
+    ("the", "same", "as"): "==",
+}
 
 
 def has(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test:
@@ -26,9 +33,19 @@ def claims(holder: crowds.Crowd, node: Node, scope: Scope) -> list[e.Test]:
         return [e.Matches(holder.things, e.Among(e.Extreme(peers, each, *best)))]
     if compared := _comparative(holder, node, scope):
         return [compared]
+    if node.data == "measured" and node.children[0].meaning.kind == "keyword":
+        raise scope.stray(node, "A text can ask whether a card has a keyword, but not for its number.", weak=False)
+    head = plain(node, scope)
+    if head and head.words and all(word.meaning.kind == "keyword" for word in head.words):
+        return [
+            e.Matches(
+                holder.things,
+                (e.all_of if head.joiner == "and" else e.any_of)(one.test for one in crowds.crowds(node, scope)[1]),
+            )
+        ]
     if sort_of(node, scope) == "amount":
         joiner, items = listed(node, scope)
-        found = [_measured(holder, item, scope) for item in items]
+        found = [measured(holder, item, scope) for item in items]
     else:
         with scope.having(actor=holder.things):
             joiner, owned = crowds.crowds(node, scope)
@@ -52,25 +69,52 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
 
 def _held(holder: crowds.Crowd, crowd: crowds.Crowd, scope: Scope) -> crowds.Crowd:
     """A player has the cards in their zones. A card has those too, or else what is attached to it."""
-    if (
-        holder.players
-        or defaults.zones_in(defaults.placed(crowd, scope).tests) - {IN_PLAY}
-        or defaults.zones_in(crowd.tests)
-    ):
+    if holder.players:
+        return defaults.placed(relatives.held(crowd, holder.things, None, scope), scope)
+    if defaults.zones_in(defaults.placed(crowd, scope).tests) - {IN_PLAY} or defaults.zones_in(crowd.tests):
         return defaults.placed(crowd.narrowed(e.HeldBy(holder.things)), scope)
     return crowd.narrowed(e.Among(e.Related("attachment", holder.things)))
 
 
-def _measured(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test:
+def valued(holder: crowds.Crowd, verb: str, node: Node, scope: Scope) -> e.Test:
+    """ "Costing up to 4", "worth 2 or more points"."""
+    if verb not in scope.vocabulary.stat_verbs:
+        return has(holder, node, scope)
+    if holder.players:
+        raise scope.stray(node)
+    return amounts.compared(e.Measure(scope.vocabulary.stat_verbs[verb], holder.things), node, scope)
+
+
+def measured(holder: crowds.Crowd | None, node: Node, scope: Scope) -> e.Test:
+    """That a card, a player or else the game has so much of a measure."""
+    of, players = (holder.things, holder.players) if holder else (None, None)
     if node.data == "measured":
         stat, limit = node.children
-        return amounts.compared(amounts.measure(stat, holder.things, holder.players, scope), limit, scope)
+        return amounts.compared(amounts.measure(stat, of, players, scope), limit, scope)
     bounds, inner = unbounded(node)
+    last, or_more = inner.children[-1], None
+    if inner.data == "described" and last.data == "or_more":
+        inner, or_more = Node("described", inner.children[:-1]), direction(last.children[0])
+    if inner.data == "described" and last.data == "near" and last.children[0].meaning == "on":  # "a wound on it"
+        bearer = plain(last.children[1], scope)
+        inner = Node("described", inner.children[:-1]) if bearer and bearer.pronoun in ("it", "them") else inner
+    if (
+        inner.data == "part_of"
+        and (named := plain(Node("described", inner.children[:1]), scope))
+        and named.last
+        and not bounds
+    ):
+        named.only(scope, "a", "an")  # "a cost of 3 or less"
+        return amounts.compared(amounts.measure(named.words[0], of, players, scope), last, scope)
     head = head_of(inner.children[0], scope) if inner.data == "described" and len(inner.children) == 1 else None
+    if head and head.number and not head.words and isinstance(scope.last, Change):  # "if it has 3 or more"
+        unsaid = Word("NOUN", Noun("measure", scope.last.counter), "", head.number.start, head.number.end)
+        head = evolve(head, alternatives=((unsaid,),))
     if head is None or head.last is None or head.owner:
         raise scope.stray(node)
+    head = evolve(head, or_more=head.or_more or or_more)
     head.only(scope, "a", "an", "any", "no", number=True)
-    value = amounts.measure(head.words[0], holder.things, holder.players, scope)
+    value = amounts.measure(head.words[0], of, players, scope)
     if head.number is None and not bounds:
         return e.Compare(value, "<=", 0) if "no" in head.marks else e.Compare(value, ">=", 1)
     if head.number is None or head.marks:
@@ -105,11 +149,25 @@ def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | Non
     if node.data != "described" or node.children[-1].data != "than":
         return None
     head, (*posts, than) = head_of(node.children[0], scope), node.children[1:]
-    if len(head.marks) != 1 or head.marks[0] not in _COMPARATIVES or head.number or not head.alternatives:
+    comparison = _COMPARATIVES.get((*head.marks, than.children[0].meaning))
+    if comparison is None or head.number or not head.alternatives:
         raise scope.stray(node)
-    bare = without(node, set(head.marks), posts)
-    rival = defaults.placed(crowds.crowd(than.children[0], scope), scope)
-    if rival.indefinite or rival.plural or rival.players != holder.players:
-        raise scope.misfit(than.children[0], "one particular card or player to compare with", weak=True)
-    mine, theirs = (_extent(one, head, bare, scope) for one in (holder, rival))
-    return e.compare(mine, _COMPARATIVES[head.marks[0]], theirs)
+    bare, other = without(node, set(head.marks), posts), than.children[1]
+    mine = _extent(holder, head, bare, scope)
+    if sort_of(other, scope) == "amount":
+        return e.compare(mine, comparison, amounts.amount(other, scope))
+    rival = defaults.placed(crowds.crowd(other, scope), scope)
+    if rival.players != holder.players or rival.extent in ("count", "no"):
+        raise scope.misfit(other, "a card or player to compare with", weak=True)
+    if not (rival.indefinite or rival.plural):
+        return e.compare(mine, comparison, _extent(rival, head, bare, scope))
+    each = scope.fresh("they" if rival.players else "it")
+    theirs = _extent(crowds.Crowd(rival.players, known=each), head, bare, scope)
+    return quantified(each, rival, e.compare(mine, comparison, theirs), scope)
+
+
+def quantified(each: e.Ref, crowd: crowds.Crowd, condition: e.Test, scope: Scope) -> e.Test:
+    """That a condition holds of some, all or none of a crowd, as its words say."""
+    if crowd.plural and not crowd.indefinite and crowd.extent != "no":
+        return e.Compare(e.Count(crowd.narrowed(e.Such(each, e.negate(condition))).things), "<=", 0)
+    return counted(crowd.narrowed(e.Such(each, condition)), scope)

@@ -6,71 +6,27 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import acts, counters, crowds, periods, places, references, rolls
-from cardlang.compiler.clauses import Clause, misused, require_parts
-from cardlang.compiler.phrases import head_of, listed, plain, sort_of, unbounded
-from cardlang.compiler.scope import Scope
-from cardlang.compiler.vocabulary import Signature, Vocabulary
-from cardlang.syntax.lexicon import BUILT_IN
+from cardlang.compiler import (
+    acts,
+    counters,
+    crowds,
+    patterns,
+    periods,
+    places,
+    prevention,
+    quantities,
+    references,
+    rolls,
+)
+from cardlang.compiler.builtins import CONTEXTUAL, SYNONYMS
+from cardlang.compiler.clauses import Clause, gift_of, misused, require_parts
+from cardlang.compiler.phrases import head_of, listed, plain, quoted, sort_of, unbounded
+from cardlang.compiler.portions import portion
+from cardlang.compiler.scope import Mention, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import Kind, Parameter
-
-# Primitives that are events like any game's verb: their parameters, each with its preposition.
-EVENTS: dict[str, tuple[tuple[Kind, str | None], ...]] = {
-    "move": (("card", None), ("place", "to")),
-    "shuffle": (("place", None),),
-    "reveal": (("card", None),),
-    "look at": (("card", None),),
-    "attach": (("card", None), ("card", "to")),
-    "detach": (("card", None),),
-    "choose": (("card", None),),
-    "choose player": (("player", None),),
-    "resolve": (("card", None),),
-    "affect": (("player", None),),
-}
-_SYNONYMS = {
-    "put": "move",
-    "place": "move",
-    "look through": "look at",
-    "remove": "subtract",
-    "reduce": "decrease",
-    "lower": "decrease",
-    "raise": "increase",
-    "reroll": "re-roll",
-    "make": "take",
-}
-_PASTS = {
-    "put": "put",
-    "choose": "chosen",
-    "set": "set",
-    "get": "got",
-    "lose": "lost",
-    "win": "won",
-    "take": "taken",
-    "make": "made",
-    "show": "shown",
-    "become": "become",
-    "begin": "begun",
-    "go first": "gone first",
-    "go next": "gone next",
-    "take turns": "taken turns",
-}
-# These have no instruction of their own. A standing sentence, a loop or a ruling gives them meaning.
-_CONTEXTUAL = ("count as", "take turns", "repeat", "decline", "show", "match", "succeed", "fail", "stall")
-
-
-def declare(vocabulary: Vocabulary) -> None:
-    """Adds each primitive that the game has not defined for itself."""
-    for name in dict.fromkeys((*EVENTS, *_COMPILERS, *_CONTEXTUAL)):
-        if name not in vocabulary.verbs:
-            parameters = (Parameter(e.Ref(n), *rest) for n, rest in enumerate(EVENTS.get(name, ()), 3))
-            vocabulary.verbs[name] = Signature(name, tuple(parameters))
-            if name != "choose player":
-                vocabulary.add_verb(name, name, BUILT_IN, pasts=(_PASTS[name],) if name in _PASTS else ())
-    for word, name in _SYNONYMS.items():
-        vocabulary.add_verb(word, name, BUILT_IN, pasts=(_PASTS[word],) if word in _PASTS else ())
+from cardlang_engine.rulebook import NAME
 
 
 def builtin(clause: Clause, scope: Scope) -> str | None:
@@ -78,35 +34,115 @@ def builtin(clause: Clause, scope: Scope) -> str | None:
     signature = scope.vocabulary.verbs.get(clause.verb or "")
     if signature is None or signature.block is None:
         return clause.verb
-    for_cards = [parameter.kind for parameter in signature.parameters[:1]] == ["card"]
-    name = _SYNONYMS.get(signature.name, signature.name)
-    return name if for_cards and name in _COMPILERS and _is_portion(clause.object, scope) else None
+    for_cards = [parameter.kind for parameter in signature.parameters[:1]] == ["card"] and not clause.received
+    name = SYNONYMS.get(signature.name, signature.name)
+    second = next((argument.value for argument in clause.arguments if argument.preposition == "second"), None)
+    given = second if isinstance(second, Node) else clause.object
+    return name if for_cards and name in _COMPILERS and _is_no_card(given, scope) else None
 
 
-def _is_portion(node: Node | None, scope: Scope) -> bool:
+def _is_no_card(node: Node | None, scope: Scope) -> bool:
+    """Whether a phrase is so much of something, a keyword or a quoted text."""
     inner = unbounded(listed(node, scope)[1][0])[1] if node else None
-    if inner is None or sort_of(inner, scope) != "amount":
-        return False
-    return inner.data != "described" or bool(head_of(inner.children[0], scope).words)
+    if inner is None or quoted(inner) or inner.data != "described":
+        return inner is not None and (bool(quoted(inner)) or sort_of(inner, scope) == "amount")
+    head = head_of(inner.children[0], scope)
+    if head.last is None:
+        return head.number is not None and (head.number.type == "SLASHED" or isinstance(scope.last, i.Change))
+    return head.last.kind == "keyword" or sort_of(inner, scope) == "amount"
 
 
 def instruction(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     name = builtin(clause, scope)
     if name in _COMPILERS:
-        return _COMPILERS[name](evolve(clause, meant=name), actor, scope)
-    if name in _CONTEXTUAL:
+        scope.last = _COMPILERS[name](evolve(clause, meant=name), actor, scope)
+    elif name in CONTEXTUAL or name in scope.vocabulary.stat_verbs:
         raise scope.stray(clause.node)
-    return acts.act(clause, scope.vocabulary.verbs[clause.verb or ""], actor, scope)
+    else:
+        scope.last = acts.act(clause, scope.vocabulary.verbs[clause.verb or ""], actor, scope)
+    return scope.last
 
 
 def _choose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    node = clause.object
+    node, verbs = clause.object, scope.vocabulary.verbs
+    head = plain(node, scope) if node else None
+    if head and head.last and head.last.kind == "scale" and not clause.arguments:
+        assert node is not None
+        return quantities.choice(node, actor, scope)
+    if clause.verb == NAME:
+        return _name(clause, actor, scope)
     players = node and sort_of(node, scope) == "things" and crowds.crowds(node, scope.branch())[1][0].players
-    return acts.act(clause, scope.vocabulary.verbs["choose player" if players else "choose"], actor, scope)
+    return acts.act(clause, verbs["choose player" if players else "choose"], actor, scope)
+
+
+def _name(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    node, _ = require_parts(clause, scope, "name a card")
+    crowd, result = crowds.crowd(node, scope), scope.fresh("the named card")
+    if crowd.players or crowd.extent != "a" or crowd.random:
+        raise scope.stray(node)
+    scope.mention(Mention(result, "card", nouns=crowd.nouns, verb=NAME))
+    return i.Act(NAME, actor, (e.Pick(crowd.narrowed(e.Among(e.Names())).things),), result)
+
+
+def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """ "Put" also puts counters on cards, and puts cards back where they were found."""
+    if _is_no_card(clause.object, scope):
+        return counters.add(clause, actor, scope)
+    return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
+
+
+def _subtract(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """ "Remove it from the game" is a move."""
+    if [argument.preposition for argument in clause.arguments] == ["place"]:
+        return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
+    return counters.add(clause, actor, scope)
+
+
+def _set(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """ "Set it aside" is the verb "set aside"."""
+    place = clause.arguments[0].value if len(clause.arguments) == 1 else None
+    if isinstance(place, Word) and (verb := scope.vocabulary.verbs.get(f"set {place.text.casefold()}")):
+        return acts.act(evolve(clause, arguments=()), verb, actor, scope)
+    return counters.set_to(clause, actor, scope)
+
+
+def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """Giving a counter hands it over, where the giver is a player who has such counters too."""
+    receiver, gift = gift_of(clause, scope)
+    crowd = crowds.crowd(receiver, scope)
+    holder = references.chosen(crowd, scope, receiver)
+    getting = counters.gain(evolve(clause, object=gift, arguments=(), meant="gain"), holder, scope)
+    references.remember(crowd, holder, scope)
+    if not crowd.players:
+        return getting
+    if not isinstance(getting, i.Change) or crowd.plural:
+        raise scope.stray(clause.node, "Say who loses it, if anyone does, and who gains it.", weak=False)
+    handed = e.Arithmetic("at most", getting.amount, e.Measure(getting.counter, actor))
+    amount = scope.noted(handed)
+    return i.sequence(
+        [i.Change(getting.counter, actor, "add", e.calculate("times", amount, -1)), evolve(getting, amount=amount)]
+    )
+
+
+def _search(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    node, wanted = require_parts(clause, scope, example := "search your deck for a card", "for")
+    if wanted is None:
+        raise misused(clause, scope, example)
+    pile, result = places.location_of(node, scope), scope.fresh("it")
+    crowd = crowds.crowd(patterns.phrase(wanted, scope), scope).narrowed(pile)
+    if crowd.players or not (crowd.indefinite or crowd.proper):
+        raise scope.misfit(wanted.value, "a card to look for")
+    scope.mention(evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb="choose"))
+    looking = i.Act("look at", actor, (e.Select(pile),))
+    return i.sequence(
+        [looking, i.Act("choose", actor, (e.Pick(crowd.things, crowd.least, crowd.most, crowd.random),), result)]
+    )
 
 
 def _shuffle(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    verbs = scope.vocabulary.verbs
+    verbs, deck = scope.vocabulary.verbs, scope.vocabulary.zones.get("deck")
+    if clause.object is None and not clause.arguments and deck is not None:
+        return i.Act("shuffle", actor, (places.own_place(deck, scope),))
     _, into = require_parts(clause, scope, "shuffle it into your deck", "into")
     if into is None:
         return acts.act(clause, verbs["shuffle"], actor, scope)
@@ -148,6 +184,12 @@ def _become(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _alone(clause: Clause, scope: Scope, example: str) -> None:
     if clause.object is not None or clause.arguments:
         raise misused(clause, scope, example)
+
+
+def _take(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """To take a test, or to take so much of a counter."""
+    of_counter = clause.object is not None and portion(clause.object, scope.branch()) is not None
+    return counters.gain(evolve(clause, meant="gain"), actor, scope) if of_counter else rolls.roll(clause, actor, scope)
 
 
 def _lose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
@@ -205,6 +247,12 @@ def impersonal(clause: Clause, scope: Scope) -> i.Instruction | None:
 
 _COMPILERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "choose": _choose,
+    NAME: _choose,
+    "move": _move,
+    "give": _give,
+    "search": _search,
+    "prevent": prevention.prevent,
+    "pay": counters.gain,
     "shuffle": _shuffle,
     "turn": _turn,
     "become": _become,
@@ -212,12 +260,12 @@ _COMPILERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "gain": counters.gain,
     "lose": _lose,
     "add": counters.add,
-    "subtract": counters.add,
+    "subtract": _subtract,
     "increase": counters.increase,
     "decrease": counters.increase,
-    "set": counters.set_to,
+    "set": _set,
     "roll": rolls.roll,
-    "take": rolls.roll,
+    "take": _take,
     "re-roll": rolls.reroll,
     "pass": _pass,
     "win": _win,

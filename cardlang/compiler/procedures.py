@@ -11,6 +11,7 @@ from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import STANDARD
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -20,19 +21,23 @@ from cardlang_engine.rulebook import Phase, Verb
 
 def compile_verb(signature: Signature, vocabulary: Vocabulary) -> Verb:
     block = signature.block
-    verb = Verb(signature.name, signature.parameters, None, e.ALWAYS, signature.needs_permission, bool(signature.doer))
+    verb = Verb(
+        signature.name, signature.parameters, signature.body, e.ALWAYS, signature.needs_permission, bool(signature.doer)
+    )
     if block is None:
         return verb
 
     def scope(passage: Passage) -> Scope:
         names = [parameter.name.label.removeprefix("the ") for parameter in signature.parameters]
         found = texts.scope_for(passage, vocabulary, "verb", names)
+        found.standard = block.layer == STANDARD
         acts.mention_parameters(signature, found)
         return found
 
     verb = evolve(verb, body=i.NOTHING, roles=signature.roles, tell=block.text("Tell"))
     with reporting(vocabulary.problems):
-        terms.usually(block, vocabulary)
+        for index in range(block.text("Usually").count(";") + 1):
+            terms.usually(block, vocabulary, index)
     with reporting(vocabulary.problems):
         if block.kind == "Table":
             verb = evolve(verb, body=tables.effects(block, vocabulary))

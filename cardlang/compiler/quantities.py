@@ -11,6 +11,7 @@ from cardlang.compiler.portions import portion
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Signature
 from cardlang.syntax.trees import Node
+from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 
 
@@ -20,8 +21,32 @@ def _counts_levels(signature: Signature, index: int) -> bool:
     return bool(following and following[0].levels and following[0].preposition is None)
 
 
-def _value(signature: Signature, index: int, node: Node, scope: Scope) -> dict[int, e.Amount]:
+def _any_level(node: Node, scope: Scope) -> e.Pick | None:
+    """ "A colour", "a random colour"."""
+    head = plain(node, scope)
+    if head is None or head.last is None or head.last.kind != "scale" or head.marks not in (("a",), ("an",), ("any",)):
+        return None
+    random = head.words[0].meaning.name == "random"
+    head.only(scope, *head.marks, nouns=1 + random)
+    return e.Pick(e.Levels(head.last.name, len(scope.vocabulary.scales[head.last.name]) - 1), random=random)
+
+
+def choice(node: Node, actor: e.Things, scope: Scope) -> i.Act:
+    pick = _any_level(node, scope)
+    if pick is None or not isinstance(pick.among, e.Levels):
+        raise scope.stray(node)
+    scale, result = pick.among.scale, scope.fresh(f"that {pick.among.scale}")
+    scope.mention(Mention(result, "number", label=scale, levels=scope.vocabulary.scales[scale], verb="choose"))
+    return i.Act(f"choose {scale}", actor, (pick,), result)
+
+
+def _value(signature: Signature, index: int, node: Node, scope: Scope) -> dict[int, e.Value]:
     parameter = signature.parameters[index]
+    if parameter.levels and (open_ended := _any_level(node, scope)):
+        if not open_ended.random:
+            return {index: open_ended}
+        scope.prelude += (drawn := choice(node, scope.actor or scope.you, scope),)
+        return {index: drawn.result or 0}
     if _counts_levels(signature, index):
         if found := portion(node, scope, "level"):
             with scope.having(levels=signature.parameters[index + 1].levels):
@@ -38,14 +63,16 @@ def _value(signature: Signature, index: int, node: Node, scope: Scope) -> dict[i
     raise Mistake("wrong-kind", message, node, usage(signature), weak=True)
 
 
-def values(signature: Signature, given: Sequence[Argument | None], scope: Scope) -> dict[int, e.Amount]:
+def values(signature: Signature, given: Sequence[Argument | None], scope: Scope) -> dict[int, e.Value]:
     """Each number that an instruction gives, or that its scale's `Usually` fills in, by its place."""
-    found: dict[int, e.Amount] = {}
+    found: dict[int, e.Value] = {}
     for index, (parameter, argument) in enumerate(zip(signature.parameters, given, strict=True)):
         if parameter.kind == "number" and argument is not None:
             found |= _value(signature, index, patterns.phrase(argument, scope), scope)
         elif rank := scope.vocabulary.usual_levels.get(parameter.levels):
             found.setdefault(index, e.Level(parameter.levels[rank], rank))
+        if parameter.unit and isinstance(value := found.get(index), e.Amount) and scope.home == "card":
+            scope.mention(Mention(e.YOU, "number", nouns=frozenset([parameter.unit]), value=value))
     return found
 
 
@@ -54,7 +81,10 @@ def role(signature: Signature, index: int, given: Sequence[Argument | None], sco
     parameter, name = signature.parameters[index], scope.fresh("that many")
     is_level = index > 0 and _counts_levels(signature, index - 1)
     argument = given[index - is_level]
-    scope.mention(Mention(name, "place" if parameter.levels else "number", levels=parameter.levels, pronoun=False))
+    nouns = frozenset(filter(None, [parameter.unit]))
+    scope.mention(
+        Mention(name, "place" if parameter.levels else "number", nouns=nouns, levels=parameter.levels, pronoun=False)
+    )
     if argument is None:
         return e.Role(None, name)
     node = patterns.phrase(argument, scope)

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from cardlang.compiler import crowds, defaults, places
 from cardlang.compiler.phrases import POSSESSIVES, Head, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
+from cardlang_engine.rulebook import NAME
 
+_SHOWING = ("look at", "reveal", "draw")
 _POINTING = {"the", "that", "those", "these"}
 
 
 def _of(mention: Mention) -> crowds.Crowd:
-    return crowds.Crowd(mention.kind == "player", known=mention.things, plural=mention.plural, nouns=mention.nouns)
+    if mention.verb == NAME:  # a named card is any card of that name
+        return crowds.Crowd(tests=(e.Namesake(mention.things),), nouns=mention.nouns, proper=True)
+    players = mention.kind == "player"
+    return crowds.Crowd(
+        players, known=mention.things, plural=mention.plural, nouns=mention.nouns, origin=mention.origin
+    )
 
 
 def _is_thing(mention: Mention) -> bool:
@@ -30,14 +39,14 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
         return None
     if head.owner is not None or head.number is not None:
         return None
-    if head.is_word("rest"):
-        return _rest(head, scope)
     names, the = [word.meaning.name for word in head.words], head.marks == ("the",)
     if the and (named := scope.recall(lambda m: _is_thing(m) and m.label == " ".join(names))):
         return _of(named)
     if head.last and head.last.kind == "role" and len(names) == 1:
         nouns = frozenset([*names, *scope.vocabulary.actor_types])
         return crowds.Crowd(scope.vocabulary.roles[names[0]], known=e.Involved(names[0]), nouns=nouns)
+    if head.is_word("rest", "others") or ("other" in names and the and group(scope) and scope.home == "card"):
+        return rest(head, scope)
     if the and qualified:
         return None
     assert head.last is not None
@@ -46,16 +55,33 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
     # A player's title stays with whoever holds it, and is not for whoever was last mentioned.
     if (earlier := scope.recall(fits)) and not (the and earlier.kind == "player" and not head.is_word("player")):
         return _of(earlier)
+    # "That Beast" may be a card that was only called "a card". "That player" may be whoever a card is with.
+    if not the and (
+        earlier := scope.recall(lambda m: _is_thing(m) and m.pronoun and m.plural == plural and _could_be(m, head))
+    ):
+        return _of(earlier)
     if not the:
         raise scope.dangling(head.node)
-    group = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb)
-    if group and plural and head.last.kind in ("type", "card"):
-        return crowds.describe(head, scope)[0].narrowed(e.Among(group.things))
+    several = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb)
+    if several and plural and head.last.kind in ("type", "card"):
+        return evolve(crowds.describe(head, scope)[0].narrowed(e.Among(several.things)), origin=several.origin)
     return None
 
 
+def _could_be(mention: Mention, head: Head) -> bool:
+    """Whether "that ..." can mean something that was spoken of in other words."""
+    noun = head.last
+    if noun is None or len(head.words) > 1:
+        return False
+    if mention.kind == "player":
+        return head.is_word("opponent")
+    return noun.kind == "type" and (mention.nouns <= {"card"} or mention.verb is not None or mention.things != e.THIS)
+
+
 def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
-    if head.pronoun == "you" and scope.home != "ruling":
+    if head.pronoun in ("itself", "themselves") and (doer := scope.loose_ends.get("doer") or scope.actor):
+        return crowds.Crowd(are_players(doer, scope), known=doer)
+    if head.pronoun in ("you", "yourself") and scope.home != "ruling":
         return crowds.Crowd(True, known=scope.you, nouns=frozenset(["player"]))
     if head.pronoun == "yours":
         return crowds.Crowd(tests=(e.HeldBy(scope.you),), extent="bare", plural=True)
@@ -66,7 +92,15 @@ def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
     elif head.pronoun == "they":
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "player") or _cards(scope)
     elif head.pronoun == "them":
-        earlier = _cards(scope) or scope.recall(lambda m: m.pronoun and m.kind == "player")
+        earlier = scope.recall(lambda m: m.pronoun and (m.kind == "player" or m.plural) and m.things != scope.actor)
+        latest = _cards(scope)
+        if earlier and latest and latest.verb is None and scope.recall(lambda m: m.pronoun and m.kind == "player"):
+            raise Mistake(
+                "ambiguous",
+                f"{scope.quote(head.node)} could be the cards or the player",
+                head.node,
+                'Write "those cards" or "that player".',
+            )
     if earlier is None:
         raise scope.dangling(head.node)
     return _of(earlier)
@@ -89,19 +123,49 @@ def _this(head: Head, scope: Scope) -> crowds.Crowd:
     return _of(mention)
 
 
-def _rest(head: Head, scope: Scope) -> crowds.Crowd:
-    """The last cards that were looked at or revealed together, less those dealt with since."""
-    head.only(scope, "the")
-    acts = [mention for mention in scope.mentions if mention.kind == "card" and mention.verb]
-    groups = [n for n, mention in enumerate(acts[:-1]) if mention.plural and mention.verb in ("look at", "reveal")]
-    if not groups:
+def still_there(shown: Mention, scope: Scope) -> e.Test:
+    """Those of some cards that were looked at, revealed or drawn together which have not been dealt with since."""
+    later = scope.mentions[scope.mentions.index(shown) + 1 :] if shown.plural and shown.verb in _SHOWING else ()
+    taken = [m.things for m in later if m.kind == "card" and m.verb and m.verb not in (*_SHOWING, NAME)]
+    return e.all_of([e.Among(shown.things), *(e.Not(e.Among(things)) for things in taken)])
+
+
+def group(scope: Scope) -> crowds.Crowd | None:
+    shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
+    if shown is None:
+        return None
+    tests = e.conjuncts(still_there(shown, scope))
+    return crowds.Crowd(tests=tests, extent="all", plural=True, nouns=frozenset(["card"]), origin=shown.origin)
+
+
+def rest(head: Head, scope: Scope) -> crowds.Crowd:
+    head.only(scope, "the", nouns=None)
+    found = group(scope)
+    general = all(word.meaning.kind in ("word", "done") for word in head.words)
+    if found is None or len(found.tests) < 2 or not general:
         raise scope.dangling(head.node)
-    group, *taken = acts[groups[-1] :]
-    tests: tuple[e.Test, ...] = (e.Among(group.things), *(e.Not(e.Among(mention.things)) for mention in taken))
-    return crowds.Crowd(tests=tests, extent="all", plural=True, nouns=frozenset(["card"]))
+    return found
 
 
-def owner(head: Head, scope: Scope, of: str = "player") -> e.Things | None:
+def one_of(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Things:
+    """Whose value or place is meant. In a condition, "a player's" is any one's; elsewhere it is chosen."""
+    open_ended = crowd.indefinite or crowd.extent in ("all", "no")
+    if open_ended and scope.quantifiers is not None:
+        each = scope.fresh("they" if crowd.players else "it")
+        scope.quantifiers += ((each, defaults.placed(crowd, scope)),)
+        return each
+    if open_ended and not (crowd.indefinite and crowd.most == 1):
+        raise Mistake(
+            "ambiguous", f"{scope.quote(node)} is several", node, 'Write "For each ...", or "the total ... of".'
+        )
+    if not crowd.indefinite:
+        return everyone_in(crowd, scope)
+    things = chosen(crowd, scope, node)
+    remember(crowd, things, scope)
+    return things
+
+
+def owner(head: Head, scope: Scope, of: str = "player", single: bool = False) -> e.Things | None:
     """Whoever a possessive in the head names. `of` says what "their" would best mean."""
     marks = [mark for mark in head.marks if mark in POSSESSIVES]
     if len(marks) + (head.owner is not None) > 1:
@@ -111,7 +175,7 @@ def owner(head: Head, scope: Scope, of: str = "player") -> e.Things | None:
         found = [known] if known else crowds.describe(head.owner, scope)
         if len(found) > 1:
             raise scope.stray(head.node)
-        return everyone_in(found[0], scope)
+        return one_of(found[0], head.owner.node, scope) if single else everyone_in(found[0], scope)
     if not marks or marks == ["your"]:
         return scope.you if marks else None
     players = scope.recall(lambda m: m.pronoun and m.kind == "player")
@@ -133,12 +197,13 @@ def are_players(things: e.Things, scope: Scope) -> bool:
         case e.Select(players=players):
             return players
         case e.Related(relation):
-            return relation not in ("host", "attachment")
+            beside = relation in ("left", "right", "neighbour")
+            return are_players(things.of, scope) if beside else relation not in ("host", "attachment")
         case e.Involved(role):
             return scope.vocabulary.roles[role]
         case e.Extreme(among) | e.Pick(among):
             return are_players(among, scope)
-    mention = scope.recall(lambda m: m.things == things)
+    mention = scope.recall(lambda m: m.things == things and _is_thing(m))
     return mention.kind == "player" if mention else things == scope.you
 
 
@@ -165,6 +230,7 @@ def chosen(crowd: crowds.Crowd, scope: Scope, node: object) -> e.Things:
     if not (crowd.indefinite or one_of_several):
         return crowd.things
     result = scope.fresh("that player" if crowd.players else "that card")
+    scope.mention(Mention(result, "player" if crowd.players else "card", pronoun=False))
     pick = e.Pick(crowd.things, crowd.least, crowd.most, crowd.random)
     scope.prelude += (Act("choose player" if crowd.players else "choose", scope.you, (pick,), result),)
     return result
@@ -172,7 +238,10 @@ def chosen(crowd: crowds.Crowd, scope: Scope, node: object) -> e.Things:
 
 def remember(crowd: crowds.Crowd, things: e.Things, scope: Scope) -> None:
     if things not in (scope.you, e.THIS):
-        scope.mention(Mention(things, "player" if crowd.players else "card", crowd.plural, crowd.nouns))
+        just_chosen = "choose" if crowd.indefinite and isinstance(things, e.Ref) else None
+        scope.mention(
+            Mention(things, "player" if crowd.players else "card", crowd.plural, crowd.nouns, verb=just_chosen)
+        )
 
 
 def drop(things: e.Things, scope: Scope) -> None:

@@ -58,6 +58,10 @@ def _latest(node: object, scope: Scope, verb: str | None = None) -> tuple[e.Ref,
     return mention.things, mention
 
 
+def latest_total(node: object, scope: Scope) -> e.Rolled:
+    return e.Rolled(_latest(node, scope)[0])
+
+
 def reroll(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """ "Re-roll the dice", "re-roll each die that shows 1"."""
     node, _ = require_parts(clause, scope, "re-roll each die that shows 1")
@@ -126,6 +130,10 @@ def claim(clause: Clause, subject: Node, scope: Scope) -> e.Test | None:
     """ "It fails", "the test is passed", "the dice match"."""
     head = plain(subject, scope)
     builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
+    if builtin and clause.verb == "roll" and clause.object is not None and not clause.arguments and not clause.modal:
+        if sort_of(subject, scope) == "things" and scope.recall(lambda mention: mention.verb == "roll"):
+            rolled = amounts.compared(latest_total(clause.node, scope), clause.object, scope)  # "if you roll a 6"
+            return e.negate(rolled) if clause.negated else rolled
     if not builtin or clause.object or clause.arguments or set(clause.helpers) - {"do", "be", "not"}:
         return None
     found: e.Test

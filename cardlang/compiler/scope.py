@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import Factory, define, frozen
 
@@ -13,9 +13,12 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.passages import Passage
 from cardlang.syntax.lexicon import Lexicon
 from cardlang.syntax.trees import span
-from cardlang_engine.effects.instructions import Instruction
+from cardlang_engine.effects.instructions import Instruction, Note
 from cardlang_engine.effects.trees import find, rename
-from cardlang_engine.effects.values import THIS, YOU, Ref, Role, Things
+from cardlang_engine.effects.values import THIS, YOU, Amount, Pattern, Place, Ref, Things
+
+if TYPE_CHECKING:
+    from cardlang.compiler.crowds import Crowd
 
 T = TypeVar("T")
 MentionKind = Literal["card", "player", "place", "number", "roll"]
@@ -42,6 +45,8 @@ class Mention:
     pronoun: bool = True  # whether "it" or "they" can mean it
     levels: tuple[str, ...] = ()  # the names of a number's values
     die: int | str | None = None  # what was rolled
+    value: Amount | None = None  # a number that needs no name
+    origin: Place | None = None  # where cards were found
 
 
 @define
@@ -55,14 +60,20 @@ class Scope:
     refs: int = THIS.number
     standing: bool = False  # whether text may stay in force here without saying for how long
     in_loop: bool = False
+    standard: bool = False  # it is in the standard vocabulary, whose zones a game may have made shared
     own_types: frozenset[str] | None = None  # those of the card that bears the text, where that is known
+    last: Instruction | None = None  # the latest instruction, for "gain 4 instead"
     # The rest lasts for one sentence.
     subject: tuple[Things, frozenset[str]] | None = None  # who a verb with no subject goes on being about
-    topic: Role | None = None  # who standing text with no subject goes on being about
+    topic: Crowd | None = None  # who standing text with no subject goes on being about
     actor: Things | None = None  # whose hand a bare "hand" is
     possessor: Things | None = None  # whose stat a bare stat is
     at_least: bool = False  # whether a plain number is reached, and not matched exactly
     levels: tuple[str, ...] = ()  # the scale that a level is expected to be on
+    measuring: str | None = None  # the stat that an amount is compared with, for "more than it"
+    picking: bool = False  # whether the cards in an event are chosen now, as for "the next time"
+    event: Pattern | None = None  # what "would" happen
+    quantifiers: tuple[tuple[Ref, Crowd], ...] | None = None  # in a condition, each "a player's ..."
     timed: bool = False
     prelude: tuple[Instruction, ...] = ()  # rolls and choices to make before the instruction in hand
     loose_ends: dict[str, Any] = Factory(dict)  # words such as "instead" that wait for what they belong to
@@ -77,7 +88,7 @@ class Scope:
         return twin
 
     def adopt(self, branch: Scope) -> None:
-        self.mentions, self.refs = branch.mentions, branch.refs
+        self.mentions, self.refs, self.last = branch.mentions, branch.refs, branch.last
 
     @contextmanager
     def having(self, **settings: Any) -> Iterator[None]:
@@ -91,6 +102,12 @@ class Scope:
     def fresh(self, label: str = "it") -> Ref:
         self.refs += 1
         return Ref(self.refs, label)
+
+    def noted(self, amount: Amount) -> Ref:
+        """A name for what an amount is before the instruction in hand."""
+        name = self.fresh("that many")
+        self.prelude += (Note(amount, name),)
+        return name
 
     def borrow(self, template: T, given: dict[Ref, Things] | None = None) -> T:
         """A definition's meaning for use here: with names of its own, and this text's "you"."""

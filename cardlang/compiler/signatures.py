@@ -5,9 +5,10 @@ import re
 from cardlang.compiler.lookup import known_name
 from cardlang.compiler.vocabulary import Noun, Signature, Vocabulary
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import STANDARD
 from cardlang.syntax.grammar import function_words
-from cardlang.syntax.inflection import with_ed, with_s
-from cardlang.syntax.lexicon import GAME
+from cardlang.syntax.inflection import pasts_of, with_s
+from cardlang.syntax.lexicon import GAME, SECOND_SENSE
 from cardlang_engine.effects.values import THIS, Ref
 from cardlang_engine.rulebook import Kind, Parameter
 
@@ -27,6 +28,10 @@ def _objects(phrase: str, preposition: str | None, number: int, vocabulary: Voca
     """ "A number of" a scale is two objects: how many, and which of its levels."""
     counted = phrase.removeprefix("number of ").removeprefix("amount of ")
     scale = next((levels for name, levels in vocabulary.scales.items() if name.casefold() == counted.casefold()), ())
+    if counted.endswith(" or player"):
+        return [
+            Parameter(Ref(number, f"the {counted.removesuffix(' or player')}"), "card", preposition, or_player=True)
+        ]
     if counted == phrase:
         kind = "number" if scale else _KINDS.get(phrase, "card")
         return [Parameter(Ref(number, f"the {phrase}"), kind, preposition, levels=scale)]
@@ -75,10 +80,18 @@ def _roles(block: Block, parameters: list[Parameter], by_card: bool, vocabulary:
     return dict(zip(names, parts, strict=False))
 
 
-def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
-    name, parameters = _parameters(block, vocabulary)
-    first, space, rest = name.partition(" ")
-    third, pasts, agent = "", [], None
+def _key(word: str, parameters: list[Parameter], block: Block, vocabulary: Vocabulary) -> str:
+    """A verb takes the place of a standard one, or of one used in the same way. Otherwise it is a second sense."""
+    old = vocabulary.verbs.get(word)
+    shapes = [[(p.kind, p.preposition, p.unit) for p in ones] for ones in (parameters, old.parameters if old else ())]
+    replaces = old is None or old.block is None or old.block.layer == STANDARD or shapes[0] == shapes[1]
+    return word if replaces else block.name if parameters else f"{word} alone"
+
+
+def _forms(word: str, block: Block) -> tuple[str, tuple[str, ...], str | None]:
+    """The form after "it", the past forms, and the word for the doer."""
+    first, space, rest = word.partition(" ")
+    third, pasts, agent = with_s(first) + space + rest, [], None
     for form in block.items("Forms"):
         if form.partition(" ")[0] in (with_s(first), first + "s", first + "es"):
             third = form
@@ -86,14 +99,28 @@ def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
             agent = form
         else:
             pasts.append(form)
+    return third, tuple(pasts), agent
+
+
+def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
+    word, parameters = _parameters(block, vocabulary)
+    name = _key(word, parameters, block, vocabulary)
+    third, pasts, agent = _forms(word, block)
     by = block.get("By")
     doer = known_name(by, by.flat, vocabulary.types, "type") if by else None
-    third, past = third or with_s(first) + space + rest, (pasts or [with_ed(first) + space + rest])[-1]
-    permission = block.flag("Needs permission")
+    past = pasts[-1] if pasts else pasts_of(word)[-1]
     roles = tuple(_roles(block, parameters, doer is not None, vocabulary).items())
-    vocabulary.verbs[name] = Signature(name, tuple(parameters), block, third, past, agent, permission, doer, roles)
-    vocabulary.add_verb(name, name, GAME, third, tuple(pasts))
+    permission = block.flag("Needs permission")
+    vocabulary.verbs[name] = Signature(
+        name, tuple(parameters), block, third, past, agent, permission, doer, roles, word
+    )
+    origin = GAME if name == word else SECOND_SENSE
+    vocabulary.add_verb(word, name, origin, third, pasts)
     for synonym in block.items("Also"):
-        vocabulary.add_verb(synonym, name, GAME)
+        vocabulary.add_verb(synonym, name, origin)
+    for synonym in block.items("Received as"):
+        if not any(parameter.kind in _ENTITIES for parameter in parameters):
+            raise block.need("Received as").error("bad-value", "This verb is not done to a card or a player")
+        vocabulary.add_verb(synonym, name, origin, received=True)
     if agent:
         vocabulary.add_noun(agent, "local")

@@ -8,22 +8,24 @@ from cardlang.compiler import (
     allowances,
     conditions,
     crowds,
-    defaults,
     modifiers,
     patterns,
     periods,
     primitives,
-    references,
+    subjects,
 )
+from cardlang.compiler.builtins import WORTH
 from cardlang.compiler.clauses import Clause
 from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
+from cardlang_engine.effects.instructions import Moment
+from cardlang_engine.rulebook import TURN
+from cardlang_engine.runtime.acts import AFFECT
 
 _THIS = crowds.Crowd(known=e.THIS)
-PLAY = "play"
 
 
 def abilities(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list[Ability], list[Node]] | None:
@@ -35,18 +37,40 @@ def abilities(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list[
     builtin = primitives.builtin(clause, scope)
     found: list[Ability] | None = modifiers.of_tests(clause, scope)
     if found is not None:
-        pass
+        return found, adjuncts
+    if _is_unaffected(clause, scope):
+        found = [_unaffected(clause, scope)]
     elif (builtin == "count as" and not clause.helpers) or (clause.helpers == ("be",) and not clause.verbs):
         purposes = [node.children[0].meaning for node in adjuncts if node.data == "purpose"]
         found = [one for purpose in purposes or [None] for one in modifiers.counts_as(clause, purpose, scope)]
         adjuncts = [node for node in adjuncts if node.data != "purpose"]
-    elif (builtin in ("get", "gain", "lose") and not clause.helpers) or clause.helpers == ("have",):
-        found = modifiers.of_measures(clause, scope)
+    elif (builtin in ("get", "gain", "lose", "give") and not clause.helpers) or clause.helpers == ("have",):
+        found = modifiers.had(clause, scope)
+    elif builtin == WORTH or builtin in scope.vocabulary.stat_verbs:
+        found, adjuncts = modifiers.valued(clause, scope), [node for node in adjuncts if node.data != "purpose"]
     elif clause.verbs and (force := _force(clause, scope)):
         if {"have", "secretly", "instead"} & set(clause.helpers):
             raise scope.stray(clause.node)
         found = [_restriction(force, clause, scope)]
     return None if found is None else (found, adjuncts)
+
+
+def _is_unaffected(clause: Clause, scope: Scope) -> bool:
+    head = plain(clause.object, scope) if clause.object and clause.helpers == ("be",) and not clause.verbs else None
+    return head is not None and head.is_word("unaffected") and not head.marks and len(head.words) == 1
+
+
+def _unaffected(clause: Clause, scope: Scope) -> Restriction:
+    """Said in answer to something, it lasts for the rest of the Turn."""
+    if [argument.preposition for argument in clause.arguments] != ["by"]:
+        raise scope.stray(clause.node, 'Say by what, as in "unaffected by it".', weak=False)
+    shielded = crowds.crowd(clause.subject, scope) if clause.subject else crowds.Crowd(True, known=scope.you)
+    source = crowds.crowd(patterns.phrase(clause.arguments[0], scope), scope)
+    if source.players or not shielded.players:
+        raise scope.stray(clause.node, "It is a player who is unaffected, and by a card.", weak=False)
+    if not scope.standing:
+        scope.loose_ends["the next"] = (e.ALWAYS, Moment(TURN, True))
+    return Restriction("cannot", e.Pattern((AFFECT,), source=e.Role(source.test), objects=(e.Role(shielded.test),)))
 
 
 def _force(clause: Clause, scope: Scope) -> str | None:
@@ -58,8 +82,12 @@ def _force(clause: Clause, scope: Scope) -> str | None:
             return "can"
         hint = 'To offer it, write "you may". If a text must allow it, give the verb "Needs permission: yes".'
         raise Mistake("needless", f"Nothing needs permission to {clause.verbs[0].meaning.verb}", clause.node, hint)
+    about_this = clause.subject is not None and _is_this(clause.subject, scope)
     if clause.modal == "must" and (
-        scope.timed or (scope.standing and scope.home == "rule") or "during" in scope.loose_ends
+        scope.timed
+        or (about_this and scope.standing)
+        or (scope.standing and scope.home == "rule")
+        or "during" in scope.loose_ends
     ):
         return "must"
     on_this = clause.subject is None or _is_this(clause.subject, scope)
@@ -79,19 +107,7 @@ def _leaves_room(clause: Clause, scope: Scope) -> bool:
 
 def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
     signature = scope.vocabulary.verbs[clause.verbs[0].meaning.verb]
-    subject = None
-    goes_on = clause.subject is None and scope.topic is not None
-    if clause.subject is not None:
-        subject = crowds.crowd(clause.subject, scope)
-        scope.topic = (
-            e.Role(defaults.standing(subject, None, scope).test) if not subject.players else e.Role(subject.test)
-        )
-    elif scope.topic is not None:
-        subject = crowds.Crowd(references.is_player(scope.topic, scope), e.conjuncts(scope.topic.test or e.ALWAYS))
-    elif scope.home == "card":  # "Cannot be discarded."
-        subject, goes_on = _THIS, True
-    if subject is None or not (clause.subject or goes_on):
-        raise Mistake("missing-words", f"Who or what is {scope.quote(clause.node)} about?", clause.node, weak=True)
+    subject = subjects.crowd_of(clause, scope, False)
     if not signature.needs_permission or clause.passive or patterns.acts_itself(subject, signature, scope):
         return Restriction(force, patterns.pattern(evolve(clause, subject=None), scope, subject))  # type: ignore[arg-type]
     # The card that a permission is about takes the place of the object that is left out.
@@ -120,10 +136,10 @@ def _only_before(subject: Node | None) -> bool:
 
 def only_by(subject: Node, scope: Scope) -> Restriction:
     """ "Dealer only." """
-    if scope.home != "card" or PLAY not in scope.vocabulary.verbs:
+    if scope.home != "card" or subjects.PLAY not in scope.vocabulary.verbs:
         raise scope.stray(subject)
     actor = scope.fresh("that player")
-    event = e.Pattern((PLAY,), e.Role(None, actor), objects=(e.Role(_THIS.test),))
+    event = e.Pattern((subjects.PLAY,), e.Role(None, actor), objects=(e.Role(_THIS.test),))
     return Restriction("cannot", event, e.negate(e.Matches(actor, _players(subject, scope))))
 
 

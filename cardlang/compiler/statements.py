@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Literal
 
 from attrs import evolve
 
-from cardlang.compiler import adjuncts, conditions, standing, steps, texts
-from cardlang.compiler.clauses import Clause, clause_of
-from cardlang.compiler.joining import Follow, Part, instruction_of
+from cardlang.compiler import adjuncts, conditions, crowds, keywords, periods, references, standing, steps, texts
+from cardlang.compiler.clauses import Clause
+from cardlang.compiler.joining import Follow, Part, instruction_of, join
 from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.layout import Sentence
@@ -17,6 +18,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
 
+_FOLLOWING: dict[str, Literal["did", "otherwise"]] = {"otherwise": "otherwise", "if not": "otherwise", "if so": "did"}
 _HINTS = {
     "instead": 'It goes with "would", as in "If it would be discarded, return it to your hand instead".',
     "first": 'It goes with "each player", or with "players take turns".',
@@ -28,12 +30,22 @@ def sentences(tree: Node, scope: Scope) -> tuple[tuple[Part, ...], ...]:
     """The parts of each sentence in a stretch of text that has no full stop inside it."""
     found = []
     for node in tree.children:
-        with scope.having(subject=None, topic=None, actor=None, possessor=None, timed=False, prelude=(), loose_ends={}):
-            found.append(tuple(statement(node, scope)))
+        with scope.having(
+            subject=None, topic=None, actor=None, possessor=None, timed=False, prelude=(), loose_ends={}, event=None
+        ):
+            found.append(tuple(_in_place_of_the_last(statement(node, scope), node, scope)))
             for word, hint in _HINTS.items():
                 if word in scope.loose_ends:
                     raise scope.stray(scope.loose_ends[word][0], hint, weak=False)
     return tuple(found)
+
+
+def _in_place_of_the_last(parts: list[Part], node: Node, scope: Scope) -> list[Part]:
+    """ "If ..., gain 4 instead" stands in for the instruction before it."""
+    only = parts[0] if len(parts) == 1 else None
+    if isinstance(only, i.If | i.Offer | Follow) and scope.loose_ends.pop("instead", None):
+        return [only if isinstance(only, Follow) else Follow("instead", only, Span(*span(node)))]
+    return parts
 
 
 def statement(node: Node, scope: Scope) -> list[Part]:
@@ -50,8 +62,12 @@ def _chain(node: Node, scope: Scope) -> list[Part]:
     first, *later = node.children[::2]
     if _lists_options(node, scope) or _goes_on_a_condition(first, later[0] if later else None, scope):
         raise scope.stray(node)
-    parts = statement(first, scope)
-    offered = first.data == "step" and len(first.children) == 1 and clause_of(first.children[0], scope).modal == "may"
+    duration = _shared_duration(node, scope)
+    with scope.having(timed=scope.timed or duration is not None):
+        parts = statement(first, scope)
+    if duration is not None and not scope.timed and any(isinstance(part, Ability) for part in parts):
+        parts = adjuncts.adjunct(duration, scope)(parts)
+    offered = first.data == "step" and steps.main_clause(first, scope).modal == "may" and isinstance(parts[-1], i.Offer)
     for following in later:
         rest = statement(following, scope)
         if isinstance(parts[-1], Restriction) and not (isinstance(rest[-1], Ability) or _has_subject(following, scope)):
@@ -64,13 +80,35 @@ def _chain(node: Node, scope: Scope) -> list[Part]:
     return [instruction_of(parts, node, scope)]
 
 
+def _shared_duration(node: Node, scope: Scope) -> Node | None:
+    """In "it gets +1 Might and gains Flying this Turn", the last words are for both."""
+    last = node.children[-1]
+    if node.children[0].data != "step" or node.children[0].children[1:] or _has_subject(last, scope):
+        return None
+    if last.data == "chain":
+        return _shared_duration(last, scope)
+    return next(filter(periods.is_duration, last.children[1:]), None) if last.data == "step" else None
+
+
+def _payment(node: Node, scope: Scope) -> list[Part]:
+    """ "Discard a card to draw 2" is "discard a card. If you do, draw 2", and must be possible in full."""
+    price, effect = node.children
+    opening = effect
+    while opening.data in ("chain", "either"):
+        opening = opening.children[0]
+    clause = steps.main_clause(opening, scope) if opening.data == "step" else None
+    if clause is None or clause.subject or clause.modal or any("base" not in w.meaning.tenses for w in clause.verbs):
+        raise scope.stray(effect)
+    action = _instruction(price, scope)
+    scope.subject = scope.subject and (scope.subject[0], frozenset(["base"]))
+    return [join(action, Follow("paid", _instruction(effect, scope), Span(*span(effect))), scope)]
+
+
 def _lists_options(node: Node, scope: Scope) -> bool:
     """In "run, hide or fight", the comma stands for "or"."""
     for word, following in zip(node.children[1::2], node.children[2::2], strict=True):
         opening = following.children[0] if following.data == "chain" else following
-        several = opening.data == "either" or (
-            opening.data == "step" and clause_of(opening.children[0], scope).verbs[1:]
-        )
+        several = opening.data == "either" or (opening.data == "step" and steps.main_clause(opening, scope).verbs[1:])
         if word.meaning == "," and (several or (following.data == "chain" and _lists_options(following, scope))):
             return True
     return False
@@ -82,14 +120,14 @@ def _goes_on_a_condition(first: Node, following: Node | None, scope: Scope) -> b
         return False
     while following.data in ("chain", "either"):
         following = following.children[0]
-    clause = clause_of(following.children[0], scope) if following.data == "step" else None
+    clause = steps.main_clause(following, scope) if following.data == "step" else None
     return clause is not None and clause.subject is None and bool(clause.helpers)
 
 
 def _has_subject(node: Node, scope: Scope) -> bool:
-    while node.data in ("chain", "either", "option"):
+    while node.data in ("chain", "either", "option", "payment"):
         node = node.children[0]
-    return node.data != "step" or bool((clause := clause_of(node.children[0], scope)).subject or clause.modal)
+    return node.data != "step" or bool((clause := steps.main_clause(node, scope)).subject or clause.modal == "may")
 
 
 def _either(node: Node, scope: Scope) -> list[Part]:
@@ -126,14 +164,19 @@ def _opened(node: Node, scope: Scope) -> list[Part]:
     if isinstance(opener, Word):
         if opener.meaning == "instead":
             scope.loose_ends["instead"] = (opener, None)
-        if opener.meaning != "otherwise":
+        if opener.meaning.endswith("cost"):
+            with scope.having(standing=False):
+                return [i.Attempt(instruction_of(inner(), body, scope), i.NOTHING, cost=True)]
+        if opener.meaning not in _FOLLOWING:
             return inner()
         with scope.having(standing=False):
-            return [Follow("otherwise", instruction_of(inner(), body, scope), Span(*span(opener)))]
+            return [Follow(_FOLLOWING[opener.meaning], instruction_of(inner(), body, scope), Span(*span(opener)))]
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop):
-        adjuncts.foresee(opener, scope)
-        wrap = adjuncts.adjunct(opener, scope)
-        return [*scope.prelude, *wrap(inner())]
+        if opener.data != "label":
+            adjuncts.foresee(opener, scope)
+        wrap = keywords.label(opener, scope) if opener.data == "label" else adjuncts.adjunct(opener, scope)
+        prelude, scope.prelude = scope.prelude, ()
+        return [*prelude, *wrap(inner())]
 
 
 def _block(word: Word, scope: Scope) -> i.Instruction:
@@ -143,17 +186,12 @@ def _block(word: Word, scope: Scope) -> i.Instruction:
 
 def _cost(node: Node, scope: Scope) -> list[Part]:
     price, effect = node.children
+    scope.loose_ends["price"] = True
     action = _instruction(price, scope)
-    scope.subject = None
+    if isinstance(action, i.Act) and action.verb == "choose":  # "Choose one:" opens a menu
+        raise scope.stray(price)
+    scope.subject, scope.topic, scope.loose_ends["price"] = None, None, False
     return [i.Attempt(action, _instruction(effect, scope), cost=True)]
-
-
-def _keywords(node: Node, scope: Scope) -> list[Part]:
-    parts: list[Part] = []
-    for word in node.children:
-        meaning = scope.borrow(texts.keyword(word.meaning, scope.vocabulary))
-        parts += [*meaning.abilities, *i.steps_of(meaning.instructions)]
-    return parts
 
 
 def _only(node: Node, scope: Scope) -> list[Part]:
@@ -163,9 +201,18 @@ def _only(node: Node, scope: Scope) -> list[Part]:
 def _with_body(node: Node, scope: Scope) -> list[Part]:
     """A step that a colon opens up: "choose one", "repeat" or "take turns"."""
     step, *bodies = node.children
-    clause, qualifiers = clause_of(step.children[0], scope), step.children[1:]
+    clause, qualifiers = steps.main_clause(step, scope), step.children[1:]
     builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
     with scope.having(prelude=(), standing=False):
+        if (
+            clause.helpers == ("may",)
+            and not (clause.verbs or clause.object or qualifiers)
+            and isinstance(bodies[0], Word)
+        ):
+            chooser = (
+                references.chosen(crowds.crowd(clause.subject, scope), scope, step) if clause.subject else scope.you
+            )
+            return [*scope.prelude, i.Offer(chooser, (_block(bodies[0], scope),), optional=True)]
         if builtin and clause.verb == "choose":
             return [steps.command(clause, qualifiers, scope, lambda *parts: _menu(bodies, *parts))]
         if builtin and clause.verb in ("repeat", "take turns") and isinstance(bodies[0], Word):
@@ -228,7 +275,7 @@ _SHAPES: dict[str, Callable[[Node, Scope], list[Part]]] = {
     "linked": _opened,
     "opened_block": _opened,
     "cost": _cost,
-    "keywords": _keywords,
+    "payment": _payment,
     "only": _only,
     "menu": _with_body,
     "step_block": _with_body,

@@ -6,31 +6,86 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from cardlang.compiler import adjuncts, crowds, patterns, primitives, references, standing
-from cardlang.compiler.clauses import Clause, clause_of
+from cardlang.compiler import (
+    adjuncts,
+    crowds,
+    keywords,
+    modifiers,
+    patterns,
+    prevention,
+    primitives,
+    references,
+    standing,
+)
+from cardlang.compiler.clauses import Argument, Clause, clause_of
 from cardlang.compiler.joining import Part, instruction_of
+from cardlang.compiler.phrases import head_of, listed
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.syntax.trees import Node
+from cardlang.compiler.vocabulary import Form
+from cardlang.syntax.trees import Node, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier
+from cardlang_engine.effects.trees import find
 
 Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 
 
 def step(node: Node, scope: Scope) -> list[Part]:
-    clause, qualifiers = clause_of(node.children[0], scope), node.children[1:]
+    first, *qualifiers = node.children
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop, prelude=()):
         for qualifier in qualifiers:
             adjuncts.foresee(qualifier, scope)
+        if first.data == "keyword":
+            return _standing(keywords.keyword(first, scope), qualifiers, node, scope)
+        clause = main_clause(node, scope)
+        if clause.for_good:
+            scope.loose_ends["for good"] = None
+        if primitives.builtin(clause, scope) == "prevent" and scope.event is None:
+            return _standing([*prevention.shield(clause, scope)], qualifiers, node, scope)
         found = standing.abilities(clause, qualifiers, scope)
         if found is None:
             return _commands(clause, qualifiers, scope, _plain)
-        parts: list[Part] = [*found[0]]
-        for qualifier in found[1]:
-            parts = adjuncts.adjunct(qualifier, scope)(parts)
-        if scope.prelude and not scope.timed:
-            raise scope.stray(node, "Text that always applies cannot roll dice or make a choice.", weak=False)
-        return [*scope.prelude, *parts]
+        return _standing([*found[0]], found[1], node, scope)
+
+
+def main_clause(step: Node, scope: Scope) -> Clause:
+    """A bare amount is one that is got or, before a colon, paid. A keyword has no clause, and gets an empty one."""
+    first = step.children[0]
+    if first.data == "clause":
+        return clause_of(first, scope)
+    if first.data == "keyword":
+        return Clause(first, None, (), None, (), None, ())
+    head = (
+        head_of(item.children[0], scope)
+        if (item := listed(first.children[0], scope)[1][0]).data == "described"
+        else None
+    )
+    verb = "pay" if scope.loose_ends.get("price") and not modifiers.is_signed(head) else "get"
+    word = Word("VERB", Form(verb, frozenset(["base", "third"])), "", *span(first))
+    return Clause(first, None, (), None, (word,), first.children[0], (), meant=verb)
+
+
+def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scope) -> list[Part]:
+    """A change that an instruction makes to a card, with no word of how long it lasts, lasts for good."""
+    condition, until = scope.loose_ends.pop("the next", (None, None))
+    if condition is not None:
+        parts = [i.Lasting(evolve(part, condition=condition), until) for part in parts if isinstance(part, Ability)]
+    done = {mention.things for mention in scope.mentions if mention.verb}
+    made = (
+        scope.prelude
+        or "for good" in scope.loose_ends
+        or not scope.standing
+        or not done.isdisjoint(find(tuple(parts), e.Ref))
+    )
+    if made and not scope.timed and all(isinstance(part, Modifier | Grant | CountsAs) for part in parts):
+        parts = [i.Lasting(part, None) for part in parts if isinstance(part, Ability)]
+    for qualifier in qualifiers:
+        parts = adjuncts.adjunct(qualifier, scope)(parts)
+    if scope.prelude and not scope.timed and any(isinstance(part, Ability) for part in parts):
+        hint = 'Text that always applies cannot roll dice or make a choice. Say how long it lasts: "this Turn".'
+        raise scope.stray(node, hint, weak=False)
+    return [*scope.prelude, *parts]
 
 
 def command(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Perform | None = None) -> i.Instruction:
@@ -43,20 +98,29 @@ def _plain(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Perform) -> list[Part]:
     helpers = set(clause.helpers) - {"may", "must", "secretly", "instead"}
-    if not clause.verbs or helpers or clause.looks_back:
+    continuing = all(word.meaning.tenses == {"ing"} for word in clause.verbs)  # "..., putting it on your deck"
+    if not clause.verbs or helpers or clause.looks_back or (continuing and (clause.subject or scope.last is None)):
         hint = "Start with a verb, or say what cannot, can or must be done."
         message = f"{scope.quote(clause.node)} is not something to do"
         raise Mistake("not-an-instruction", message, clause.node, hint, weak=True)
     for helper, waits_as in (("instead", "instead"), ("secretly", "in secret")):
         if helper in clause.helpers:
             scope.loose_ends[waits_as] = (clause.node, None)
-    clause, *others = (evolve(clause, verbs=(verb,)) for verb in clause.verbs)
+    clause, *others = (_active(evolve(clause, verbs=(verb,)), scope) for verb in clause.verbs)
+    wanted = adjuncts.as_far_as(clause, qualifiers, scope)
+    if wanted:
+        scope.loose_ends |= {"as far as": wanted, "counted off": True}
     if not others and (found := primitives.impersonal(clause, scope)):
         return _qualified([*scope.prelude, found], qualifiers, len(scope.mentions), scope)
     actor, everyone = _actor(clause, scope)
     choosing, scope.prelude, before = scope.prelude, (), len(scope.mentions)
     with scope.having(actor=actor):
         done = _any_of([clause, *others], actor, scope, perform)
+        if scope.loose_ends.pop("as far as", None):
+            raise scope.stray(clause.node)
+        if wanted:
+            found_them = e.Select(e.all_of([e.Among(scope.mentions[-1].things), wanted.test]))
+            scope.mention(evolve(patterns.mention_of(wanted, found_them), plural=wanted.plural))
         if clause.modal == "may":
             done = _optional(done, actor)
         elif clause.modal == "must" and scope.home in ("phase", "verb"):
@@ -72,15 +136,37 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
     return [*choosing, *parts]
 
 
+def _active(clause: Clause, scope: Scope) -> Clause:
+    """ "It takes 2 harm" is "deal 2 harm to it"."""
+    if not clause.received:
+        return clause
+    signature = scope.vocabulary.verbs[clause.verb or ""]
+    subject = clause.subject or _you(clause)
+    preposition = signature.parameters[signature.main or 0].preposition
+    if clause.modal == "may" or (preposition is None and clause.object is not None):
+        raise scope.stray(clause.node)
+    scope.subject = None
+    if preposition is None:
+        return evolve(clause, subject=None, object=subject)
+    return evolve(clause, subject=None, arguments=(*clause.arguments, Argument(preposition, subject, subject)))
+
+
+def _you(clause: Clause) -> Node:
+    return Node("described", [Node("head", [Word("PRONOUN", "you", "", *span(clause.verbs))])])
+
+
 def _any_of(clauses: list[Clause], actor: e.Things, scope: Scope, perform: Perform) -> i.Instruction:
     """With several verbs, as in "discard or reveal a card", the actor chooses one."""
     options, before = [], scope.mentions
     for clause in clauses:
-        scope.mentions, scope.prelude = before, ()
+        since = tuple(evolve(mention, pronoun=False) for mention in scope.mentions[len(before) :])
+        scope.mentions, scope.prelude = before + since * clause.both, ()
         done = perform(clause, actor, scope)
         options.append(i.sequence([*scope.prelude, done]))
-    if len(options) == 1:
-        return options[0]
+    if clauses[0].both and not all(pick.least == 0 for pick in find(tuple(options), e.Pick)):
+        raise scope.stray(clauses[0].verbs, '"And/or" goes with "any number of".', weak=False)
+    if len(options) == 1 or clauses[0].both:
+        return i.sequence(options)
     scope.mentions = tuple(mention for mention in scope.mentions if mention in before or not mention.verb)
     return i.Offer(actor, tuple(options))
 
@@ -111,14 +197,20 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
     """Who acts. Where several do, the name of each in turn, and all of them."""
     tenses = clause.verbs[0].meaning.tenses
     if clause.subject is None:
-        goes_on = scope.subject is not None and (tenses & scope.subject[1] or clause.modal)
+        goes_on = scope.subject is not None and (tenses & {*scope.subject[1], "ing"} or clause.modal)
         return scope.subject[0] if scope.subject and goes_on else scope.you, None
     crowd = crowds.crowd(clause.subject, scope)
     signature = scope.vocabulary.verbs[clause.verb or ""]
-    changes_subject = primitives.builtin(clause, scope) in ("become", "get", "gain", "lose", "roll", "take")
+    changes_subject = primitives.builtin(clause, scope) in ("become", "get", "gain", "lose", "roll", "take", "pay")
+    if listed(clause.subject, scope)[0] == "or" and clause.subject.data == "joined":
+        crowd = evolve(crowd, extent="a")
     if not (changes_subject or patterns.acts_itself(crowd, signature, scope)):
-        if crowd.known != e.THIS:
-            raise scope.misfit(clause.subject, f"someone who can {signature.name}")
+        if crowd.known != e.THIS and not (signature.parameters and signature.parameters[0].unit and not crowd.plural):
+            raise scope.misfit(clause.subject, f"someone who can {signature.word}")
+        source = scope.loose_ends["doer"] = references.chosen(crowd, scope, clause.subject)
+        if source != e.THIS:  # "that Beast deals 2 harm"
+            scope.loose_ends["source"] = source
+            references.remember(crowd, source, scope)
         return scope.you, None
     things = references.chosen(crowd, scope, clause.subject)
     together = signature.block is None and signature.name in ("win", "take turns", "become")

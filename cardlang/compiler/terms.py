@@ -11,6 +11,7 @@ from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import STANDARD
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.effects.values import Amount, Ref
@@ -68,11 +69,13 @@ def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm | RelativeTerm
     return vocabulary.meaning("term", name, work_out)
 
 
-def usually(block: Block | None, vocabulary: Vocabulary) -> Crowd | None:
+def usually(block: Block | None, vocabulary: Vocabulary, index: int = 0) -> Crowd | None:
+    """A verb with several cards or players for objects may give a phrase for each, with ";" between them."""
     from cardlang.compiler import crowds
 
     passage = block and block.get("Usually")
-    if not block or not passage:
+    phrases = list(re.finditer(r"[^;\s][^;]*", passage.text)) if passage else []
+    if not block or not passage or index >= len(phrases):
         return None
-    scope = Scope.of(vocabulary, passage)
-    return vocabulary.meaning(block.kind, block.name, lambda: read_whole(scope, crowds.crowd, "phrase"))
+    scope = Scope.of(vocabulary, passage.part(*phrases[index].span()), standard=block.layer == STANDARD)
+    return vocabulary.meaning(f"{block.kind} {index}", block.name, lambda: read_whole(scope, crowds.crowd, "phrase"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -19,16 +20,21 @@ from cardlang.syntax.layout import Sentence, divide
 from cardlang.syntax.lexicon import LOCAL, Lexicon, Reading
 from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
-from cardlang_engine.effects.trees import normalise
+from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, Trigger
+from cardlang_engine.effects.trees import find, normalise, rewrite
+from cardlang_engine.effects.values import THIS, Among, Level, Ref, Role
 
+T = TypeVar("T")
+ITSELF = Role(Among(THIS))
 _NAMEABLE: tuple[NounKind, ...] = ("word", "term", "role")
 
 
-def scope_for(passage: Passage, vocabulary: Vocabulary, home: str, names: Sequence[str] = ()) -> Scope:
+def scope_for(
+    passage: Passage, vocabulary: Vocabulary, home: str, names: Sequence[str] = (), outer: Lexicon | None = None
+) -> Scope:
     """A scope in which the text's own names are words: its verb's objects, and any "as the ..."."""
     names = [*names, *re.findall(r"\bas\s+the\s+([^\W\d_]+)\s*[.,:]", passage.text)]
-    lexicon = Lexicon(vocabulary.lexicon) if names else vocabulary.lexicon
+    lexicon = Lexicon(outer or vocabulary.lexicon) if names else outer or vocabulary.lexicon
     for name in names:
         known = [r.meaning for r in vocabulary.lexicon.readings(name) if isinstance(r.meaning, Noun)]
         if not any(noun.kind == "type" or noun in (Noun(kind, name) for kind in _NAMEABLE) for noun in known):
@@ -75,7 +81,13 @@ def by_hand(passage: Passage, vocabulary: Vocabulary) -> i.Instruction:
     return procedure(scope_for(passage, vocabulary, "card"))
 
 
-def meaning(passage: Passage, vocabulary: Vocabulary, home: str, types: frozenset[str] | None = None) -> Meaning:
+def meaning(
+    passage: Passage,
+    vocabulary: Vocabulary,
+    home: str,
+    types: frozenset[str] | None = None,
+    lexicon: Lexicon | None = None,
+) -> Meaning:
     """What a card or a rule says.
 
     Instructions after a trigger belong to it. On a card, one that opens a new line and does not point
@@ -83,15 +95,32 @@ def meaning(passage: Passage, vocabulary: Vocabulary, home: str, types: frozense
     """
     if home == "card" and len(passage.text) > MOST_CHARACTERS:
         raise passage.error("limit", f"This text is over the limit of {MOST_CHARACTERS:,} characters for one card")
-    scope = scope_for(passage, vocabulary, home)
+    scope = scope_for(passage, vocabulary, home, outer=lexicon)
     scope.standing, scope.own_types = True, types
     own: i.Instruction = i.NOTHING
     abilities: list[Ability] = []
+    printed: list[str] = []
     current: Trigger | Replacement | None = None
+    labelled = False  # whether this line began with a label
     for sentence in divide(passage, scope.lexicon):
+        starts = any(r.terminal == "LABEL" for _, found in scope.lexicon.matches(sentence.atoms, 0) for r in found)
+        starts = starts and any(atom.key in (":", "-", "—") for atom in sentence.atoms)
+        goes_on, labelled = (
+            labelled and not (starts or sentence.starts_line),
+            starts or (labelled and not sentence.starts_line),
+        )
         for part, opens_line in _parts(sentence, scope):
+            opens_line |= starts
             try:
-                if isinstance(part, Ability):
+                if (
+                    isinstance(part, CountsAs)
+                    and part == CountsAs(ITSELF, part.type)
+                    and part.type in vocabulary.keywords
+                ):
+                    printed.append(part.type)
+                elif goes_on and current is None and isinstance(own, i.If) and not isinstance(part, Ability):
+                    own = evolve(own, then=join(own.then, part, scope))
+                elif isinstance(part, Ability):
                     abilities.append(part)
                     current = part if isinstance(part, Trigger | Replacement) else None
                     _check_independent(part, (own, *abilities[:-1]), sentence, scope)
@@ -107,7 +136,25 @@ def meaning(passage: Passage, vocabulary: Vocabulary, home: str, types: frozense
                     own, current = join(own, part, scope), None
             except Mistake as mistake:
                 raise _located(mistake, scope) from None
-    return Meaning(normalise(own), tuple(map(normalise, abilities)))
+    return Meaning(
+        _final(own, scope), tuple(_final(ability, scope) for ability in abilities), tuple(sorted(set(printed)))
+    )
+
+
+def _final(effect: T, scope: Scope) -> T:
+    """How much a lasting change is, is settled when it begins, unless it differs from card to card."""
+
+    def settled(node: object) -> object:
+        if isinstance(node, i.Sequence):
+            return i.sequence(node.steps)
+        if not isinstance(node, i.Lasting) or not isinstance(change := node.ability, Modifier):
+            return node
+        if isinstance(change.amount, int | Ref | Level) or change.subject.name in find(change.amount, Ref):
+            return node
+        name = scope.fresh("that many")
+        return i.sequence([i.Note(change.amount, name), evolve(node, ability=evolve(change, amount=name))])
+
+    return normalise(rewrite(effect, settled) if find(effect, i.Lasting) else effect)
 
 
 def _check_independent(part: Part, others: object, sentence: Sentence, scope: Scope) -> None:
@@ -119,9 +166,3 @@ def _check_independent(part: Part, others: object, sentence: Sentence, scope: Sc
             _where(sentence),
             'Name it again, or say how long this lasts: "this Turn".',
         )
-
-
-def keyword(name: str, vocabulary: Vocabulary) -> Meaning:
-    block = vocabulary.keywords[name]
-    means = block.get("Means")
-    return vocabulary.meaning("keyword", name, lambda: meaning(means, vocabulary, "card") if means else Meaning())

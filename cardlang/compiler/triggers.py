@@ -4,50 +4,83 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardlang.compiler import patterns, periods
+from attrs import evolve
+
+from cardlang.compiler import patterns, periods, prevention
+from cardlang.compiler.builtins import INVOKE
 from cardlang.compiler.clauses import Clause, clause_of
-from cardlang.compiler.joining import Part, instruction_of
+from cardlang.compiler.joining import Follow, Part, instruction_of
 from cardlang.compiler.phrases import plain, sort_of
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.syntax.trees import Node
+from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
 
 Wrap = Callable[[list[Part]], list[Part]]
-_WHEN = ("when", "whenever", "after", "each time", "the first time")
+_WHEN = ("when", "whenever", "after", "before", "each time", "the first time", "the next time")
 
 
 def opens_trigger(proviso: Node, scope: Scope) -> bool:
     word, test = proviso.children
     if word.meaning in _WHEN:
         return True
-    return word.meaning == "if" and test.data == "test" and clause_of(test.children[0], scope).modal == "would"
+    if word.meaning != "if" or test.data != "test":
+        return False
+    clause = clause_of(test.children[0], scope)
+    # "If it dies this Turn" waits for that to happen.
+    waits = len(test.children) > 1 and periods.is_duration(test.children[1]) and clause.verbs and not clause.looks_back
+    return clause.modal == "would" or bool(waits and clause.modal is None)
 
 
 def trigger(proviso: Node, scope: Scope) -> Wrap:
     word, test = proviso.children
-    if test.data != "test":
+    tests = test.children if test.data == "any_test" else [test]
+    if any(one.data != "test" or not all(isinstance(part, Node) for part in one.children) for one in tests):
         hint = 'Name one event. Put what else must be so after the comma, with "if".'
         raise Mistake("not-an-event", f"{scope.quote(test)} is more than one event", test, hint, weak=True)
-    clause = clause_of(test.children[0], scope)
-    event = _event(clause, scope)
-    period = periods.period(test.children[1], scope) if len(test.children) > 1 else None
+    clause = clause_of(tests[0].children[0], scope)
+    if len(tests) > 1:
+        return _either(word, tests, clause, scope)
+    return _trigger(word, clause, (tests[0].children[1:] or [None])[0], proviso, scope)
+
+
+def _either(word: Word, tests: list[Node], first: Clause, scope: Scope) -> Wrap:
+    """ "When this is played or a Beast is discarded" is two triggers, whose text can point back to neither."""
+    wraps = []
+    for test in tests:
+        clause = clause_of(test.children[0], scope)
+        if clause.subject is None and clause.helpers == first.helpers and not first.arguments and not first.object:
+            raise scope.stray(test)  # "when this attacks or blocks" is read as one event with two verbs
+        with scope.having(mentions=scope.mentions):
+            clause = evolve(clause, subject=clause.subject or first.subject)
+            wraps.append(_trigger(word, clause, (test.children[1:] or [None])[0], test, scope))
+    return lambda parts: [part for wrap in wraps for part in wrap(parts)]
+
+
+def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: Scope) -> Wrap:
+    with scope.having(picking=word.meaning == "the next time"):
+        event = _event(clause, scope)
+    would = clause.modal == "would" or word.meaning == "before"
+    if would and isinstance(event, e.Pattern):
+        event = scope.event = prevention.named(event, scope)
+    period = periods.period(when, scope) if when else None
     condition: e.Test = e.ALWAYS
     if word.meaning == "the first time":
-        if period is None or isinstance(event, i.Moment):
+        if when is None or isinstance(event, i.Moment):
             hint = 'Add "this Turn" or "each Turn".'
-            raise Mistake("missing-words", "The first time since when?", proviso, hint, weak=True)
-        condition = e.Compare(e.Times(patterns.unnamed(event), periods.so_far(test.children[1], scope)), "<=", 0)
+            raise Mistake("missing-words", "The first time since when?", node, hint, weak=True)
+        condition = e.Compare(e.Times(patterns.unnamed(event), periods.so_far(when, scope)), "<=", 0)
     if period is not None and period.use == "at":
-        raise scope.stray(test.children[1])
-    timed = (lambda parts: parts) if period is None or period.use == "each" else timing(period, proviso, scope)
+        raise scope.stray(when)
+    timed = (lambda parts: parts) if period is None or period.use == "each" else timing(period, node, scope)
 
     def wrap(parts: list[Part]) -> list[Part]:
-        body, would = instruction_of(parts, proviso, scope), clause.modal == "would"
+        body = instruction_of(parts, node, scope)
+        found: Ability = Trigger(event, body, would, condition, word.meaning == "after")
         if would and isinstance(event, e.Pattern) and scope.loose_ends.pop("instead", None):
-            return timed([Replacement(event, body, condition)])
-        return timed([Trigger(event, body, would, condition)])
+            found = Replacement(event, body, condition)
+        return timed([i.Lasting(found, None, once=True) if word.meaning == "the next time" else found])
 
     return wrap
 
@@ -73,15 +106,67 @@ def timing(period: periods.Period, node: Node, scope: Scope) -> Wrap:
     from cardlang.compiler.adjuncts import conditioned
 
     def wrap(parts: list[Part]) -> list[Part]:
+        if period.use == "during" and period.once:  # it starts when that phase next does
+            assert period.moment is not None
+            until = evolve(period.moment, end=True, whose=None)
+            start = evolve(period.moment, whose=_concerned(scope)) if period.unowned else period.moment
+            later = [i.Lasting(part, until) if isinstance(part, Ability) else part for part in parts]
+            return [i.Lasting(Trigger(start, instruction_of(later, node, scope)), None, once=True)]
         if period.use == "during":
             return conditioned(parts, period.condition, node, scope)
         if period.use == "at":
             assert period.moment is not None
-            found = Trigger(period.moment, instruction_of(parts, node, scope))
+            found: Trigger = Trigger(period.moment, instruction_of(parts, node, scope))
             return [i.Lasting(found, None, once=True) if period.once else found]
-        if period.use == "each" or not all(isinstance(part, Ability) for part in parts):
+        lasting = [_lasting(part, period, scope) for part in parts]
+        if period.use == "each" or None in lasting:
             hint = 'Only standing text can last or recur. To do something later, write "At the start of ...".'
             raise scope.stray(node, hint)
-        return [i.Lasting(part, period.moment) for part in parts if isinstance(part, Ability)]
+        return list(filter(None, lasting))
+
+    return wrap
+
+
+def _concerned(scope: Scope) -> e.Things:
+    topic = scope.topic
+    if topic is None or topic.players:
+        return scope.you if topic is None else topic.things
+    holder = next((test.holders for test in topic.tests if isinstance(test, e.HeldBy)), scope.you)
+    return holder if topic.known is None else e.Related("controller", topic.known)
+
+
+def _lasting(part: Part, period: periods.Period, scope: Scope) -> Part | None:
+    """What makes ready for standing text stays as it is. So does a gain that will lapse at that time anyway."""
+    if isinstance(part, Ability):
+        return i.Lasting(part, period.moment)
+    if isinstance(part, i.Change):
+        return part if period.moment and scope.vocabulary.counters[part.counter].resets == period.moment.phase else None
+    if isinstance(part, Follow):
+        return None
+    preparing = isinstance(part, i.Note | i.Roll) or (isinstance(part, i.Act) and part.verb.startswith("choose"))
+    return part if preparing else prevention.ending(part, period.moment)
+
+
+def limit(node: Node, scope: Scope) -> Wrap:
+    """ "Once per Turn". Each card counts for itself."""
+    times, period = node.children
+    most = {"once": 1, "twice": 2}.get(times.meaning, times.meaning)
+    if scope.home != "card" or not periods.recurs(period, scope):
+        raise scope.stray(node)
+    used = e.Times(e.Pattern((INVOKE,), objects=(e.Role(e.Among(e.THIS)),)), periods.so_far(period, scope))
+
+    def limited(body: i.Instruction) -> i.Instruction:
+        mark = i.Act(INVOKE, e.YOU, (e.THIS,))
+        if isinstance(body, i.Offer):
+            return evolve(body, options=tuple(i.sequence([option, mark]) for option in body.options))
+        if isinstance(body, i.Attempt):
+            return evolve(body, then=i.sequence([mark, body.then]))
+        return i.sequence([mark, body])
+
+    def wrap(parts: list[Part]) -> list[Part]:
+        unused = e.Compare(used, "<=", most - 1)
+        if len(parts) == 1 and isinstance(only := parts[0], Trigger | Replacement):
+            return [evolve(only, body=limited(only.body), condition=e.all_of([only.condition, unused]))]
+        return [i.If(unused, limited(instruction_of(parts, node, scope)))]
 
     return wrap

@@ -10,8 +10,9 @@ from attrs import Factory, define, frozen
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block
 from cardlang.sources.grids import Grid
-from cardlang.syntax.inflection import singular, with_ed, with_ing, with_s
+from cardlang.syntax.inflection import pasts_of, singular, with_ing, with_s
 from cardlang.syntax.lexicon import BUILT_IN, GAME, Lexicon, Reading
+from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.rulebook import EACH_PLAYER, Counter, Die, Fact, Parameter, Zone
 
 T = TypeVar("T")
@@ -33,6 +34,9 @@ NounKind = Literal[
     "die",
     "test",
     "role",
+    "keyword",
+    "shorthand",
+    "scale",
     "local",
     "word",
 ]
@@ -51,12 +55,16 @@ class Noun(NamedTuple):
 
 class Form(NamedTuple):
     verb: str
-    tenses: frozenset[str]  # of "base", "third" and "past"
+    tenses: frozenset[str]  # of "base", "third", "past" and "ing"
+    received: bool = False  # its subject is the one that it is done to, as "take" is for "deal"
 
 
 @frozen
 class Signature:
-    """How a verb is used. The first parameter is its object; `agent` is its word for the card that does it."""
+    """How a verb is used. The first parameter is its object; `agent` is its word for the card that does it.
+
+    Several verbs may share a `word`. One with a `body` comes with a counter or a scale, and has no block.
+    """
 
     name: str
     parameters: tuple[Parameter, ...] = ()
@@ -67,6 +75,18 @@ class Signature:
     needs_permission: bool = False
     doer: str | None = None  # the type of card that does it, where that is not a player
     roles: tuple[tuple[str, int], ...] = ()
+    word: str = Factory(lambda self: self.name, takes_self=True)
+    body: Instruction | None = None
+
+    @property
+    def entities(self) -> list[int]:
+        """Which of its objects are cards or players."""
+        return [index for index, parameter in enumerate(self.parameters) if parameter.kind in ("card", "player")]
+
+    @property
+    def main(self) -> int | None:
+        """The object that it is done to, which "it" means afterwards."""
+        return next(iter(self.entities), None)
 
 
 class Circular(Exception):
@@ -76,9 +96,10 @@ class Circular(Exception):
 
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = (
-    "card player opponent controller owner holder host attachment roll result die success failure test phase game"
+    "card player opponent controller owner holder host attachment copy roll result die success failure test phase game"
 )
-_OWN_WORDS = "other random enemy friendly own non active next number rest even odd empty natural"
+_OWN_WORDS = """other others random enemy friendly own non active number amount rest even odd empty natural
+    adjacent unaffected"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")
 
 
@@ -106,7 +127,11 @@ class Vocabulary:
     zone_nouns: dict[str, str] = Factory(dict)  # as after "your": "play area" for "in play"
     terms: dict[str, Block] = Factory(dict)
     keywords: dict[str, Block] = Factory(dict)
+    labels: dict[str, Block] = Factory(dict)
+    shorthands: dict[str, Block] = Factory(dict)
     verbs: dict[str, Signature] = Factory(dict)
+    stat_verbs: dict[str, str] = Factory(dict)  # as "cost" is for a card's price
+    had_anywhere: bool = False  # whether the cards that a player "has" include those not in play
     card_types: dict[str, frozenset[str]] = Factory(dict)
     _meanings: dict[tuple[str, str], Any] = Factory(dict)
     _pending: list[tuple[str, str]] = Factory(list)
@@ -136,19 +161,26 @@ class Vocabulary:
             if terminal := _TERMINALS.get("phase" if kind == "word" and name in ("phase", "game") else kind):
                 self.lexicon.add(form, Reading(terminal, Noun(kind, name, is_plural), origin))
 
-    def add_verb(self, phrase: str, name: str, origin: int, third: str = "", pasts: tuple[str, ...] = ()) -> None:
+    def add_verb(
+        self, phrase: str, name: str, origin: int, third: str = "", pasts: tuple[str, ...] = (), received: bool = False
+    ) -> None:
         first, space, rest = phrase.partition(" ")
-        pasts = pasts or (with_ed(first) + space + rest,)
+        pasts = pasts or pasts_of(phrase)
         spelt = {"base": (phrase,), "third": (third or with_s(first) + space + rest,), "past": pasts}
         for form in {form for forms in spelt.values() for form in forms}:
             tenses = frozenset(tense for tense, forms in spelt.items() if form in forms)
-            self.lexicon.add(form, Reading("VERB", Form(name, tenses), origin))
+            self.lexicon.add(form, Reading("VERB", Form(name, tenses, received), origin))
+        if received:
+            return
         for form in pasts:
             self.lexicon.add(form, Reading("PARTICIPLE", name, origin))
             self.lexicon.add(form, Reading("NOUN", Noun("done", name), BUILT_IN))
         stem = pasts[0].partition(" ")[0]
-        gerund = stem[:-2] + "ing" if stem.endswith("ed") and not stem.endswith("ied") else with_ing(first)
-        self.lexicon.add(gerund + space + rest, Reading("GERUND", name, origin))
+        gerund = (
+            (stem[:-2] + "ing" if stem.endswith("ed") and not stem.endswith("ied") else with_ing(first)) + space + rest
+        )
+        self.lexicon.add(gerund, Reading("GERUND", name, origin))
+        self.lexicon.add(gerund, Reading("VERB", Form(name, frozenset(["ing"])), origin))
 
     @property
     def cards_act(self) -> bool:

@@ -1,16 +1,18 @@
-"""Puts values back into English, with everything that terse text left unsaid spelt out."""
+"""Puts cards, players, places and amounts back into English, with all that terse text left unsaid."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
+from cardlang.compiler.pronouns import Pronouns
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.syntax.inflection import with_ed, with_s
+from cardlang.syntax.inflection import pasts_of, singular, with_s
 from cardlang_engine.effects import values as e
 
-_COMPARISONS = {"<": "less than ", "<=": "at most ", "==": "", ">=": "at least ", ">": "more than "}
-_VOWEL_SOUND = re.compile(r'"?([aeiouAEIOU]|[FHLMNRSX][A-Z])')
+COMPARISONS = {"<": "less than ", "<=": "at most ", "==": "", ">=": "at least ", ">": "more than "}
+_VOWEL_SOUND = re.compile(r'"?((?![Uu]n?i|[Uu]s[eu])[aeiouAEIOU]|[FHLMNRSX][A-Z])')
 _OPPONENTS = e.Related("opponent", e.YOU)
 _OWN = (e.YOU, e.Related("controller", e.YOU))
 _IRREGULAR = {"be": ("are", "is"), "have": ("have", "has"), "do": ("do", "does")}
@@ -25,28 +27,72 @@ def with_article(phrase: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
 
 
-class Wording:
+class Wording(Pronouns):
     def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__()
         self.vocabulary = vocabulary
         self._titles = vocabulary.titles()
+        self._actor: e.Things = e.YOU
 
     def phase(self, name: str) -> str:
         return name if name[-1].isdigit() else f"the {name}"
 
-    def agree(self, subject: str, verb: str) -> str:
-        """The subject and its verb."""
-        plural = subject in ("you", "they", "them") or subject.startswith("all ")
-        plural |= subject.endswith("s") and subject.removeprefix("the ") in self.vocabulary.players
-        subject = "they" if subject == "them" else subject
-        if verb in _IRREGULAR:
-            return f"{subject} {_IRREGULAR[verb][not plural]}"
-        first, space, rest = verb.partition(" ")
+    def word(self, verb: str) -> str:
         known = self.vocabulary.verbs.get(verb)
-        return f"{subject} {verb if plural else known.third if known and known.third else with_s(first) + space + rest}"
+        return known.word if known else verb
+
+    def agree(self, subject: str, verb: str) -> str:
+        """The subject and its verb. A side that is named for a people is plural."""
+        plural = subject in ("you", "they", "them") or subject.startswith("all ")
+        plural |= subject.endswith(("s", "sh", "ch", "ese")) and subject.removeprefix("the ") in self.vocabulary.players
+        subject = "they" if subject == "them" else subject
+        known, (first, space, rest) = self.vocabulary.verbs.get(verb), self.word(verb).partition(" ")
+        if first in _IRREGULAR:
+            return f"{subject} {_IRREGULAR[first][not plural]}{space}{rest}"
+        third = known.third if known and known.third else with_s(first) + space + rest
+        return f"{subject} {self.word(verb) if plural else third}"
+
+    def subject(self, things: e.Things) -> str:
+        words = self.things(things)
+        if isinstance(things, e.Select) and things.players and words.startswith("all "):
+            return f"each {self.kind(things.test, True, False)}"
+        return "they" if words == "them" else words
+
+    def does(self, actor: e.Things, verb: str, always: bool = False) -> str:
+        """A command to "you" has no subject, unless it must `always` have one."""
+        subject = self.subject(actor)
+        return self.word(verb) if subject == "you" and not always else self.agree(subject, verb)
+
+    @contextmanager
+    def acting(self, actor: e.Things, result: e.Ref | None) -> Iterator[None]:
+        """While the objects of a verb are told, "it" is the one in hand, and only the actor has friends and enemies."""
+        outer, self._actor = self._actor, actor
+        with self.within(result, None, "it"):
+            yield
+        self._actor = outer
+
+    def so_much(self, amount: e.Amount, noun: str) -> str:
+        if isinstance(amount, int):
+            return f"{amount} {singular(noun) or noun if amount == 1 else noun}"
+        return f"{noun} equal to {self.amount(amount)}"
+
+    def each(self, things: e.Things) -> str:
+        """What follows "for each"."""
+        if isinstance(things, e.Select):
+            return self.kind(things.test, things.players, False)
+        return "other player" if things == _OPPONENTS else f"of {self.things(things)}"
+
+    def unit(self, amount: e.Amount) -> str:
+        """What follows "for each", where only the number matters."""
+        match amount:
+            case e.Count(things, False):
+                return self.each(things)
+            case e.Arithmetic("divided by", e.Count(e.Select(test, players), False), int(size)):
+                return f"{size} {self.kind(test, players, True)}"
+        return f"of {self.amount(amount)}"
 
     def past(self, verb: str) -> str:
-        first, space, rest = verb.partition(" ")
-        return self.vocabulary.verbs[verb].past or ("chosen" if first == "choose" else with_ed(first) + space + rest)
+        return self.vocabulary.verbs[verb].past or pasts_of(self.vocabulary.verbs[verb].word)[-1]
 
     def value(self, value: e.Value) -> str:
         if isinstance(value, e.Place):
@@ -55,7 +101,9 @@ class Wording:
 
     def possessive(self, owner: e.Things) -> str:
         words = self.things(owner)
-        return {"you": "your", "they": "their", "them": "their", "it": "its"}.get(words, f"{words}'s")
+        return {"you": "your", "they": "their", "them": "their", "it": "its"}.get(
+            words, words + "'s"[: 2 - words.endswith("s")]
+        )
 
     def zone(self, name: str, owner: e.Things | None) -> str:
         noun = self.vocabulary.zone_nouns.get(name)
@@ -72,19 +120,29 @@ class Wording:
 
     def things(self, things: e.Things) -> str:
         match things:
-            case e.Ref(label=label):
-                return label
+            case e.Ref():
+                return self.pronoun(things)
+            case e.Names():
+                return "the names of the cards"
+            case e.Levels(scale):
+                return with_s(scale)
+            case e.Related("left" | "right" as side, of) if self.sort_of(of) == "player":
+                return f"the player to {self.possessive(of).replace('that player' + chr(39) + 's', 'their')} {side}"
+            case e.Related("left" | "right" as side, of):
+                return f"the card to the {side} of {self.things(of)}"
+            case e.Related("neighbour", of):
+                return f"the cards adjacent to {self.things(of)}"
             case e.Involved(role):
                 return f"the {role}"
             case e.Select(test, True) if test in self._titles:
                 return f"the {self._titles[test]}"
             case e.Select(e.AllOf((e.Among(e.Ref() as one), *where))) if one == e.THIS:
-                return " ".join([one.label, *self._whereabouts(list(where))])
+                return " ".join([self.pronoun(one), *self._whereabouts(list(where))])
             case e.Select(e.AllOf((e.Among(e.Ref()), *others))) if all(map(_is_excluded, others)):
                 return "the rest"
             case e.Select(e.Named(name), True):
                 return f"the {name}"
-            case e.Select(test, True) if test != e.ALWAYS:
+            case e.Select(e.Active() | e.Not(e.Active()) as test, True):
                 return f"the {self.kind(test, True, False)}"
             case e.Select(test, players):
                 return f"all {self.kind(test, players, True)}"
@@ -93,13 +151,12 @@ class Wording:
                 return f"the top {cards} of {self.place(place)}"
             case e.Pick():
                 return self._pick(things)
-            case e.Extreme(e.Select(test, players), _, measure, highest):
-                what = re.sub(r"^(its|their|the) ", "", self.amount(measure))
-                return f"the {self.kind(test, players, False)} with the {'highest' if highest else 'lowest'} {what}"
-            case e.Extreme(among, _, measure, highest):
-                return (
-                    f"whichever of {self.things(among)} has the {'most' if highest else 'least'} {self.amount(measure)}"
-                )
+            case e.Extreme(among, each, measure, highest):
+                test = among.test if isinstance(among, e.Select) else e.Among(among)
+                kind = self.kind(test, self.sort_of(among) == "player", False)
+                if measure == e.Position(each):
+                    return f"the {'right' if highest else 'left'}most {kind}"
+                return f"the {kind} with the {self._superlative(each, measure, highest)}"
             case e.Related("opponent", of) if len(self.vocabulary.players) > 2:
                 return f"all of {self.possessive(of)} opponents"
             case e.Related(relation, of):
@@ -107,9 +164,22 @@ class Wording:
             case e.Group(members):
                 return listing(map(self.things, members), "and")
 
+    def _superlative(self, each: e.Ref, measure: e.Amount, highest: bool) -> str:
+        if isinstance(measure, e.Count) and isinstance(measure.things, e.Select):
+            own = e.all_of(test for test in e.conjuncts(measure.things.test) if test != e.HeldBy(each))
+            return f"{'most' if highest else 'fewest'} {self.kind(own, False, True)}"
+        with self.within(each, None, "it"):
+            return f"{'highest' if highest else 'lowest'} {re.sub('^(its|the) ', '', self.amount(measure))}"
+
     def _pick(self, pick: e.Pick) -> str:
         least, most, among = pick.least, pick.most, pick.among
         chance = " at random" if pick.random else ""
+        if isinstance(among, e.Levels):
+            return with_article("random " * pick.random + among.scale)
+        if least == e.Count(among):
+            return self.things(among)
+        if among == e.Names() or among == _OPPONENTS:
+            return f"{'a card' if among == e.Names() else 'an opponent'}{chance}"
         is_this = isinstance(among, e.Select) and e.Among(e.THIS) in e.conjuncts(among.test)
         if (is_this or isinstance(among, e.Extreme)) and least == most == 1:
             return self.things(among) + chance
@@ -126,7 +196,8 @@ class Wording:
     def one(self, test: e.Test | None, players: bool) -> str:
         """Any one card or player that passes a test."""
         if isinstance(test, e.Among):
-            return self.any_of(test.things)
+            several = test.things == _OPPONENTS and len(self.vocabulary.players) > 2
+            return "an opponent" if several else self.any_of(test.things)
         if players and test in self._titles:
             return f"the {self._titles[test]}"
         return with_article(self.kind(test or e.ALWAYS, players, False))
@@ -136,9 +207,10 @@ class Wording:
         return self.one(value.test, value.players) if isinstance(value, e.Select) and plain else self.value(value)
 
     def kind(self, test: e.Test, players: bool, plural: bool) -> str:
-        tests = list(e.conjuncts(test))
+        # That a card which is compared with must exist goes without saying.
+        tests = [t for t in e.conjuncts(test) if not (isinstance(t, e.Compare) and isinstance(t.left, e.Count))]
         where = self._whereabouts(tests)
-        ranked = sorted(((self._adjective(part), part) for part in tests), key=lambda pair: _rank(pair[1]))
+        ranked = sorted(((self.adjective(part), part) for part in tests), key=lambda pair: _rank(pair[1]))
         noun = ("player" if players else "card") + "s" * plural
         relatives = [self.predicate(part, plural) for word, part in ranked if word is None]
         that = f" that {' and that '.join(relatives)}" if relatives else ""
@@ -151,16 +223,20 @@ class Wording:
             names = [option.zone for option in options if isinstance(option, e.Within)]
             if len(names) == len(options):
                 tests.remove(test)
+                owned = next((one for one in tests if isinstance(one, e.HeldBy)), None)
+                if owned and set(names) == {name for name, zone in self.vocabulary.zones.items() if zone.holder}:
+                    tests.remove(owned)
+                    return [self.does(owned.holders, "own", True)]
                 held = next((one for one in tests if isinstance(one, e.HeldBy)), None)
                 spoken = len(names) == 1 and self.vocabulary.zone_nouns.get(names[0]) != names[0]
-                if spoken and (held is None or self._adjective(held)):
+                if spoken and (held is None or self.adjective(held)):
                     return names
                 if held is not None:
                     tests.remove(held)
                 return ["in " + listing((self.zone(name, held.holders if held else None) for name in names), "or")]
         return []
 
-    def _adjective(self, test: e.Test) -> str | None:
+    def adjective(self, test: e.Test) -> str | None:
         match test:
             case e.OfType(name) | e.InState(name):
                 return name
@@ -169,47 +245,58 @@ class Wording:
             case e.Not(e.InState(name)) if opposite := self.vocabulary.states[name].items("Opposite"):
                 return opposite[0]
             case e.Not(e.OfType() | e.InState() | e.Named() | e.Active() as inner):
-                return f"non-{self._adjective(inner)}"
+                return f"non-{self.adjective(inner)}"
             case e.Active():
                 return "active"
-            case e.HeldBy(holders) if holders == _OPPONENTS or holders in _OWN:
+            case e.Not(e.Among(things)) if things == e.THIS:
+                return "other"
+            case e.Among(things) if things == _OPPONENTS:
+                return "other"
+            case e.HeldBy(holders) if (holders == _OPPONENTS or holders in _OWN) and self._actor == e.YOU:
                 return "enemy" if holders == _OPPONENTS else "friendly"
             case e.AnyOf(parts) if all(isinstance(part, e.OfType | e.Named) for part in parts):
-                return listing((self._adjective(part) or "" for part in parts), "or")
+                return listing((self.adjective(part) or "" for part in parts), "or")
         return None
 
     def predicate(self, test: e.Test, plural: bool = False) -> str:
         """What a test says of its subject, from the verb on."""
         be = "are" if plural else "is"
         match test:
-            case e.Such(each, e.Compare(e.Measure(name, of), comparison, right)) if of == each:
-                return f"{'have' if plural else 'has'} {name} {_COMPARISONS[comparison]}{self.amount(right)}"
+            case e.Namesake(things):
+                return f"{be} a copy of {self.things(things)}"
+            case e.Such(each, e.Compare(e.Measure(name, of, None), comparison, right)) if of == each:
+                return f"{'have' if plural else 'has'} {name} {COMPARISONS[comparison]}{self.amount(right)}"
             case e.Such(each, e.Compare(e.Count(e.Select(inner)), ">=", 1)) if (
                 carried := e.Among(e.Related("attachment", each))
             ) in e.conjuncts(inner):
                 attached = self.one(e.all_of(part for part in e.conjuncts(inner) if part != carried), False)
                 return f"{'have' if plural else 'has'} {attached} attached"
             case e.Such(each, condition):
-                words = self.test(condition)
-                own = words.removeprefix(f"{each.label} ")
-                return own if own != words and not plural else f"{be} such that {words}"
+                if had := self._had(each, condition):
+                    return f"{'have' if plural else 'has'} {had}"
+                with self.within(each, None, "it"):
+                    words = self.test(condition)
+                own = words.removeprefix("it ")
+                if own != words and plural:
+                    own = re.sub("^is ", "are ", re.sub("^has ", "have ", own))
+                return own if own != words else f"{be} such that {words}"
             case e.Among(e.Related("attachment", of)):
                 return f"{be} attached to {self.any_of(of)}"
             case _ if test in self._titles:
                 return f"{be} the {self._titles[test]}"
             case e.Among(things):
                 return f"{be} {'' if isinstance(things, e.Ref | e.Related) else 'among '}{self.things(things)}"
-            case e.HeldBy(holders) if not self._adjective(test):
+            case e.HeldBy(holders) if not self.adjective(test):
                 return f"{'belong' if plural else 'belongs'} to {self.things(holders)}"
-            case e.Not(inner) if not self._adjective(test) or isinstance(inner, e.Active):
+            case e.Not(inner) if not self.adjective(test) or isinstance(inner, e.Active):
                 verb, _, rest = self.predicate(inner, plural).partition(" ")
                 return f"{verb} not {rest}" if verb in (be, "can") else f"{be} not one that {verb} {rest}"
-            case e.AnyOf(parts) if not self._adjective(test):
+            case e.AnyOf(parts) if not self.adjective(test):
                 return "either " + listing((self.predicate(part, plural) for part in parts), "or")
             case e.Active():
                 return f"{be} the active player"
             case e.InState() | e.Not(e.InState()):
-                return f"{be} {self._adjective(test)}"
+                return f"{be} {self.adjective(test)}"
             case e.Within():
                 return f"{be} {self._whereabouts([test])[0]}"
             case e.Named(name) if name in self.vocabulary.players:
@@ -219,36 +306,51 @@ class Wording:
         kind = self.kind(test, False, plural)
         return f"{be} {kind if plural else with_article(kind)}"
 
+    def _had(self, each: e.Ref, condition: e.Test) -> str | None:
+        """ "At least 5 cards in hand"."""
+        match condition:
+            case e.Compare(e.Count(e.Select(test), False), comparison, right) if e.HeldBy(each) in e.conjuncts(test):
+                own = e.all_of(part for part in e.conjuncts(test) if part != e.HeldBy(each))
+                return f"{COMPARISONS[comparison] or 'exactly '}{self.amount(right)} {self.kind(own, False, True)}"
+        return None
+
     # Amounts
 
     def amount(self, amount: e.Amount) -> str:
         match amount:
             case int():
                 return str(amount)
-            case e.Ref(label=label) | e.Rolled(e.Ref(label=label), 0):
-                return label
+            case (e.Ref() as name) | e.Rolled(name, 0):
+                return self.pronoun(name)
+            case e.Peak(among, each, measure, highest):
+                return f"the {self._superlative(each, measure, highest)} of {self.things(among)}"
+            case e.Position(of):
+                return f"the number of cards to the left of {self.things(of)}"
             case e.Rolled(dice, int(keep)):
-                return f"the {abs(keep)} {'highest' if keep > 0 else 'lowest'} of {dice.label}"
+                return f"the {abs(keep)} {'highest' if keep > 0 else 'lowest'} of {self.pronoun(dice)}"
             case e.Showing(_, _, test):
                 return f"the number of dice that show {self.test(test).replace('it is ', '')}"
             case e.Outcomes(_, passed):
                 return f"the number of {'successes' if passed else 'failures'}"
-            case e.Cases(name):
-                return f"the {name} from its table"
-            case e.Measure(name, of, to) if of is not None and to is not None:
-                return f"the {name} between {self.things(of)} and {self.things(to)}"
+            case e.Cases(column):
+                return f"the {column} from its table"
+            case e.Measure(stat, of, to) if of is not None and to is not None:
+                return f"the {stat} between {self.things(of)} and {self.things(to)}"
             case e.Arithmetic("at least" | "at most" as which, left, right):
                 both = f"{self.amount(left)} and {self.amount(right)}"
                 return f"the {'higher' if which == 'at least' else 'lower'} of {both}"
-            case e.Level(name):
-                return name
-            case e.Measure(name, of):
+            case e.Level(level):
+                return level
+            case e.Measure(stat, of):
                 if of is None:
-                    return f"the {name}"
-                simple = isinstance(of, e.Ref | e.Related)
-                return f"{self.possessive(of)} {name}" if simple else f"the total {name} of {self.things(of)}"
-            case e.Count(things):
-                return f"the number of {self.things(things).removeprefix('all ')}"
+                    return f"the {stat}"
+                simple = (
+                    isinstance(of, e.Ref | e.Related | e.Involved)
+                    or self.things(of).removeprefix("the ") in self.vocabulary.players
+                )
+                return f"{self.possessive(of)} {stat}" if simple else f"the total {stat} of {self.things(of)}"
+            case e.Count(things, distinct):
+                return f"the number of {'different ' * distinct}{self.things(things).removeprefix('all ')}"
             case e.Arithmetic("divided up by", left, right):
                 return f"{self.amount(left)} divided by {self.amount(right)} rounded up"
             case e.Arithmetic(operator, left, right):
@@ -257,90 +359,11 @@ class Wording:
                 return f"the number of times that {self.event(pattern)} this {phase or 'game'}"
         raise TypeError(amount)
 
-    # Conditions and events
-
     def test(self, test: e.Test) -> str:
-        match test:
-            case e.AllOf(parts):
-                return " and ".join(f"({self.test(p)})" if isinstance(p, e.AnyOf) else self.test(p) for p in parts)
-            case e.AnyOf(parts):
-                return ", or ".join(map(self.test, parts))
-            case e.Matches(things, inner):
-                subject = self.things(things)
-                plural = self.agree(subject, "be").endswith(" are")
-                return f"{'they' if subject == 'them' else subject} {self.predicate(inner, plural)}"
-            case e.Not(e.Matches(things, inner)):
-                return self.test(e.Matches(things, e.negate(inner)))
-            case e.Not(e.During(phase)):
-                return f"it is not {self.phase(phase)}"
-            case e.Not(e.Even(amount)):
-                return f"{self.amount(amount)} is odd"
-            case e.Not(e.AnyOf(parts)):
-                return self.test(e.all_of(map(e.negate, parts)))
-            case e.Not(e.AllOf(parts)):
-                return f"({self.test(e.any_of(map(e.negate, parts)))})"
-            case e.Not(e.Compare(left, "==", right)):
-                return f"{self.amount(left)} is not {self.amount(right)}"
-            case e.Not(e.Able() | e.Reaches() as inner):
-                return self.test(inner).replace(" can ", " cannot ", 1)
-            case e.Compare(e.Times(pattern, phase), ">=", 1) | e.Compare(e.Times(pattern, phase), "<=", 0):
-                done = self.event(pattern, "has not" if test.comparison == "<=" else "has")
-                return f"{done} this {phase or 'game'}"
-            case e.Not(inner):
-                return f"it is not so that {self.test(inner)}"
-            case e.Compare(e.Count(e.Select(inner, players)), ">=", 1):
-                return f"there is {self.one(inner, players)}"
-            case e.Compare(e.Count(e.Select(inner, players)), "<=", 0):
-                return f"there are no {self.kind(inner, players, True)}"
-            case e.Compare(left, comparison, right):
-                return f"{self.amount(left)} is {_COMPARISONS[comparison]}{self.amount(right)}"
-            case e.Even(amount):
-                return f"{self.amount(amount)} is even"
-            case e.Alike():
-                return "the dice match"
-            case e.During(phase):
-                return f"it is {self.phase(phase)}"
-            case e.Passed(players):
-                return f"{self.agree(self.things(players), 'have')} passed"
-            case e.Won(players):
-                return f"{self.agree(self.things(players), 'have')} won"
-            case e.Able(verb, actor, objects):
-                words = [self.any_of(value) for value in objects]
-                return f"{self.things(actor)} can {verb}{self.objects(verb, words)}"
-            case e.Reaches(card, verb, targets):
-                return f"{self.things(card)} can {verb} {self.any_of(targets)}"
-        return f"it {self.predicate(test)}"
+        raise NotImplementedError
 
-    def objects(self, verb: str, words: Sequence[str | None]) -> str:
-        parameters = self.vocabulary.verbs[verb].parameters
-        pairs = [(p, f"{w} {p.unit}" if w and p.unit else w) for p, w in zip(parameters, words, strict=False)]
-        bare = self.vocabulary.zones.keys() - self.vocabulary.zone_nouns.keys()  # "out of the game"
-        return "".join(f" {p.preposition} {w}" if p.preposition and w not in bare else f" {w}" for p, w in pairs if w)
-
-    def event(self, pattern: e.Pattern, modal: str = "") -> str:
-        """An event, in the passive when it does not matter who brings it about."""
-        verb, kinds = pattern.verbs[0], self.vocabulary.verbs[pattern.verbs[0]].parameters
-        words = [
-            self.one(role.test, parameter.kind == "player") if role.test or not index else None
-            for index, (role, parameter) in enumerate(zip(pattern.objects, kinds, strict=False))
-        ]
-        by_cards = bool(self.vocabulary.verbs[verb].doer)
-        if pattern.source.test is not None:
-            subject = self.one(pattern.source.test, False)
-        elif pattern.actor.test is not None or pattern.actor.name is not None or not words:
-            subject = self.one(pattern.actor.test, not by_cards)
-        else:
-            opening = (
-                f"{words[0]} {modal} be{'en' * modal.startswith('has')}" if modal else self.agree(words[0] or "", "be")
-            )
-            return f"{opening} {listing(map(self.past, pattern.verbs), 'or')}{self.objects(verb, [None, *words[1:]])}"
-        if modal.startswith("has"):
-            done = listing(map(self.past, pattern.verbs), "or")
-            return f"{self.agree(subject, 'have')}{modal.removeprefix('has')} {done}{self.objects(verb, words)}"
-        if modal:
-            return f"{subject} {modal} {listing(pattern.verbs, 'or')}{self.objects(verb, words)}"
-        verbs = listing((self.agree(subject, one).removeprefix(f"{subject} ") for one in pattern.verbs), "or")
-        return f"{subject} {verbs}{self.objects(verb, words)}"
+    def event(self, pattern: e.Pattern) -> str:
+        raise NotImplementedError
 
 
 def _is_excluded(test: e.Test) -> bool:

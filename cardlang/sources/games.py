@@ -226,7 +226,7 @@ def _lay_folder(
 
 def identity(block: Block) -> tuple[str, str, str]:
     """A block for one option or scenario stands beside the one that it replaces while that is on."""
-    option = block.text("Option") + block.text("Scenario") if block.kind in _VARIED else ""
+    option = "/".join(map(block.text, ("Option", "Scenario", "Players"))) if block.kind in _VARIED else ""
     return block.kind, block.id.casefold(), option.casefold()
 
 

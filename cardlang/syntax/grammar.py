@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 _SOURCE = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-STARTS = ("text", "phrase", "claim")
+STARTS = ("text", "phrase", "claim", "opening")
 
 
 class Table(TypedDict):

@@ -1,9 +1,20 @@
-"""Regular English endings. A game gives irregular ones itself."""
+"""English endings, with the commonest irregular ones. A game gives any others itself."""
 
 import re
 
+_IRREGULAR = """
+    become became become; begin began begun; break broke broken; bring brought; build built; buy bought; cast cast;
+    catch caught; choose chose chosen; control controlled; cost cost; cut cut; deal dealt; draw drew drawn; feed fed;
+    fight fought; find found; flee fled; freeze froze frozen; get got; give gave given; go went gone; hide hid hidden;
+    hit hit; hold held; keep kept; lay laid; leave left; lose lost; make made; pay paid; put put; sell sold; send sent;
+    set set; shoot shot; show showed shown; spend spent; steal stole stolen; strike struck; take took taken;
+    throw threw thrown; win won; worth worth"""
+_PASTS = {word: tuple(pasts) for word, *pasts in map(str.split, _IRREGULAR.split(";"))}
+
 
 def with_s(word: str) -> str:
+    if re.search(r"(?i)(wol|el|hal|thie|dwar)f$", word):
+        return word[:-1] + "ves"
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("es" if re.search(r"(s|x|z|ch|sh|[dg]o)$", word) else "s")
@@ -17,7 +28,13 @@ def singular(word: str) -> str | None:
     return None
 
 
-def with_ed(word: str) -> str:
+def pasts_of(phrase: str) -> tuple[str, ...]:
+    """A verb's past forms, of which the last is the one that follows "has"."""
+    first, space, rest = phrase.partition(" ")
+    return tuple(past + space + rest for past in _PASTS.get(first) or (_with_ed(first),))
+
+
+def _with_ed(word: str) -> str:
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ied"
     return _stem(word) + "ed"

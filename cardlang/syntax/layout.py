@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from itertools import accumulate
 
@@ -10,9 +11,12 @@ from attrs import frozen
 from cardlang.diagnostics import error
 from cardlang.sources.passages import Passage
 from cardlang.syntax.atoms import Atom, atoms
-from cardlang.syntax.lexicon import Lexicon
+from cardlang.syntax.lexicon import BUILT_IN, Lexicon
 
 MOST_NESTING = 40
+# These change a number, so they are compiled even in brackets.
+_PART_OF_A_SUM = re.compile(r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+")
+_DIVIDER = re.compile(r"^ *[-–—_]{2,} *$|^ *— *$", re.MULTILINE)  # a line across the card
 
 
 @frozen
@@ -43,11 +47,12 @@ def reminders(passage: Passage, lexicon: Lexicon) -> list[tuple[int, int]]:
 
 class _Divider:
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
-        self.passage = passage
+        self.passage, self.lexicon = passage, lexicon
         self.reminders: list[tuple[int, int]] = []
         everything = atoms(passage.text, passage.marked)
         self.named = self._marks_in_names(everything, lexicon)
-        self.atoms = self._without_reminders(everything)
+        rules = [found.span() for found in _DIVIDER.finditer(passage.text)]
+        self.atoms = [a for a in self._without_reminders(everything) if not any(x <= a.start < y for x, y in rules)]
         starts = list(accumulate((len(line) + 1 for line in passage.text.split("\n")), initial=0))
         self.line = [bisect_right(starts, atom.start) - 1 for atom in self.atoms]
         self.indents = [-1, *passage.indents[1:]] if passage.inline else passage.indents
@@ -76,6 +81,9 @@ class _Divider:
                 kept.append(atom)
             elif atom.key == ")" and atom not in self.named:
                 start = opened.pop().start
+                inside = [one for one in found if start < one.start < atom.start]
+                if _PART_OF_A_SUM.fullmatch(" ".join(one.key for one in inside)):
+                    kept += inside
                 self.reminders += [] if opened else [(start, atom.end)]
         if opened:
             raise error("syntax", "This bracket is never closed", self.passage.locate(*opened[0][1:]))
@@ -83,6 +91,14 @@ class _Divider:
 
     def _starts_line(self, index: int) -> bool:
         return index == 0 or self.line[index] != self.line[index - 1]
+
+    def _opens_a_sentence(self, index: int) -> bool:
+        """A line that starts with a capital letter, and not with a name, needs no full stop before it."""
+        if not self._starts_line(index) or not self.passage.text[self.atoms[index].start].isupper():
+            return False
+        readings = (reading for _, found in self.lexicon.matches(self.atoms, index) for reading in found)
+        named = any(reading.terminal == "NOUN" and reading.origin != BUILT_IN for reading in readings)
+        return not named and self.atoms[index - 1].key not in ",:;-—" and self.atoms[index] not in self.named
 
     def _closes(self, index: int) -> bool:
         """Whether a quotation mark is a closing one, with a new sentence after it."""
@@ -109,6 +125,7 @@ class _Divider:
                 block, after = self._block(start, after, end, depth + 1)
             stops = bool(block) or (atom.key in (".", "!") and atom not in self.named)
             last = index if stops else after
+            stops |= start < after < end and self._opens_a_sentence(after)
             # A full stop just inside closing quotation marks ends the sentence around them too.
             stops |= atom.key == '"' and index > start and self.atoms[index - 1].key == "." and self._closes(index)
             if (stops or after == end) and last > start:

@@ -9,9 +9,21 @@ from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Lexicon, Reading
 
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]{0,11}")
 _DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,6})")
-_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "PRONOUN", "BOUND", "WHICHEVER")
+_OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "SLASHED", "PRONOUN", "BOUND", "WHICHEVER")
+_DOERS = (
+    "you ",
+    "they ",
+    "he ",
+    "it ",
+    "your opponent",
+    "an opponent",
+    "that player",
+    "another player",
+    "other player",
+)
+_GIVING = {"give", "gives", "grant", "grants"}  # English verbs that take two objects
 _RIVALS = {"PARTICIPLE": "VERB", "GERUND": "VERB"} | dict.fromkeys(
-    ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER"), "NOUN"
+    ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER", "SHORTHAND"), "NOUN"
 )
 
 
@@ -27,19 +39,68 @@ class Edge(NamedTuple):
 def lattice(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
     atoms = sentence.atoms
     edges = [list(_edges(sentence, start, lexicon)) for start in range(len(atoms))] + [[]]
+    for start in reversed(range(len(atoms))):
+        _read_symbol(sentence, edges, start)
     for start, here in enumerate(edges[:-1]):
         for edge in list(here):
-            if edge.terminal == "NUMBER" and edge.end < len(atoms) and atoms[edge.end].key in ("times", "time"):
-                here.append(Edge("TIMES", edge.meaning, edge.end + 1))
+            if edge.terminal == "NUMBER":
+                here += _from_number(sentence, edges, start, edge)
+            elif edge.terminal == "SHORTHAND":
+                here.remove(edge)
+                here.append(edge._replace(terminal="NOUN"))
             # Between bare nouns, "and" and "or" join the nouns and not whole phrases.
             elif edge.terminal == "JOINER" and not _opens_a_phrase(edges[edge.end]):
                 here.remove(edge)
-        if atoms[start].key == ";" and not any(atom.key == ":" for atom in atoms[:start]):
-            here.append(Edge("_BREAK", None, start + 1))
+        here += _marks(sentence, here, start)
     if sentence.block:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
     return edges
+
+
+def _is_signed(sentence: Sentence, index: int) -> bool:
+    return sentence.atoms[index].key[0] in "+-"
+
+
+def _read_symbol(sentence: Sentence, edges: list[list[Edge]], start: int) -> None:
+    """A symbol before a number, as in "$3" or "+$3", is read as the number and then the symbol's noun."""
+    for symbol in [edge for edge in edges[start] if edge.terminal == "SYMBOL"]:
+        for number in [edge for edge in edges[symbol.end] if edge.terminal == "NUMBER"]:
+            edges[symbol.end].append(Edge("NOUN", symbol.meaning, number.end))
+            edges[start].append(Edge("NUMBER", number.meaning, symbol.end))
+            if start and (sign := {"+": 1, "-": -1}.get(sentence.atoms[start - 1].key)):
+                edges[start - 1].append(Edge("NUMBER", sign * number.meaning, symbol.end))
+
+
+def _from_number(sentence: Sentence, edges: list[list[Edge]], start: int, number: Edge) -> Iterator[Edge]:
+    """ "3 times", "1-3", "+1/+2"."""
+    atoms = sentence.atoms
+    following = atoms[number.end].key if number.end < len(atoms) else None
+    if following in ("times", "time"):
+        yield Edge("TIMES", number.meaning, number.end + 1)
+    dashed = following and sentence.passage.text[atoms[start].end : atoms[number.end].start] in ("-", "–")
+    if dashed or following in ("to", "/"):
+        for second in edges[number.end + (not dashed)]:
+            if second.terminal == "NUMBER":
+                yield Edge("SLASHED" if following == "/" else "RANGE", (number.meaning, second.meaning), second.end)
+
+
+def _marks(sentence: Sentence, here: list[Edge], start: int) -> Iterator[Edge]:
+    """The marks that have no width stand only where they could be needed, which keeps the readings few."""
+    keys = [atom.key for atom in sentence.atoms]
+    terminals = {edge.terminal for edge in here}
+    first = start == 0 or start in sentence.breaks or keys[start - 1] in (":", ";", "-", "—")
+    if terminals & {"NUMBER", "SLASHED"}:
+        if first or _is_signed(sentence, start) or (keys[start - 1] == "," and ":" in keys[start:]):
+            yield Edge("_BARE", None, start, outranked=not first)
+        if not first and keys[start][0] == "+" and keys[start - 1][-1].isalnum():  # "+1 Card +1 Life"
+            yield Edge("_BREAK", None, start, outranked=True)
+    if start and " ".join(keys[start : start + 2]).startswith(_DOERS):
+        yield Edge("_GAP", None, start)
+    if _GIVING.intersection(keys[: max(start - 1, 0)]) and terminals & {"KEYWORD", *_OPENS_A_PHRASE}:
+        yield Edge("SECOND", None, start)
+    if keys[start] == ";" and not {":", "—"}.intersection(keys[:start]):
+        yield Edge("_BREAK", None, start + 1)
 
 
 def _opens_a_phrase(edges: list[Edge]) -> bool:
@@ -62,7 +123,9 @@ def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
     by_end: dict[int, list[Reading]] = {}
     for end, readings in lexicon.matches(atoms, start):
         by_end[end] = by_end.get(end, []) + readings
-    for end, readings in by_end.items():
+    after_a_plus = start > 0 and atoms[start - 1].key[0] == "+"
+    for end, found in by_end.items():
+        readings = [reading for reading in found if reading.terminal != "SHORTHAND" or after_a_plus]
         for terminal, meaning, origin in readings:
             family = _RIVALS.get(terminal, terminal)
             outranked = len(readings) > 1 and any(

@@ -9,11 +9,17 @@ from typing import NamedTuple
 from cardlang.syntax.atoms import Atom, keys
 from cardlang.syntax.grammar import function_words
 
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = """zero one two three four five six seven eight nine ten
+    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+
+_PEOPLE = {
+    "their": ("his", "her", "his or her"),
+    "they": ("he", "she", "he or she"),
+}
 
 # Whose word it is. Where two of these spell a phrase alike, the lower is tried first, so neither a
 # new card nor a word that a later version reserves can change what a text means.
-LOCAL, GAME, BUILT_IN, CARD_NAME = range(4)
+LOCAL, GAME, SECOND_SENSE, BUILT_IN, CARD_NAME = range(5)
 
 
 class Reading(NamedTuple):
@@ -30,7 +36,8 @@ class Lexicon:
         self._phrases: list[str] = []
         if outer is None:
             for phrase, terminal in function_words():
-                self.add(phrase, Reading(terminal, phrase, BUILT_IN))
+                for spelling in (phrase, *_PEOPLE.get(phrase, ())):
+                    self.add(spelling, Reading(terminal, phrase, BUILT_IN))
             for number, name in enumerate(_NUMBERS.split()):
                 self.add(name, Reading("NUMBER", number, BUILT_IN))
 

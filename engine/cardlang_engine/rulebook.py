@@ -16,6 +16,7 @@ TURN_NUMBER = "Turn number"
 IN_PLAY = "in play"
 OUT_OF_GAME = "out of the game"
 EACH_PLAYER = "player"
+NAME = "name"  # the verb for naming a card
 
 Kind = Literal["card", "player", "place", "number"]
 
@@ -105,13 +106,17 @@ class DiceTest:
 
 @frozen
 class Parameter:
-    """A number may count some `unit`, as in "3 wounds", or have `levels` that name its values."""
+    """A number may count some `unit`, as in "3 wounds", or have `levels` that name its values.
+
+    With `or_player`, a player can stand in the place of a card.
+    """
 
     name: Ref
     kind: Kind
     preposition: str | None = None
     unit: str | None = None
     levels: tuple[str, ...] = ()
+    or_player: bool = False
 
 
 @frozen
@@ -155,9 +160,9 @@ class Face:
         """Whether a card with this face passes the test, or None where that depends on play."""
         match test:
             case OfType(name):
-                return name in self.types
+                return name in self.types or name in self.meaning.keywords
             case Named(name):
-                return name == self.name
+                return name in (self.name, self.id)
             case Not(inner):
                 found = self.fits(inner)
                 return None if found is None else not found
@@ -207,3 +212,9 @@ class Rulebook:
     dice: tuple[Die, ...] = ()
     tests: tuple[DiceTest, ...] = ()
     usual_stats: Mapping[str, int] = field(factory=dict)  # for whatever does not print them
+    least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
+
+
+def counter_verb(counter: str, gained: bool) -> str:
+    """The verb through which a counter changes, when some text listens for that."""
+    return f"{'gain' if gained else 'lose'} {counter}"

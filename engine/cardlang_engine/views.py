@@ -7,7 +7,7 @@ from attrs import frozen
 from cardlang_engine.effects.instructions import NOTHING, SetState, steps_of
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import NAME, TURN
 from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST, THIS, Entry, Event
 from cardlang_engine.waiting import Decision, Option
 
@@ -95,7 +95,7 @@ class Viewer:
         words = []
         for index, (x, parameter) in enumerate(zip(objects, known.parameters if known else (), strict=False)):
             if parameter.kind in ("card", "player"):
-                words.append(self.name(x, seen[index] if seen else None))
+                words.append(self.name(x, -1 if verb == NAME else seen[index] if seen else None))
             else:
                 words.append(self.place(x) if parameter.kind == "place" else level_name(x, parameter.levels))
         return tuple(words)

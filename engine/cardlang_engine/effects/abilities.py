@@ -12,12 +12,16 @@ from cardlang_engine.effects.values import ALWAYS, Amount, Pattern, Role, Test
 
 @frozen
 class Trigger:
-    """Runs after its event or, with `before`, in the window while the event can still be stopped."""
+    """Runs after its event or, with `before`, in the window while the event can still be stopped.
+
+    Where the event makes a card's text run, a trigger goes ahead of that text, unless it is `late`.
+    """
 
     event: Pattern | Moment
     body: Instruction
     before: bool = False
     condition: Test = ALWAYS
+    late: bool = False
 
 
 @frozen
@@ -83,5 +87,8 @@ Ability: TypeAlias = Trigger | Replacement | Restriction | Modifier | CountsAs |
 
 @frozen
 class Meaning:
+    """`keywords` are those that the text prints, which other texts can ask about as if they were types."""
+
     instructions: Instruction = NOTHING
     abilities: tuple[Ability, ...] = ()
+    keywords: tuple[str, ...] = ()

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 class Act:
     """A verb, done to each of its first objects in turn.
 
-    `result` names the object in hand while the others are worked out, and afterwards all that the
-    verb was done to. `aim` is a card that any choice of target along the way must take if it can.
+    `result` names the object in hand while the others are worked out, and afterwards all the cards or
+    players that the verb was done to. `aim` is a card that any choice of target along the way must take if it can.
+    `source` is the card that it counts as coming from, where that is not the one whose text this is.
     """
 
     verb: str
@@ -26,6 +27,7 @@ class Act:
     objects: tuple[Value, ...] = ()
     result: Ref | None = None
     aim: Things | None = None
+    source: Things | None = None
 
 
 @frozen
@@ -73,6 +75,14 @@ class TakeTest:
     count: Amount
     result: Ref | None
     actor: Things = YOU
+
+
+@frozen
+class Note:
+    """Remembers what an amount is now, for later text to use."""
+
+    amount: Amount
+    result: Ref | None
 
 
 @frozen
@@ -194,6 +204,7 @@ Instruction: TypeAlias = (
     Act
     | Change
     | SetState
+    | Note
     | Roll
     | Reroll
     | TakeTest

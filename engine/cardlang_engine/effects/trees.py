@@ -43,6 +43,16 @@ def rename(node: T, new: Callable[[Ref], object]) -> T:
     return result  # type: ignore[no-any-return]
 
 
+def rewrite(node: T, new: Callable[[Any], object]) -> T:
+    """A copy with every effect object replaced, from the innermost outwards."""
+    result: Any = node
+    if isinstance(node, tuple):
+        result = tuple(rewrite(item, new) for item in node)
+    elif attrs.has(node.__class__):
+        result = new(node.__class__(*(rewrite(getattr(node, name), new) for name in _fields(node))))
+    return result  # type: ignore[no-any-return]
+
+
 def normalise(root: T) -> T:
     """Drops the names that nothing refers to, and numbers the rest in reading order."""
     uses = Counter(find(root, Ref))

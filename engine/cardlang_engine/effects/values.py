@@ -33,8 +33,24 @@ class Select:
 
 @frozen
 class Top:
+    """The top cards of a pile: `count` of them or, with `until`, as far as the `count`th that passes that test."""
+
     count: Amount
     place: Place
+    until: Test | None = None
+
+
+@frozen
+class Names:
+    """One card for each name in the game, to be named whether or not it can be seen."""
+
+
+@frozen
+class Levels:
+    """Every level of a scale, to be picked from."""
+
+    scale: str
+    count: int
 
 
 @frozen
@@ -57,7 +73,8 @@ class Extreme:
     highest: bool
 
 
-Relation = Literal["controller", "opponent", "host", "attachment", "holder", "left", "right"]
+# The last three go by seats for a player, and by the order of its zone for a card.
+Relation = Literal["controller", "owner", "opponent", "host", "attachment", "holder", "left", "right", "neighbour"]
 
 
 @frozen
@@ -109,7 +126,27 @@ class Measure:
 
 @frozen
 class Count:
+    """With `distinct`, cards of one name count once."""
+
     things: Things
+    distinct: bool = False
+
+
+@frozen
+class Peak:
+    """The highest or lowest measure in a group, or 0 if it is empty."""
+
+    among: Things
+    each: Ref
+    measure: Amount
+    highest: bool
+
+
+@frozen
+class Position:
+    """How many cards stand to the left of this one in its zone."""
+
+    of: Things
 
 
 @frozen
@@ -191,7 +228,16 @@ class OfType:
 
 @frozen
 class Named:
+    """Has this name, or this id."""
+
     name: str
+
+
+@frozen
+class Namesake:
+    """Has the same name as one of these."""
+
+    things: Things
 
 
 @frozen
@@ -317,9 +363,11 @@ class AnyOf:
     tests: tuple[Test, ...]
 
 
-Things: TypeAlias = Ref | Select | Top | Pick | Extreme | Related | Involved | Group
-Amount: TypeAlias = int | Ref | Level | Measure | Count | Rolled | Showing | Outcomes | Cases | Arithmetic | Times
-Trait: TypeAlias = OfType | Named | InState | Within | Among | HeldBy | Active | Such
+Things: TypeAlias = Ref | Select | Top | Names | Levels | Pick | Extreme | Related | Involved | Group
+Amount: TypeAlias = (
+    int | Ref | Level | Measure | Count | Peak | Position | Rolled | Showing | Outcomes | Cases | Arithmetic | Times
+)
+Trait: TypeAlias = OfType | Named | Namesake | InState | Within | Among | HeldBy | Active | Such
 Condition: TypeAlias = Matches | Compare | Even | Alike | During | Passed | Won | Able | Reaches
 Test: TypeAlias = Trait | Condition | Not | AllOf | AnyOf
 Value: TypeAlias = Things | Amount | Place
@@ -363,6 +411,11 @@ def compare(left: Amount, comparison: Comparison, right: Amount) -> Compare:
 def calculate(operator: Operator, left: Amount, right: Amount) -> Amount:
     if isinstance(left, int) and isinstance(right, int) and operator in ("plus", "minus", "times"):
         return left + right if operator == "plus" else left - right if operator == "minus" else left * right
+    if operator == "times" and isinstance(right, int) and not isinstance(left, int):
+        return calculate(operator, right, left)
+    if operator == "times" and isinstance(left, int) and isinstance(right, Arithmetic) and right.operator == "times":
+        if isinstance(right.left, int):
+            return calculate(operator, left * right.left, right.right)
     if operator == "times" and left == 1:
         return right
     if operator in ("times", "divided by") and right == 1:

@@ -31,11 +31,13 @@ class ActSteps:
 
         self.first = first = act.objects[0] if act.objects else None
         self.kinds = [parameter.kind for parameter in self.procedure.verb.parameters]
+        self.main = next((n for n, kind in enumerate(self.kinds) if kind in _ENTITIES), 0)
         self.on_cards = self.kinds[:1] == ["card"]
         self.picks = isinstance(first, e.Pick)
         self.random = self.picks and not is_choice(act.objects[0])
         self.asks = any(map(is_choice, act.objects))
         self.actor = program.function("s, v", q.one(act.actor))
+        self.source = program.function("s, v", q.one(act.source or e.THIS))
         self.aim = program.function("s, v", f"v[{AIM}]" if act.aim is None else q.one(act.aim))
         self.pool = program.function("s, v, actor", self._pool_source())
         self.limits = program.function("s, v, pool", self._limits_source())
@@ -52,7 +54,8 @@ class ActSteps:
         q = self.setting.queries
         if isinstance(self.first, e.Top):
             take, verb = self.program.constant(self.program.piles.take), self.program.constant(self.act.verb)
-            return f"{take}(s, {q.place(self.first.place)}, {q.amount(self.first.count)}, actor, {verb})"
+            wanted = "None" if self.first.until is None else f"lambda c: {q.test(self.first.until, 'c')}"
+            return f"{take}(s, {q.place(self.first.place)}, {q.amount(self.first.count)}, actor, {verb}, {wanted})"
         return "(0,)" if self.first is None else q.candidates(self.first, self.kinds[0])
 
     def _limits_source(self) -> str:
@@ -133,7 +136,7 @@ class ActSteps:
         choice, actor, objects = s.chosen
         if choice is PASS:
             return self._finish
-        v[self.event_at] = (actor, v[THIS], *objects)
+        v[self.event_at] = (actor, self.source(s, v), *objects)
         v[self.pool_at] = [held for held in v[self.pool_at] if objects and held[0] != objects[0]]
         return self._affect if self.affects else self._propose
 
@@ -160,7 +163,7 @@ class ActSteps:
         least, most = v[self.wanted_at]
         v[self.wanted_at] = (least - 1, most - 1)
         if s.done:
-            v[self.done_at] += v[self.event_at][2:3]
+            v[self.done_at] += v[self.event_at][2 + self.main : 3 + self.main]
         else:
             self.setting.fall_short(v)
         return self._next

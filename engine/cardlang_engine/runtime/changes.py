@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.rulebook import counter_verb
 from cardlang_engine.runtime.movement import viewers
 from cardlang_engine.runtime.position import BECOME, CHANGE, Frame, Position, Step
 from cardlang_engine.waiting import Over
@@ -19,6 +21,14 @@ def step_for(instruction: i.Instruction, setting: Setting, then: Step) -> Step:
             return _change(instruction, setting, then)
         case i.SetState():
             return _set_state(instruction, setting, then)
+        case i.Note(amount, result):
+            value, at = setting.query(setting.queries.amount(amount)), setting.queries.entry(result)
+
+            def note(s: Position, v: Frame) -> Step:
+                v[at] = (value(s, v),)
+                return then
+
+            return note
         case i.GoNext(player, now):
             who = setting.query(setting.queries.player(player))
 
@@ -40,8 +50,17 @@ def step_for(instruction: i.Instruction, setting: Setting, then: Step) -> Step:
     raise TypeError(instruction)
 
 
+def _as_events(change: i.Change, gain: str, lose: str) -> i.Instruction:
+    amount, each = change.amount, e.Ref(-1)
+    losing = i.If(e.Compare(amount, "<=", -1), i.Act(lose, each, (e.calculate("times", amount, -1),)))
+    return i.ForEach(each, change.of or e.YOU, i.If(e.Compare(amount, ">=", 1), i.Act(gain, each, (amount,)), losing))
+
+
 def _change(change: i.Change, setting: Setting, then: Step) -> Step:
     q = setting.queries
+    verbs = [counter_verb(change.counter, gained) for gained in (True, False)]
+    if change.how == "add" and setting.cause not in verbs and any(map(q.program.is_heard, verbs)):
+        return setting.lower(_as_events(change, *verbs), then)
     counter, offset = q.layout.counters[change.counter], q.layout.offset[change.counter]
     holders = setting.query("(0,)" if change.of is None else q.many(change.of))
     amount = setting.query(q.amount(change.amount))

@@ -157,6 +157,8 @@ def _for_each(loop: i.ForEach, setting: Setting, then: Step) -> Step:
         if not v[rest_at]:
             return then
         v[each_at], v[rest_at] = v[rest_at][0], v[rest_at][1:]
+        for entry in named:  # what was done last time round was not done this time
+            v[entry] = ()
         return body
 
     def start(s: Position, v: Frame) -> Step:
@@ -164,6 +166,7 @@ def _for_each(loop: i.ForEach, setting: Setting, then: Step) -> Step:
         return advance
 
     body = setting.lower(loop.body, advance)
+    named = [q.entry(act.result) for act in find(loop.body, i.Act) if act.result]
     return start
 
 
@@ -238,6 +241,7 @@ def _pass(setting: Setting, then: Step) -> Step:
 def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
     listener = ability_listener(lasting.ability, setting)
     setting.queries.program.lastings.append((lasting, listener))
+    listener.once = lasting.once
     for hook in listener.hooks:
         hook.lasting = True
     until = lasting.until

@@ -94,7 +94,7 @@ class Procedure:
         for parameter in verb.parameters:
             self.queries.entry(parameter.name)
             self.queries.singles.add(parameter.name)
-        self.hooks = {stage: program.hooks.get((stage, verb.name)) for stage in ("instead", "before", "after")}
+        self.hooks = {stage: program.hooks.get((stage, verb.name)) for stage in ("instead", "before", "after", "late")}
         self.records = [index for (name, _), index in program.records.items() if name == verb.name]
         self.facts = {name for name, fact in program.facts.items() if verb.name in fact.resets}
         plain = not (self.records or self.facts or any(self.hooks.values()) or verb.name in program.running_verbs)
@@ -115,10 +115,12 @@ class Procedure:
 
     def compile(self) -> None:
         step: Step = self._finish
-        if self.hooks["after"]:
-            step = run_each(self.heard_at, self._event, step)
+        if late := self.hooks["late"]:
+            step = self._hear(late, run_each(self.heard_at, self._event, step))
         if self.verb.name in self.program.running_verbs:
             step = self._run_text(step)
+        if self.hooks["after"]:
+            step = run_each(self.heard_at, self._event, step)
         if self.facts:
             step = self._forget(step)
         step = self._apply(self._body(self._note_seen(step)))
@@ -142,13 +144,20 @@ class Procedure:
         s.done = False
         s.stack.pop()
 
+    def _hear(self, hook: Hook, then: Step) -> Step:
+        def step(s: Position, v: Frame) -> Step:
+            v[self.heard_at] = hook.hearing(s, v[self.event_at])
+            return then
+
+        return step
+
     def _replace(self, hook: Hook, then: Step) -> Step:
         def gather(s: Position, v: Frame) -> Step:
             # A replacement never applies to what its own text does.
             v[self.heard_at] = [
                 (listener, context)
                 for listener, context in hook.hearing(s, v[self.event_at])
-                if not any(f[CAUSE] is listener.cause and f[THIS] == context[THIS] for f in s.stack)
+                if listener.once or not any(f[CAUSE] is listener.cause and f[THIS] == context[THIS] for f in s.stack)
             ]
             s.done = False
             return offer

@@ -30,6 +30,7 @@ class Listener:
         self.hooks: list[Hook] = []
         self.how = ""
         self.by_choice = False
+        self.once = False  # each time that it is put in force, it is used up by its first event
         self.names: list[tuple[int, int]] = []  # pairs of a frame entry and the part of the event it takes
 
     def launch(self, s: Position, context: Context, event: Event) -> None:

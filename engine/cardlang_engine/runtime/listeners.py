@@ -29,8 +29,8 @@ def hook_keys(ability: Ability) -> list[HookKey]:
             return [("grant", repr(granted))]
         case Trigger(event=Moment(phase, end)):
             return [("end" if end else "start", phase)]
-        case Trigger(event=e.Pattern(verbs), before=before):
-            return [("before" if before else "after", verb) for verb in verbs]
+        case Trigger(event=e.Pattern(verbs), before=before, late=late):
+            return [("before" if before else "late" if late else "after", verb) for verb in verbs]
         case Replacement(event):
             return [("instead", verb) for verb in event.verbs]
         case Restriction(force, event):

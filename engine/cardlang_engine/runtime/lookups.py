@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import product
 from operator import add, mul
 from typing import get_args
 
@@ -101,8 +102,22 @@ def _opponents(s: Position, of: Entities) -> list[int]:
     return [player for player in s.layout.players if player not in sides] if sides else []
 
 
-def _neighbours(step: int, s: Position, of: Entities) -> list[int]:
-    return [(s.player(entity) - 1 + step) % len(s.layout.players) + 1 for entity in of]
+def _neighbours(steps: tuple[int, ...], s: Position, of: Entities) -> list[int]:
+    """Play passes to the left, and a row of cards grows to the right."""
+    found = []
+    for entity, step in product(filter(None, of), steps):
+        if entity < s.layout.first_card:
+            found.append((entity - 1 + step) % len(s.layout.players) + 1)
+        else:
+            row = s.zones[s.where[entity]]
+            index = row.index(entity) - step
+            found += row[index : index + 1] if index >= 0 else ()
+    return union(found)
+
+
+def _owner(s: Position, card: int) -> int:
+    """Whoever had the card at the start or, if nobody did, whoever has it now."""
+    return s.player(s.layout.holder[s.layout.start[card]]) or s.player(card)
 
 
 RELATIONS: dict[str, Callable[[Position, Entities], Entities]] = {
@@ -111,8 +126,10 @@ RELATIONS: dict[str, Callable[[Position, Entities], Entities]] = {
     "host": lambda s, of: union(s.hosts.get(card, 0) for card in of),
     "attachment": lambda s, of: [card for card, host in s.hosts.items() if host in of],
     "opponent": _opponents,
-    "left": partial(_neighbours, 1),
-    "right": partial(_neighbours, -1),
+    "owner": lambda s, of: union(_owner(s, card) for card in of),
+    "left": partial(_neighbours, (1,)),
+    "right": partial(_neighbours, (-1,)),
+    "neighbour": partial(_neighbours, (1, -1)),
 }
 
 QUERY_FUNCTIONS = {f.__name__: f for f in (divide, union, extreme, held, involved, observed, kept, modified, top)}

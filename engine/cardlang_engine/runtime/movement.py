@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from cardlang_engine.rulebook import NAME
 from cardlang_engine.runtime.position import Position
 from cardlang_engine.waiting import Chance
 
@@ -104,6 +105,8 @@ PRIMITIVES: dict[str, Callable[..., bool]] = {
     "choose": nothing,
     "choose player": nothing,
     "affect": nothing,
+    "invoke": nothing,
+    NAME: nothing,
 }
 
 

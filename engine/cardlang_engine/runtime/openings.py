@@ -28,7 +28,7 @@ def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None, gated: boo
     loops = " for _ in (0,)"
     if names:
         loops = f" for {names[0]} in {pool or q.candidates(act.objects[0], kinds[0])}"
-        with q.binding([(act.result, names[0])]):
+        with q.binding([(act.result, names[0])] * (kinds[0] != "number")):
             for x, value, kind in zip(names[1:], act.objects[1:], kinds[1:], strict=True):
                 several = isinstance(value, e.Pick)
                 loops += f" for {x} in {q.candidates(value, kind) if several else f'({q.value(value, kind)},)'}"

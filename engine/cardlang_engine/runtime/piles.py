@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from cardlang_engine.runtime import movement
@@ -29,7 +29,18 @@ class Piles:
     def available(self, s: Position, zone: int) -> int:
         return len(s.zones[zone]) + len(self.supply(s, zone))
 
-    def take(self, s: Position, zone: int, count: int, actor: int, verb: str) -> tuple[int, ...]:
+    def take(
+        self, s: Position, zone: int, count: int, actor: int, verb: str, wanted: Callable[[int], object] | None = None
+    ) -> tuple[int, ...]:
+        """The top `count` cards or, with a test, as many as it takes to find that many that pass it."""
+        if wanted is not None:
+            cards: tuple[int, ...] = ()
+            while sum(map(bool, map(wanted, cards))) < count:
+                more = self.take(s, zone, len(cards) + 1, actor, verb)
+                if len(more) == len(cards):
+                    break
+                cards = more
+            return cards
         if len(s.zones[zone]) < count and (supply := self.supply(s, zone)):
             movement.refill(s, zone, supply, actor, verb)
         return movement.top(s, zone, count, actor, verb)

@@ -151,7 +151,15 @@ class Program:
         return self._table(("stat", name), lambda face: face.stats.get(name, usual))
 
     def type_table(self, name: str) -> str:
-        return self._table(e.OfType(name), lambda face: name in face.types)
+        return self._table(e.OfType(name), lambda face: bool(face.fits(e.OfType(name))))
+
+    def name_table(self) -> str:
+        """For each card, a number that it shares with just the cards of its name."""
+        numbers = {face.name: number for number, face in enumerate(self.layout.faces)}
+        return self._table("names", lambda face: numbers[face.name])
+
+    def is_heard(self, verb: str) -> bool:
+        return any(key[1] == verb for key in self.hooks) or any(name == verb for name, _ in self.records)
 
     def zone_table(self, name: str) -> str:
         if ("zone", name) not in self._tables:

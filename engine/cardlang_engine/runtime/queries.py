@@ -100,6 +100,11 @@ class Queries:
                 return self._select(things)
             case e.Top(count, place):
                 return f"top(s, {self.place(place)}, {self.amount(count)})"
+            case e.Names():
+                firsts = {self.layout.name(card): card for card in reversed(self.layout.cards)}
+                return self.program.constant(tuple(firsts[name] for name in sorted(firsts)))
+            case e.Levels(_, count):
+                return f"range(1, {count + 1:d})"
             case e.Pick(among):
                 return self.many(among)
             case e.Extreme(among, each, measure, highest):
@@ -172,7 +177,7 @@ class Queries:
             case e.Level(rank=rank):
                 return f"{rank:d}"
             case e.Ref():
-                return self._read(amount)
+                return self.one(amount)
             case e.Rolled(_, keep):
                 return f"kept({self._dice(amount)}, {self.amount(keep)})"
             case e.Showing(_, each, test):
@@ -186,8 +191,15 @@ class Queries:
             case e.Measure(name, of, to) if of is not None and to is not None:
                 fact = self.program.constant(self.program.facts[name])
                 return f"observed(s, {fact}, {self.one(of)}, {self.one(to)})"
-            case e.Count(things):
-                return f"len({self.many(things)})"
+            case e.Count(things, distinct):
+                return f"len({self._names(things) if distinct else self.many(things)})"
+            case e.Peak(among, each, measure, highest):
+                x = self.variable()
+                with self.binding([(each, x)]):
+                    found = f"[{self.amount(measure)} for {x} in {self.many(among)}]"
+                return f"{'max' if highest else 'min'}({found}, default=0)"
+            case e.Position(of):
+                return f"s.zones[s.where[{self.one(of)}]].index({self.one(of)})"
             case e.Arithmetic(operator, left, right):
                 return _ARITHMETIC[operator].format(self.amount(left), self.amount(right))
             case e.Measure(name, of):
@@ -200,6 +212,9 @@ class Queries:
                 records = " + ".join(f"s.records[{self.program.records[v, phase]}]" for v in pattern.verbs)
                 with self.binding(self.roles(pattern, x)):
                     return f"len([1 for {x} in {records} if {self.pattern(pattern, x)}])"
+
+    def _names(self, things: e.Things) -> str:
+        return f"{{{self.program.name_table()}[c] for c in {self.many(things)}}}"
 
     def _dice(self, reading: e.Rolled | e.Showing | e.Outcomes | e.Alike) -> str:
         self.readings.setdefault(reading.dice, []).append(reading)
@@ -215,7 +230,10 @@ class Queries:
         else:
             base = f"{program.stat_table(name)}[{x}]"
         hook = program.hooks.get(("modify", name))
-        return f"modified(s, {program.constant(hook)}, {x}, {base})" if hook else base
+        if hook is None:
+            return base
+        least, found = program.rulebook.least_stats.get(name), f"modified(s, {program.constant(hook)}, {x}, {base})"
+        return found if least is None else f"max({least:d}, {found})"
 
     # Tests
 
@@ -232,6 +250,8 @@ class Queries:
                 printed = f"{self.program.type_table(name)}[{x}]"
                 hooks = map(self.program.constant, self.program.lenders(name, self.about))
                 return f"({' or '.join([printed, *(f'{hook}.hearing(s, (0, 0, {x}))' for hook in hooks)])})"
+            case e.Namesake(things):
+                return f"({self.program.name_table()}[{x}] in {self._names(things)})"
             case e.InState(name):
                 return f"(s.flags[{x}] & {self.layout.state_bit[name]})"
             case e.Within(zone):
@@ -301,7 +321,7 @@ class Queries:
         raise TypeError(condition)
 
     def candidates(self, value: e.Value, kind: Kind) -> str:
-        if kind in ("card", "player"):
+        if kind in ("card", "player") or isinstance(value, e.Pick):
             return self.many(value)  # type: ignore[arg-type]
         return f"({self.value(value, kind)},)"
 
