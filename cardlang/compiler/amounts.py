@@ -73,7 +73,8 @@ def _like_measure(node: Node, scope: Scope) -> e.Amount | None:
     if head and not head.words and head.marks in (("its",), ("your",), ("their",)):
         return e.Measure(scope.measuring, references.owner(head, scope))
     crowd = crowds.crowd(node, scope)
-    if crowd.plural or crowd.indefinite or crowd.players != (scope.vocabulary.measured_on(scope.measuring) == "player"):
+    of_players = scope.vocabulary.measured_on(scope.measuring) == "player"
+    if crowd.plural or crowd.indefinite or crowd.extent == "no" or crowd.players != of_players:
         raise scope.misfit(node, "a number", weak=True)
     return e.Measure(scope.measuring, references.everyone_in(crowd, scope))
 
@@ -296,7 +297,8 @@ def limited(
     if bounds:
         comparison, number = bound_applied(bounds[0], number)
         return e.Compare(value, comparison, number)
-    return e.Compare(value, "<=" if or_more == "<=" else ">=" if or_more or scope.at_least else "==", number)
+    reached = or_more or (scope.at_least and number != 0)
+    return e.Compare(value, "<=" if or_more == "<=" else ">=" if reached else "==", number)
 
 
 def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:

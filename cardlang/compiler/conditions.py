@@ -97,7 +97,8 @@ def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
     if complement is None or clause.arguments:
         return []
     if sort == "amount":
-        return [amounts.compared(amounts.amount(subject, scope), complement, scope)]
+        with scope.having(at_least=False):  # "until your life is 3" may be reached from either side
+            return [amounts.compared(amounts.amount(subject, scope), complement, scope)]
     told = plain(complement, scope)
     if sort == "place" and told and told.is_word("empty"):
         told.only(scope)

@@ -311,12 +311,8 @@ def _check_options(design: Design) -> None:
         with reporting(sources.problems, block.name if block.kind == "Card" else None):
             if block.kind == "Scenario" and option_key(block.name) in names["Option"]:
                 raise block.title.error("repeated-block", f'"{block.name}" is already the name of an option')
-            for key, kind in (
-                ("Option", "Option"),
-                ("Excludes", "Option"),
-                ("Needs", "Option"),
-                ("Scenario", "Scenario"),
-            ):
+            needs = [("Needs", "Option")] if block.kind == "Option" else []  # A test needs a score, not an option.
+            for key, kind in [("Option", "Option"), ("Excludes", "Option"), ("Scenario", "Scenario"), *needs]:
                 for name in block.items(key):
                     known_name(block.need(key), option_key(name), names[kind], kind.lower())
             if block.kind == "Card" and (replaces := block.get("Replaces")):

@@ -40,6 +40,11 @@ def refers_into(part: Part, effect: object) -> bool:
 
 
 def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
+    scope.so_far = _joined(before, part, scope)
+    return scope.so_far
+
+
+def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
     """An instruction that speaks of "they" or "the roll" from a loop over players is part of that loop."""
     *earlier, last = i.steps_of(before) or (i.NOTHING,)
     if isinstance(last, i.ForEach) and refers_into(part, last):
@@ -80,6 +85,14 @@ def forget(effect: object, scope: Scope) -> None:
     """What a loop or a trigger names means nothing once the text has moved on from it."""
     gone = names_made(effect)
     scope.mentions = tuple(mention for mention in scope.mentions if gone.isdisjoint(find(mention.things, e.Ref)))
+
+
+def forget_the_other_branch(scope: Scope) -> None:
+    """What an "if" would have chosen was not chosen where "otherwise" applies."""
+    branch = scope.so_far and (i.steps_of(scope.so_far) or (None,))[-1]
+    while isinstance(branch, i.If | i.Attempt):
+        forget(branch.then, scope)
+        branch = branch.otherwise
 
 
 def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:

@@ -60,7 +60,7 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
         return e.Compare(count, "<=", 0)
     if crowd.extent != "count":
         return e.Compare(count, ">=", 1)
-    if crowd.least == crowd.most and not scope.at_least:
+    if crowd.least == crowd.most and (crowd.least == 0 or not scope.at_least):
         return e.Compare(count, "==", crowd.least)
     if crowd.least == 0 and crowd.most is not None:
         return e.Compare(count, "<=", crowd.most)

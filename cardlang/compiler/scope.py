@@ -63,6 +63,7 @@ class Scope:
     standard: bool = False  # it is in the standard vocabulary, whose zones a game may have made shared
     own_types: frozenset[str] | None = None  # those of the card that bears the text, where that is known
     last: Instruction | None = None  # the latest instruction, for "gain 4 instead"
+    so_far: Instruction | None = None  # all that the next sentence will be joined to
     # The rest lasts for one sentence.
     subject: tuple[Things, frozenset[str]] | None = None  # who a verb with no subject goes on being about
     topic: Crowd | None = None  # who standing text with no subject goes on being about

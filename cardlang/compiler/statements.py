@@ -9,7 +9,7 @@ from attrs import evolve
 
 from cardlang.compiler import adjuncts, conditions, crowds, keywords, periods, references, standing, steps, texts
 from cardlang.compiler.clauses import Clause
-from cardlang.compiler.joining import Follow, Part, instruction_of, join
+from cardlang.compiler.joining import Follow, Part, forget_the_other_branch, instruction_of, join
 from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.layout import Sentence
@@ -169,6 +169,8 @@ def _opened(node: Node, scope: Scope) -> list[Part]:
                 return [i.Attempt(instruction_of(inner(), body, scope), i.NOTHING, cost=True)]
         if opener.meaning not in _FOLLOWING:
             return inner()
+        if _FOLLOWING[opener.meaning] == "otherwise":
+            forget_the_other_branch(scope)
         with scope.having(standing=False):
             return [Follow(_FOLLOWING[opener.meaning], instruction_of(inner(), body, scope), Span(*span(opener)))]
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop):

@@ -95,6 +95,7 @@ class Procedure:
             self.queries.entry(parameter.name)
             self.queries.singles.add(parameter.name)
         self.hooks = {stage: program.hooks.get((stage, verb.name)) for stage in ("instead", "before", "after", "late")}
+        self.late_at = self.queries.entry() if self.hooks["late"] else 0
         self.records = [index for (name, _), index in program.records.items() if name == verb.name]
         self.facts = {name for name, fact in program.facts.items() if verb.name in fact.resets}
         plain = not (self.records or self.facts or any(self.hooks.values()) or verb.name in program.running_verbs)
@@ -115,8 +116,8 @@ class Procedure:
 
     def compile(self) -> None:
         step: Step = self._finish
-        if late := self.hooks["late"]:
-            step = self._hear(late, run_each(self.heard_at, self._event, step))
+        if self.hooks["late"]:
+            step = run_each(self.late_at, self._event, step)
         if self.verb.name in self.program.running_verbs:
             step = self._run_text(step)
         if self.hooks["after"]:
@@ -143,13 +144,6 @@ class Procedure:
     def _abandon(s: Position, v: Frame) -> None:
         s.done = False
         s.stack.pop()
-
-    def _hear(self, hook: Hook, then: Step) -> Step:
-        def step(s: Position, v: Frame) -> Step:
-            v[self.heard_at] = hook.hearing(s, v[self.event_at])
-            return then
-
-        return step
 
     def _replace(self, hook: Hook, then: Step) -> Step:
         def gather(s: Position, v: Frame) -> Step:
@@ -187,12 +181,14 @@ class Procedure:
         return gather
 
     def _apply(self, body: Step) -> Step:
-        after, records = self.hooks["after"], self.records
+        after, late, records = self.hooks["after"], self.hooks["late"], self.records
 
         def step(s: Position, v: Frame) -> Step:
             event = v[self.event_at]
             if after:  # triggers see the table as it is before the event, so a card hears of its own exit
                 v[self.heard_at] = after.hearing(s, event)
+            if late:
+                v[self.late_at] = late.hearing(s, event)
             for index in records:
                 s.records[index] += (event,)
             if s.log is not None:
