@@ -23,7 +23,7 @@ def odds(game: str, question: str | None, samples: int | None, seed: int, editio
 
     It answers each of the game's questions, or only the one named.
 
-    Example: cardlang odds 1918 "Infantry sprint"
+    Example: cardlang odds 1918
     """
     from cardlang.cli.charts import chart, documents
     from cardlang.compiler.lookup import reporting

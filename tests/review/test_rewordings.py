@@ -41,7 +41,7 @@ def play(design, seed):
     """Everything that happens in a random game."""
     game, random = Game.boxed(Program(design.rulebook()), logged=True), Random(seed)
     waiting = game.run(random.randrange)
-    while not isinstance(waiting, Over) and game.turn < 12:
+    while not isinstance(waiting, Over) and game.turn < 30:
         asked = isinstance(waiting, Question)
         option = simulated_answer(game, waiting, random) if asked else random.randrange(len(waiting.options))
         waiting = game.answer(option, random.randrange)
