@@ -5,16 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from attrs import evolve
-
 from cardlang.compiler.failures import ambiguity, failure
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Circular
-from cardlang.diagnostics import InputError, error
-from cardlang.spelling import closest
-from cardlang.syntax.atoms import Atom
+from cardlang.diagnostics import InputError
 from cardlang.syntax.layout import MOST_NESTING, Sentence, divide
-from cardlang.syntax.lexer import lattice
 from cardlang.syntax.parser import Parses, parse
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects.trees import find, rename
