@@ -1,9 +1,13 @@
 """`cardlang errata`: kinds, summaries, witnesses, and what else a revision breaks."""
 
+import re
 import shutil
 from pathlib import Path
+from textwrap import indent
 
 import pytest
+
+from tests.games.bundled import own_blocks
 
 WASP = "Roll 1d6. If the roll is 4 or more, discard 1 enemy Fruit card in play."
 HARVEST = "At the end of each Turn, if the Turn number is 6, the player with the highest crop wins."
@@ -103,6 +107,21 @@ def test_a_word_that_cards_use_changes_those_cards(revise):
     result = revise("Erratum: Term a player's crop\n  Means: the total Worth of their cards in hand", "--no-witnesses")
     assert kinds(result) == [("Term a player's crop", "functional"), ("Rule Harvest", "functional")]
     assert result.data["changes"][0]["mentioned_by"] == ["Rule Harvest"]
+
+
+def test_a_table_is_never_taken_for_wording(cardlang, write):
+    table = next(block for block in own_blocks("1918", "Table") if re.search(r"\d", block.text("Rows")))
+    rows = re.sub(r"\d(?=\D*$)", lambda digit: str(int(digit[0]) % 9 + 1), table.get("Rows").text)
+    erratum = write("new.errata", f"Erratum: Table {table.name}\n  Rows:\n{indent(rows, '    ')}")
+    found = dict(kinds(cardlang("errata", "1918", erratum, "--json", "--no-witnesses")))
+    assert found[f"Table {table.name}"] == "functional"
+
+
+def test_the_order_of_a_deck_counts_only_where_it_is_not_shuffled(write, revise):
+    erratum = "Erratum: Deck Tree\n  Holds: 2 Wasp, 4 Apple, 3 Pear"
+    assert kinds(revise(erratum, "--no-witnesses")) == [("Deck Tree", "wording")]
+    write("orchard/z.rules", "Zone: Tree")
+    assert kinds(revise(erratum, "--no-witnesses")) == [("Deck Tree", "functional")]
 
 
 def test_a_broken_ruling_is_named_and_fails_the_run(revise):

@@ -39,9 +39,9 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
             if more is None or rival is None:
                 best += [(gains, card)] * (len(best) < _MOST_RIVALS)
             elif own := [one.block for one in (rival, card) if survey.design.sources.owns(one.block)]:
-                extra = listing((f"{n} more {what}" for what, n in (more - gains).items()), "and")
+                extra = listing((f"{what} (+{n})" for what, n in (more - gains).items()), "and")
                 message = f'"{rival.name}" is strictly better than "{card.name}"'
-                reason = f"It has the same {listing(sorted(costs), 'and')} and types, and gives {extra}."
+                reason = f"It has the same {listing(sorted(costs), 'and')} and types, and gives more {extra}."
                 yield Finding("strictly-better", message, reason, own[0], "", (rival.block, card.block))
 
 
@@ -50,9 +50,10 @@ def _economy(survey: Survey) -> tuple[set[str], set[str]]:
     vocabulary = survey.vocabulary
     costs = {stat for stat, block in vocabulary.stats.items() if stat.casefold() in _COSTS or block.get("Paid in")}
     goods: set[str] = set()
+    needed = _needed(survey)
     for text in (one for one in survey.texts if one.face is None):
         for change in text.find(i.Change):
-            if text.block.kind in ("Verb", "Phase", "Rule") and _is_spent(change) and _is_needed(change, survey):
+            if _is_spent(change) and change.counter in needed:
                 goods.add(change.counter)
                 costs.update(m.name for m in find(change.amount, e.Measure) if m.name in vocabulary.stats)
         for ending in text.find(i.Finish):
@@ -69,15 +70,15 @@ def _is_spent(change: i.Change) -> bool:
     return False
 
 
-def _is_needed(change: i.Change, survey: Survey) -> bool:
-    """Whether having the counter is what lets a player do something, as with money and unlike damage."""
-    gates = [node for text in survey.texts if text.face is None for node in text.nodes if _is_gate(node)]
-    tests = (*(verb.only_if for verb in survey.verbs.values()), *gates)
-    return any(measure.name == change.counter for measure in find(tests, e.Measure))
-
-
-def _is_gate(node: object) -> bool:
-    return isinstance(node, e.Pick) or (isinstance(node, Restriction) and node.force == "can")
+def _needed(survey: Survey) -> set[str]:
+    """The measures that let a player do something or go on doing it, as money does and damage does not."""
+    gates: list[object] = [verb.only_if for verb in survey.verbs.values()]
+    for node in (node for text in survey.texts if text.face is None for node in text.nodes):
+        if isinstance(node, i.Rounds):
+            gates.append(node.until)
+        elif isinstance(node, e.Pick) or (isinstance(node, Restriction) and node.force == "can"):
+            gates.append(node)
+    return {measure.name for measure in find(tuple(gates), e.Measure)}
 
 
 def _gains(card: Card, goods: set[str]) -> tuple[Counter[str], tuple[i.Instruction, ...]]:
@@ -89,7 +90,7 @@ def _gains(card: Card, goods: set[str]) -> tuple[Counter[str], tuple[i.Instructi
             case i.Change(counter, of, "add", int(number)) if counter in goods and of in (None, e.YOU):
                 gains[counter] += number
             case i.Act(verb, actor, (e.Top(int(number), place),), None) if verb == _DRAW and actor == e.YOU:
-                gains[f"drawn from the {place.zone}"] += number
+                gains[f"cards from the {place.zone}"] += number
             case _:
                 rest.append(step)
     return gains, tuple(rest)

@@ -35,7 +35,6 @@ _COMPILED = {
     "Term": {"means"},
     "Deck": {"holds", "starts in"},
     "Scenario": {"set-up"},
-    "Table": {"rows"},
 }
 
 
@@ -96,8 +95,11 @@ class Version:
             held: Counter[str] = Counter()
             for one, copies in deck.cards:
                 held[one.face.id.casefold()] += copies
-            return deck.place, +held
+            shuffled = vocabulary and vocabulary.zones[deck.place.zone].seen_by == "nobody"
+            return deck.place, +held if shuffled else list(held.items())
         found: list[object] = [normalise(some[key]) for some in (self.rules, self.phases, self.verbs) if key in some]
+        if not found and block.kind in ("Rule", "Phase", "Verb", "Deck", "Scenario"):
+            return [block.text(name) for name in sorted(_COMPILED[block.kind])]  # with nothing compiled, words count
         try:
             if vocabulary and block.kind in ("Verb", "Type"):
                 found.append(terms.usually(block, vocabulary))
@@ -121,7 +123,9 @@ def changes_between(old: Version, new: Version) -> Iterator[Change]:
             continue
         keys = _keys_that_differ(before, after)
         sound = old.compiles(before) and new.compiles(after)
-        same = renamed.meaning(key) == new.meaning(key) and renamed.blocks[key].name.casefold() == after.name.casefold()
+        # A new name that another card shares can change what texts mean.
+        named_alike = after.kind != "Card" or renamed.blocks[key].name.casefold() == after.name.casefold()
+        same = named_alike and renamed.meaning(key) == new.meaning(key)
         if keys:
             harmless = all(_is_harmless(one.casefold(), key, old, new) for one in keys)
             yield Change("wording" if same and harmless and sound else "functional", before, after, keys)
@@ -151,7 +155,7 @@ def _is_harmless(key: str, block: Identity, old: Version, new: Version) -> bool:
     compiled = {"copies", *(("types", "manual", *stats) if all(vocabularies) else ())}
     if all(vocabularies) and not (old.cards[block].face.manual or new.cards[block].face.manual):
         compiled.add("text")
-    printed = ("about", "source", "allow", "flavour", "art", "back", "notes", *["deck"] * all(vocabularies))
+    printed = ("about", "source", "allow", "flavour", "art", "back", "notes", "plural", *["deck"] * all(vocabularies))
     return key in compiled or key in printed or old.blocks[block].text(key) == new.blocks[block].text(key)
 
 

@@ -139,7 +139,7 @@ class Seeker:
 
     def _written(self, change: Change, ring: Ring, plans: Iterator[Plan], judges: Judges) -> Witness | None:
         plan = next((plan for plan in plans if ring.replay(plan)), None)
-        for one in (shrunk(plan, ring.replay), plan) if plan else ():
+        for one in (_smallest(plan, ring), plan) if plan else ():
             for side in (0, 1):
                 if ruling := next(self._proofs(change, drafts(ring, one, side), side == 0, judges), None):
                     return Witness(ruling, side == 0)
@@ -152,6 +152,17 @@ class Seeker:
                 draft = draft.replace(name, lasting)
             if all(_finds(referee, title + draft, later == revised) for referee, later in judges.items()):
                 yield title + draft
+
+
+def _smallest(plan: Plan, ring: Ring) -> Plan:
+    """Once it is small, play can often be taken up at a later phase than it could before."""
+    plan = shrunk(plan, ring.replay)
+    duel = ring.replay(plan)
+    later = (
+        (one for one in plans_from(duel, ring.phases, set()) if one.scene and one.stops < plan.stops) if duel else ()
+    )
+    found = next((one for one in later if ring.replay(one)), None)
+    return shrunk(found, ring.replay) if found else plan
 
 
 def _finds(referee: Referee, ruling: str, holds: bool) -> bool:
