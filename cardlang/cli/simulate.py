@@ -29,7 +29,7 @@ def simulate(game: str, games: int, seed: int, bots: str, edition: Edition, as_j
         players, names = program.rulebook.players, [name.strip() for name in bots.split(",")]
         if len(names) not in (1, len(players)):
             raise click.BadParameter(f"{design.title} has {count(len(players), 'player')}.", param_hint="--bots")
-        seats = [bot_called(name) for name in names] * (len(players) // len(names))
+        seats = [bot_called(name, design) for name in names] * (len(players) // len(names))
         with click.progressbar(length=games, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             tally = simulation.simulate(program, seats, games, seed, bar.update)
         wins, turns = dict(zip(players, tally.wins, strict=True)), tally.turns / games

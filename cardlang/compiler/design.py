@@ -16,6 +16,7 @@ from cardlang.compiler.reading import read_whole
 from cardlang.compiler.reuse import reuser, words_of
 from cardlang.compiler.schema import unknown_keys
 from cardlang.compiler.scope import Scope
+from cardlang.compiler.strategies import Strategy, compile_strategy
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
 from cardlang.sources.blocks import Block
@@ -59,6 +60,7 @@ class Design:
     phases: list[tuple[Block, Phase]] = Factory(list)
     facts: list[tuple[Block, Fact]] = Factory(list)
     tests: list[DiceTest] = Factory(list)
+    strategies: list[Strategy] = Factory(list)
 
     @property
     def title(self) -> str:
@@ -300,6 +302,9 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
             if passage := block.get("Set-up"):
                 set_up = Trigger(Moment(SET_UP, False), texts.procedure(texts.scope_for(passage, vocabulary, "phase")))
                 design.rules.append((block, Rule(block.name, Meaning(abilities=(set_up,)))))
+    for block in sources.of_kind("Strategy"):
+        with reporting(problems):
+            design.strategies.append(compile_strategy(block, vocabulary))
     names = [block.name for block in sources.of_kind("Phase")]
     design.phases = [(b, procedures.compile_phase(b, names, vocabulary)) for b in sources.of_kind("Phase")]
 

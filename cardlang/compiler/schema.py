@@ -35,6 +35,7 @@ KEYS = {
         *("Id", "Types", "Copies", "Text", "Flavour", "Manual", "Option", "Scenario", "Replaces"),
         *("Art", "Back", "Deck", "Notes"),
     ),
+    "Strategy": ("Priorities",),
     "Question": ("Given", "Sweep", "Do", "When", "Policy", "Ask", *_EDITION, "Unscripted facts"),
     "Ruling": ("Given", "Do", "When", "Then", *_EDITION, "Unscripted draws", "Unscripted facts"),
     "Layout": (

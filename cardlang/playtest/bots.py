@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
+from cardlang.compiler.design import Design
 from cardlang.diagnostics import error
+from cardlang.playtest.priorities import StrategyBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game
@@ -21,15 +23,9 @@ def simulated_answer(game: Game, question: Question, random: Random) -> int:
     return probes.simulated(game, question, random.randrange)
 
 
-BOTS: dict[str, Bot] = {"random": random_bot}
-
-
-def bot_called(name: str) -> Bot:
-    if name not in BOTS:
-        raise error(
-            "unknown-bot",
-            f'There is no bot called "{name}"',
-            None,
-            did_you_mean(name, BOTS, f"The bots are: {', '.join(BOTS)}."),
-        )
-    return BOTS[name]
+def bot_called(name: str, design: Design) -> Bot:
+    bots: dict[str, Bot] = {"random": random_bot} | {one.name: StrategyBot(one) for one in design.strategies}
+    if name not in bots:
+        hint = did_you_mean(name, bots, f"The bots are: {', '.join(bots)}.")
+        raise error("unknown-bot", f'There is no bot called "{name}"', None, hint)
+    return bots[name]

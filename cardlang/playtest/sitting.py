@@ -40,7 +40,7 @@ class Sitting:
         self.design, self.options, self.setup = design, options, setup
         self.path: Path | None = None
         self.people = [player for player, name in enumerate(setup.seats, 1) if name == HUMAN]
-        self._bots = {player: bot_called(name) for player, name in enumerate(setup.seats, 1) if name != HUMAN}
+        self._bots = {seat: bot_called(name, design) for seat, name in enumerate(setup.seats, 1) if name != HUMAN}
         rulebook = design.rulebook(options) if self.people else program_for(design, options).rulebook
         if len(setup.seats) != len(rulebook.players):
             message = f"There are {len(setup.seats)} seats, and {design.title} needs {len(rulebook.players)}"

@@ -20,7 +20,7 @@ Kind = Literal["wording", "functional", "added", "removed"]
 Identity = tuple[str, str, str]
 
 ORDER = "Place among the rules"  # stands for a key, in a rule that has only moved
-_NOT_THE_GAME = ("Ruling", "Question", "Layout", "Box", "Icon")
+_NOT_THE_GAME = ("Ruling", "Question", "Strategy", "Layout", "Box", "Icon")
 # Keys that are only printed, or only give a thing another name. Any text that then reads differently is itself listed.
 _INERT = {
     *("about", "source", "allow", "credit", "flavour", "art", "back", "deck", "notes", "colour", "mark", "rings"),
