@@ -80,7 +80,7 @@ def _priorities(part: Part, condition: e.Test, sentence: Sentence, scope: Scope)
 def _check_answerable(priority: Priority, sentence: Sentence, scope: Scope) -> None:
     """A bot thinks while the game stands still: it draws nothing, and asks the table nothing."""
     asks = any(measure.name in scope.vocabulary.facts for measure in find(priority, e.Measure))
-    if asks or find(priority, e.Times) or find(priority.condition, e.Top):
+    if any((asks, find(priority, e.Times), find(priority.condition, e.Top))):
         hint = "It cannot look at the top of a pile, ask about the table, or look back on what has been done."
         raise _refusal("A strategy can depend only on the cards and counters as they stand", hint, sentence, scope)
 
