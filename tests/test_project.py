@@ -19,6 +19,7 @@ LAYERS = [
     {"syntax"},
     {"compiler"},
     {"review", "playtest", "press"},
+    {"starting"},
     {"cli", "studio"},
 ]
 

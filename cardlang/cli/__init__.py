@@ -2,7 +2,7 @@
 
 import click
 
-from cardlang.cli import build, check, errata, explain, export, odds, play, simulate, test
+from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, test
 from cardlang.cli.print import print_cards
 
 
@@ -22,6 +22,7 @@ for command in (
     errata.freeze,
     explain.explain,
     export.export,
+    new.new,
     odds.odds,
     play.play,
     print_cards,

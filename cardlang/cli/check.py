@@ -16,13 +16,20 @@ def check(game: str, edition: Edition, as_json: bool) -> None:
     """
     from cardlang.press.readiness import look_mistakes
     from cardlang.review.checks import design_checks
+    from cardlang.review.understanding import understanding
 
-    with reported(as_json, cards=0, copies=0) as report:
+    with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
         design = edition.load(game)
         cards = design.own_cards()
         copies = sum(copies for _, copies in cards)
         report.data.update(cards=len(cards), copies=copies)
         report.diagnostics = [*design.diagnostics, *look_mistakes(design), *design_checks(design)]
+        if design.vocabulary:
+            read = understanding(design)
+            report.diagnostics += read.reminders
+            report.opening = read.summary()
+            missing = [{"word": word, "cards": names} for word, names in read.by_word().items()]
+            report.data.update(understood=read.understood, missing=missing)
         severities = [diagnostic.severity for diagnostic in report.diagnostics]
         found = [count(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
         size = f"{count(len(cards), 'card')}, {count(copies, 'copy', 'copies')}"

@@ -51,6 +51,17 @@ def _columns(_context: click.Context, _option: click.Parameter, given: tuple[str
     return pairs
 
 
+COLUMN = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=HEADER",
+    callback=_columns,
+    help="Say which column of a spreadsheet holds the name, copies, types, text, notes and so on. Repeatable.",
+)
+JSON = click.option("--json", "as_json", is_flag=True, help="Write one JSON document to standard output.")
+
+
 def game_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command `edition` and `as_json`."""
 
@@ -62,14 +73,7 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
         type=Path,
         help="Lay a card list or errata over the game. Repeatable.",
     )
-    @click.option(
-        "--column",
-        "columns",
-        multiple=True,
-        metavar="ROLE=HEADER",
-        callback=_columns,
-        help="Say which column of a spreadsheet holds the name, copies, types, text, notes and so on. Repeatable.",
-    )
+    @COLUMN
     @click.option("--fetch", is_flag=True, help="Download the linked Google Sheets, and keep a copy of each.")
     @click.option("--as-printed", is_flag=True, help="Leave the game's own errata out.")
     @click.option("--option", "optional_rules", multiple=True, metavar="NAME", help="Use an optional rule. Repeatable.")
@@ -77,7 +81,7 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--players", type=click.IntRange(1), metavar="N", help="How many play, where the game allows a range."
     )
-    @click.option("--json", "as_json", is_flag=True, help="Write one JSON document to standard output.")
+    @JSON
     @wraps(command)
     def with_edition(**given: Any) -> None:
         edition = Edition(**{name: given.pop(name) for name in fields_dict(Edition)})

@@ -18,6 +18,7 @@ class Report:
     data: dict[str, Any]
     lines: list[str] = Factory(list)
     diagnostics: list[Diagnostic] = Factory(list)
+    opening: list[str] = Factory(list)  # said before the diagnostics
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -44,6 +45,8 @@ def reported(as_json: bool, **empty: Any) -> Iterator[Report]:
     if as_json:
         click.echo(json.dumps(report.data | {"diagnostics": [one.as_json() for one in diagnostics]}, indent=2))
     else:
+        if report.opening:
+            click.echo("\n".join(report.opening) + "\n" * bool(diagnostics))
         for diagnostic in diagnostics:
             click.echo(f"{diagnostic}\n", err=True)
         for line in report.lines:

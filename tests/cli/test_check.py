@@ -37,7 +37,7 @@ MISTAKES = {
 
 
 def test_a_sound_game_is_counted(cardlang, orchard):
-    assert cardlang("check", orchard).output == "Orchard: 3 cards, 9 copies, no mistakes.\n"
+    assert cardlang("check", orchard).output == "3 of 3 cards understood.\nOrchard: 3 cards, 9 copies, no mistakes.\n"
     result = cardlang("check", orchard, "--json")
     assert (result.exit_code, result.data) == (0, {"cards": 3, "copies": 9, "diagnostics": []})
 

@@ -1,0 +1,56 @@
+"""`cardlang new`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from cardlang.cli.options import COLUMN, JSON
+from cardlang.cli.report import count, reported
+from cardlang.diagnostics import has_errors
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.option("--expands", metavar="GAME", help="Make an expansion of this game.")
+@click.option("--from", "sheet", metavar="SHEET", type=Path, help="Make the game around a copy of this card list.")
+@click.option("--like", type=click.Choice(["market", "duel"]), help="Buy cards for your deck, or fight with them.")
+@COLUMN
+@JSON
+def new(
+    folder: Path,
+    expands: str | None,
+    sheet: Path | None,
+    like: str | None,
+    columns: tuple[tuple[str, str], ...],
+    as_json: bool,
+) -> None:
+    """Start a game that works, in a new folder.
+
+    Example: cardlang new my-game --from cards.xlsx --like duel
+    """
+    from cardlang.review.understanding import understanding
+    from cardlang.starting.games import BY_HAND, WAITING, start_game
+
+    if like and expands:
+        raise click.UsageError("An expansion has the rules of its game, so it takes no --like.")
+    if sheet and not (like or expands):
+        raise click.UsageError("Say what kind of game the cards are for: add --like market or --like duel.")
+    if (like or columns) and not sheet:
+        raise click.UsageError(f"{'--like' if like else '--column'} needs a card list: add --from SHEET.")
+    with reported(as_json, files=[], cards=0, understood=0, waiting=[]) as report:
+        started = start_game(folder, expands, sheet, like, columns)
+        read, name = understanding(started.design), shlex.quote(folder.as_posix())
+        files = [str(file) for file in started.files]
+        report.data.update(files=files, cards=read.cards, understood=read.understood, waiting=started.waiting)
+        report.diagnostics = list(started.diagnostics)
+        report.lines = [f"{started.design.title} is in {folder}:"]
+        report.lines += dict.fromkeys(f"  {file.relative_to(folder).parts[0]}" for file in started.files)
+        report.lines += read.summary()
+        if started.waiting:
+            report.lines.append(
+                f"So that you can play now, {WAITING} keeps {count(len(started.waiting), 'card')} out of the decks.\n"
+                f"To play them by hand, add --option {BY_HAND}. To learn what they lack: cardlang check {name}"
+            )
+        step = "Mend the errors above, then" if has_errors(started.diagnostics) else "Next"
+        report.lines.append(f"{step}: cardlang play {name}")

@@ -1,0 +1,137 @@
+"""Drafts the words and decks that fit a designer's card list to a game."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from cardlang.compiler.declarations import declare
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import Diagnostic, error
+from cardlang.sources.blocks import Block
+from cardlang.sources.games import load_sources
+from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical, folded
+from cardlang.spelling import did_you_mean
+from cardlang.starting.columns import Columns, fields_by_key, holds_numbers, is_noun, sort_columns, types_of
+from cardlang.starting.starters import Starter
+from cardlang.syntax.inflection import with_s
+
+_SEATS = range(2, 7)
+_COUNTER = re.compile(r"(?i)\b([^\W\d_]+) counters?\b")
+
+
+def draft(
+    starter: Starter, cards: Sequence[Block], file: str | None, chosen: Sequence[tuple[str, str]]
+) -> list[Diagnostic]:
+    """Adds list.rules to the starter, and says what was decided. `file` is the spreadsheet, if the list is one."""
+    vocabulary = declare(load_sources(starter.folder))
+    chosen = [(_key(role, vocabulary), header) for role, header in chosen]
+    by_key = fields_by_key(cards)
+    numeric = [key for key in by_key if holds_numbers(by_key[key])]
+    free = [key for key in numeric if folded(key) not in (folded(header) for _, header in chosen)]
+    found = _other_names(starter.stats, [*(key for key, _ in chosen), *free])
+    # A stat cannot take the name of something else in the game, such as what it is paid in.
+    chosen += [(stat, header) for stat, header in found.items() if is_noun(header, vocabulary)]
+    stats = {stat: header for stat, header in found.items() if not is_noun(header, vocabulary)}
+    columns = sort_columns(cards, vocabulary, [*vocabulary.stats, *stats.values()], chosen)
+    aliases = [alias for names in starter.types.values() for alias in names]
+    types = types_of(cards, ["Types", *columns.sorting], [*vocabulary.types, *aliases])
+    borne = list(dict.fromkeys(name for names in types for name in names))
+    renamed = _other_names(starter.types, borne)
+    for kind, words in (("Stat", stats), ("Type", renamed)):
+        for old, new in words.items():
+            starter.rename(kind, old, new)
+    starter.drop("Card", [card.id for card in cards])
+    blocks = [
+        f"# Drafted from {file or 'your list'}. When you add a type or a column there, add it here too.",
+        _mapping(file, columns) if file else "",
+        "\n".join(f"Type: {name}" for name in borne if name not in (*vocabulary.types, *renamed.values())),
+        "\n".join(f"Stat: {name}" for name in columns.stats),
+        *(f"Counter: {name} counters\n  Of: each card\n  At least: 0" for name in _counters(cards, vocabulary)),
+        *_ways_to_play(starter, cards, types, renamed),
+        *_decks(starter, cards),
+    ]
+    starter.texts["list.rules"] = "\n\n".join(block.strip() for block in blocks if block) + "\n"
+    return columns.remarks
+
+
+def is_role(name: str) -> bool:
+    return canonical(name) in ROLES
+
+
+def _key(role: str, vocabulary: Vocabulary) -> str:
+    known = {folded(key): key for key in (*ROLES, *vocabulary.stats)}
+    if key := known.get(folded(canonical(role))):
+        return key
+    hint = did_you_mean(role, known, f"The roles are: {', '.join(known)}.")
+    raise error("unknown-role", f'"{role}" is not a role that a column can have', None, hint)
+
+
+def _other_names(aliases: dict[str, list[str]], used: Iterable[str]) -> dict[str, str]:
+    """The starter's words that the list has under another name, with that name."""
+    spelt = {folded(name): name for name in used}
+    renamed = {}
+    for word, names in aliases.items():
+        theirs = next((spelt[folded(name)] for name in names if folded(name) in spelt), None)
+        if theirs and folded(word) not in spelt:
+            renamed[word] = theirs[0].upper() + theirs[1:]
+    return renamed
+
+
+def _mapping(file: str, columns: Columns) -> str:
+    lines = [f"Spreadsheet: {file}"]
+    for key, headers in columns.mapping.items():
+        quoted = (f'"{header}"' if key in JOINED and re.search("[,;]", header) else header for header in headers)
+        lines.append(f"  {key}: {', '.join(quoted)}")
+    return "\n".join(lines)
+
+
+def _counters(cards: Sequence[Block], vocabulary: Vocabulary) -> list[str]:
+    """A new word before "counter" can only be a kind of counter."""
+    words = (word.lower() for card in cards for word in _COUNTER.findall(card.text("Text")))
+    known = vocabulary.lexicon.spellings()
+    return [word for word in dict.fromkeys(words) if word not in known]
+
+
+def _ways_to_play(
+    starter: Starter, cards: Sequence[Block], types: Sequence[Sequence[str]], renamed: dict[str, str]
+) -> Iterator[str]:
+    """A card of no type that the rules speak of counts as the nearest that they do."""
+    if not starter.types:
+        return
+    played = {renamed.get(word, word) for word in starter.types}
+    roles = [
+        None if played & set(names) else _nearest(starter, card, names)
+        for card, names in zip(cards, types, strict=True)
+    ]
+    for role in filter(None, dict.fromkeys(roles)):
+        others = {name for names, its in zip(types, roles, strict=True) if its != role for name in names}
+        word, lines = renamed.get(role, role), []
+        one = f"{'an' if word[0] in 'AEIOU' else 'a'} {word}"
+        for card, names, _ in (row for row in zip(cards, types, roles, strict=True) if row[2] == role):
+            shared = next((name for name in names if name not in others), None)
+            named = card.name if '"' in card.name else f'"{card.name}"'
+            lines.append(f"{shared} cards count as {with_s(word)}." if shared else f"{named} counts as {one}.")
+        yield "\n    ".join([f"Rule: Cards that are played as {with_s(word)}\n  Text:", *dict.fromkeys(lines)])
+
+
+def _nearest(starter: Starter, card: Block, types: Sequence[str]) -> str:
+    by_name = (word for word, aliases in starter.types.items() if set(aliases) & set(types))
+    by_stat = (
+        word
+        for word, stat in starter.otherwise.items()
+        if not stat or any(re.match("[1-9]", card.text(name)) for name in (stat, *starter.stats[stat]))
+    )
+    return next(chain(by_name, by_stat))
+
+
+def _decks(starter: Starter, cards: Sequence[Block]) -> Iterator[str]:
+    """The list may name a deck for each player. A card that it puts in none is then spare, as a token is."""
+    names = list(dict.fromkeys(card.text("Deck") for card in cards if card.get("Deck")))
+    if "player_deck" not in starter.blocks or len(names) not in _SEATS:
+        counted = any(card.get("Copies") for card in cards) and starter.blocks.get("counted_decks")
+        yield counted or starter.blocks.get("decks", "")
+        return
+    starter.set_line("Players", str(len(names)))
+    for seat, name in enumerate(names, 1):
+        held = (f"{card.text('Copies') or 1} {card.id}" for card in cards if card.text("Deck") == name)
+        yield starter.blocks["player_deck"].format(name=name, seat=seat, cards="\n    ".join(held))

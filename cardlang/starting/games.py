@@ -1,0 +1,139 @@
+"""Writes a new game's folder. Nothing that is already there is changed."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from cardlang.compiler.declarations import LANGUAGE
+from cardlang.compiler.design import Design, compile_design
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
+from cardlang.review.understanding import understanding
+from cardlang.sources.blocks import Block
+from cardlang.sources.files import read_bytes, shown
+from cardlang.sources.games import BUNDLED, find_game, load_sources
+from cardlang.starting.drafting import draft, is_role
+from cardlang.starting.starters import Starter, first_game, starter_like
+
+BY_HAND = "by-hand"
+WAITING = "not-yet-understood.errata"
+_WAITING_NOTE = f"""\
+# The text of these cards is not understood yet, so they stay out of the decks. They are still printed.
+# "cardlang check" says what each one lacks. Once you have mended a card, delete its erratum here.
+# To play with them meanwhile, and do what they say yourselves, add --option {BY_HAND}.
+"""
+
+
+@frozen
+class Started:
+    """`waiting` are the cards whose text is not understood. They are set aside, so that the rest can be played."""
+
+    design: Design
+    files: tuple[Path, ...]
+    waiting: tuple[str, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def start_game(
+    folder: Path,
+    expands: str | None = None,
+    sheet: Path | None = None,
+    like: str | None = None,
+    columns: Sequence[tuple[str, str]] = (),
+) -> Started:
+    """A `sheet` needs either `like` or `expands`. `columns` are (role, header) pairs for it."""
+    _require_room(folder, sheet)
+    if sheet and not (like or expands):
+        raise error("unknown-starter", "A card list needs a kind of game to be fitted to", Location(shown(sheet)))
+    starter = _expansion(expands, folder, sheet is None) if expands else starter_like(like) if like else first_game()
+    starter.retitle(" ".join(word[0].upper() + word[1:] for word in _words(folder.resolve().name)) or "My Game")
+    remarks = _take_list(starter, sheet, columns) if sheet else []
+    files = _write(folder, starter)
+    design = compile_design(load_sources(folder))
+    waiting = [lack.card.block for lack in understanding(design).lacking if not lack.card.face.manual]
+    if sheet and waiting:
+        starter.texts[WAITING] = "\n".join([_WAITING_NOTE, *map(_set_aside, waiting)])
+        starter.texts["list.rules"] += f"\nOption: {BY_HAND}\n  About: Play the cards in {WAITING} too.\n"
+        files = _write(folder, starter)
+        design = compile_design(load_sources(folder))
+    return Started(design, files, tuple(card.name for card in waiting), (*remarks, *design.diagnostics))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:['’][^\W_]+)?", name)
+
+
+def _require_room(folder: Path, sheet: Path | None) -> None:
+    """The folder may already hold the list itself, and hidden files."""
+    if folder.exists() and not folder.is_dir():
+        raise error("not-empty", f'"{shown(folder)}" is a file', hint="Give the name of a folder for the new game.")
+    held = (path for path in folder.glob("*") if not path.name.startswith((".", "~$")))
+    if any(sheet is None or path.resolve() != sheet.resolve() for path in held):
+        hint = "Give the name of a new folder. Nothing has been changed."
+        raise error("not-empty", f'"{shown(folder)}" already has files in it', hint=hint)
+
+
+def _take_list(starter: Starter, sheet: Path, columns: Sequence[tuple[str, str]]) -> list[Diagnostic]:
+    if not sheet.is_file():
+        raise error("missing-file", f'There is no card list called "{shown(sheet)}"', Location(shown(sheet)))
+    sources = load_sources(sheet, columns=[(role, header) for role, header in columns if is_role(role)])
+    cards = sources.of_kind("Card")
+    if has_errors(sources.problems):
+        raise InputError(*sources.problems)
+    if not cards or sources.header:
+        raise error("no-cards", f'"{sheet.name}" is not a list of cards', Location(shown(sheet)))
+    # A name that a game's folder would pass over, or that one of the starter's files has, is changed.
+    usable = re.fullmatch(r"\w[^*\\]*", sheet.name) and sheet.name not in starter.texts
+    name = sheet.name if usable else f"my-cards{sheet.suffix}"
+    starter.others[name] = read_bytes(sheet)
+    return draft(starter, cards, None if sheet.suffix.lower() == ".cards" else name, columns)
+
+
+def _expansion(game: str, folder: Path, with_example: bool) -> Starter:
+    path = find_game(game)
+    base = compile_design(load_sources(path))
+    if not path.is_dir():
+        raise error("no-game", f'"{game}" is a file, and only a game\'s folder can be expanded', Location(game))
+    base.require_sound()
+    relative = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    link = path.name if path.parent == BUNDLED else relative if relative.startswith(".") else f"./{relative}"
+    rules = (
+        f"Game: Expansion\n  Language: {LANGUAGE}\n  Expands: {link}\n\n"
+        f"# Every word, rule and card of {base.title} is here already. Add your own below.\n"
+        "# A block with the name of one of its blocks takes that one's place.\n"
+    )
+    return Starter(path, {"game.rules": rules} | ({"new.cards": _example(base)} if with_example else {}))
+
+
+def _example(base: Design) -> str:
+    """A twin of one of the base game's cards, which joins the same deck by its types where a deck allows that."""
+    lists = {deck.block.name: deck.block.text("Holds") for deck in base.decks}
+    joining = {card.name for deck in base.decks for card, _ in deck.cards if card.name not in lists[deck.block.name]}
+    plain = [card for card in base.cards if not (card.face.manual or card.block.get("Option"))]
+    best = max(plain, key=lambda card: (card.name in joining, bool(card.block.get("Text"))), default=None)
+    if best is None:
+        return "Card: New Card\n"
+    lines = (_line(key, best.block) for key in ("Types", *best.face.stats, "Text"))
+    return f"# This plays like {best.name}. Make it your own, and add more.\n\nCard: New Card\n{''.join(lines)}"
+
+
+def _line(key: str, card: Block) -> str:
+    value = card.get(key)
+    return f"  {key}: " + value.text.replace("\n", "\n    ") + "\n" if value else ""
+
+
+def _set_aside(card: Block) -> str:
+    """With "Was", a card whose text has been changed since is not passed over in silence."""
+    return f"Erratum: {card.id}\n  Was: {card.text('Text')}\n  Manual: yes\n  Option: {BY_HAND}\n"
+
+
+def _write(folder: Path, starter: Starter) -> tuple[Path, ...]:
+    contents = {name: (text.rstrip() + "\n").encode() for name, text in starter.texts.items()} | starter.others
+    for name, content in contents.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if name in starter.texts or not path.exists():
+            path.write_bytes(content)
+    return tuple(folder / name for name in sorted(contents))
