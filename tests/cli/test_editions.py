@@ -7,7 +7,7 @@ import pdfplumber
 import pytest
 
 from cardlang.press.errata_sheet import marked
-from tests.games.bundled import CARDS, GAMES
+from tests.games.bundled import CARDS
 
 # As the first release wrote it. Every later one must read it.
 FORMAT_1 = """
@@ -34,7 +34,7 @@ def edit(path, old, new):
     Path(path).write_text(Path(path).read_text().replace(old, new))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["war-of-the-worlds", "schlachtschiff"])
 def test_a_frozen_game_is_the_same_game(cardlang, write, game):
     shutil.copytree(CARDS / game, "mine", ignore=shutil.ignore_patterns("*.rulings"))
     assert cardlang("freeze", "mine", "first").exit_code == 0

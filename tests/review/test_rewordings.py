@@ -64,7 +64,7 @@ def test_playing_both_sides_can_tell_them_apart():
     assert play(one, 0) != play(two, 0)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", KEYS)
 def test_a_word_that_changes_the_meaning_is_functional(game):
     design, random = design_of(game), Random(game)
     cards = random.sample([card for card, _ in design.own_cards() if card.block.get("Text")], 3)
