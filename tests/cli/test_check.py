@@ -39,7 +39,10 @@ MISTAKES = {
 def test_a_sound_game_is_counted(cardlang, orchard):
     assert cardlang("check", orchard).output == "3 of 3 cards understood.\nOrchard: 3 cards, 9 copies, no mistakes.\n"
     result = cardlang("check", orchard, "--json")
-    assert (result.exit_code, result.data) == (0, {"cards": 3, "copies": 9, "diagnostics": []})
+    assert (result.exit_code, result.data) == (
+        0,
+        {"cards": 3, "copies": 9, "understood": 3, "missing": [], "diagnostics": []},
+    )
 
 
 def test_a_message_shows_the_line_and_a_fix(cardlang, write, orchard):
