@@ -196,12 +196,28 @@ def _by(actor: crowds.Crowd, clause: Clause, refused: bool, scope: Scope) -> lis
     if builtin and clause.verb == "choose" and clause.object is not None and clause.object.data == "measured":
         if (noun := clause.object.children[0].meaning).kind == "local" and not refused:
             return [Cue(noun.name, who, _number(clause.object.children[1], scope))]
+    if builtin and clause.verb == "choose" and (picks := _level_picks(clause.object, who, scope)):
+        return [Cue("refusal" if refused else "move", picks)]
     if builtin and clause.verb == "resolve" and (text := quoted(clause.object)) and not refused:
         return [Cue("by hand", who, text=text)]
     if clause.object is not None and sort_of(clause.object, scope) == "amount":
         return [Cue("refusal" if refused else "move", patterns.unnamed(patterns.pattern(clause, scope, actor)))]
     with scope.having(you=actor.things, mentions=(patterns.mention_of(actor, actor.things),)):
         return _moves(evolve(clause, object=None), actor, clause.object, refused, scope)
+
+
+def _level_picks(node: Node | None, who: e.Pattern, scope: Scope) -> e.Pattern | None:
+    """ "Chooses blue": that level of a scale, whether a player or chance picks it."""
+    head = None if node is None else plain(node, scope)
+    if node is None or head is None or head.last is None or head.last.kind != "level":
+        return None
+    head.only(scope)
+    name, each = head.last.name, scope.fresh()
+    scales = {scale: levels.index(name) for scale, levels in scope.vocabulary.scales.items() if name in levels}
+    if len(set(scales.values())) != 1:
+        raise scope.stray(node, "More than one scale has this level.", weak=False)
+    test = e.Such(each, e.Compare(each, "==", e.Level(name, min(scales.values()))))
+    return evolve(who, verbs=tuple(f"choose {scale}" for scale in scales), objects=(e.Role(test),))
 
 
 def _faces(node: Node, who: e.Pattern, scope: Scope) -> list[Cue]:

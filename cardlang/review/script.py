@@ -186,7 +186,6 @@ class Script:
         return chance.options.index(face)
 
     def _pick(self, chance: Chance) -> int:
-        layout = self.game.program.layout
         cue, self.drawing = self.drawing or (self.cues[0] if self.cues else None), None
         found = list(range(len(chance.options)))
         pattern = cue.pattern if cue and cue.kind == "move" else None
@@ -196,9 +195,15 @@ class Script:
                 found = named
                 if self.cues and cue is self.cues[0]:
                     self._use()
-        names = sorted({layout.name(chance.options[index]) for index in found})
+        verb = self.game.program.verbs.get(chance.verb or "")
+        levels = verb.parameters[0].levels if verb and verb.parameters else ()
+        outcomes = [chance.options[index] for index in found]
+        names = sorted({levels[x] if levels else self.game.program.layout.name(x) for x in outcomes})
         if len(names) > 1 and not self.ruling.any_draws:
             some = ", ".join(names[:5]) + " or others" * (len(names) > 5)
+            if levels:
+                hint = f'It could be {some}. Write "... chooses {names[0]}".'
+                raise self._failure("The ruling does not say what chance picks", hint)
             hint = f"It could be {some}. Name it in a move, or put it on top of its pile."
             raise self._failure(f"The ruling does not say which card chance gives, to {chance.verb or 'use'}", hint)
         return found[0]
