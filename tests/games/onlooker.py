@@ -5,9 +5,10 @@ from copy import copy
 from attrs import evolve
 
 from cardlang_engine.game import Game
+from cardlang_engine.rulebook import NAME
 from cardlang_engine.runtime.position import CHANGE, ROLL
 from cardlang_engine.views import Viewer
-from cardlang_engine.waiting import Chance
+from cardlang_engine.waiting import Chance, Decision
 
 
 class _Watched(list):
@@ -81,7 +82,7 @@ class Onlooker:
 
     def swapped_view(self, player):
         """The same, had every card and number that the player cannot know been a different one."""
-        swapped = set(self.layout.cards) - self.known[player]
+        swapped = set(self.layout.cards) - self.known[player] - self._named()
         layout, program, s = copy(self.layout), copy(self.game.program), self.s.clone()
         program.layout = s.layout = layout
         layout.faces, layout.face_of = list(layout.faces), list(layout.face_of)
@@ -91,6 +92,12 @@ class Onlooker:
         s.log = [self._renamed(entry, swapped, layout) for entry in s.log[self.lines.start :]]
         self._change_numbers(s, player)
         return Viewer(Game(program, s), player).view()
+
+    def _named(self):
+        """The cards that stand for their names, where one is to be named. They are the same wherever they lie."""
+        options = self.game.waiting.options if isinstance(self.game.waiting, Decision) else ()
+        offered = {objects[0] for choice, _, objects in options if choice.verb == NAME and objects}
+        return offered | {entry.event[2] for entry in self.s.log[self.lines.start :] if entry.verb == NAME}
 
     def _change_numbers(self, s, player):
         counters = [name for name, counter in self.layout.counters.items() if counter.secret]
