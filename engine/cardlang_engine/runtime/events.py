@@ -118,7 +118,7 @@ class Procedure:
         step: Step = self._finish
         if self.hooks["late"]:
             step = run_each(self.late_at, self._event, step)
-        if self.verb.name in self.program.running_verbs:
+        if self.verb.name in self.program.running_verbs and self.verb.name != RESOLVE:  # its body runs the text
             step = self._run_text(step)
         if self.hooks["after"]:
             step = run_each(self.heard_at, self._event, step)
