@@ -2,26 +2,14 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
+from cardlang.review.figures import fraction, percent
 from cardlang.review.odds import CONFIDENCE, Answer, Case
 
 _BAR = 30  # characters, for the likeliest outcome
 _LONGEST_FRACTION = 27  # characters: longer ones tell a reader nothing, and are left to the JSON
 _MOST_COLUMNS = 12  # outcomes side by side in a sweep's table
-
-
-def _fraction(value: Fraction) -> str:
-    """Python refuses to print a whole number of thousands of digits, but not a Decimal."""
-    return f"{Decimal(value.numerator):f}" + f"/{Decimal(value.denominator):f}" * (value.denominator > 1)
-
-
-def _percent(odds: Fraction | float) -> str:
-    """Rounding never makes the possible look impossible, or the likely look certain."""
-    text = f"{float(odds):.1%}"
-    return "<0.1%" if text == "0.0%" and odds else ">99.9%" if text == "100.0%" and odds < 1 else text
 
 
 def _title(answer: Answer, case: Case) -> str:
@@ -41,8 +29,8 @@ def documents(answer: Answer) -> Iterator[dict[str, Any]]:
         yield {
             "name": _title(answer, case),
             "settings": dict(case.settings),
-            "outcomes": {answer.label(value): _fraction(odds) for value, odds in case.outcomes.items()},
-            "mean": _fraction(case.mean) if answer.is_number else None,
+            "outcomes": {answer.label(value): fraction(odds) for value, odds in case.outcomes.items()},
+            "mean": fraction(case.mean) if answer.is_number else None,
             "estimate": estimate,
         }
 
@@ -72,19 +60,19 @@ def _mean(case: Case) -> str:
 
 def _bars(answer: Answer, case: Case) -> Iterator[str]:
     if case.samples:
-        details = ["({} to {})".format(*map(_percent, case.interval(value))) for value in case.outcomes]
+        details = ["({} to {})".format(*map(percent, case.interval(value))) for value in case.outcomes]
     else:
-        details = list(map(_fraction, case.outcomes.values()))
+        details = list(map(fraction, case.outcomes.values()))
     short = max(map(len, details)) <= _LONGEST_FRACTION
     rows = [
-        (answer.label(value), _percent(odds), detail * short)
+        (answer.label(value), percent(odds), detail * short)
         for (value, odds), detail in zip(case.outcomes.items(), details, strict=True)
     ]
     most, ink = max(case.outcomes.values()), "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
     for line, odds in zip(_aligned(rows), case.outcomes.values(), strict=True):
         yield f"  {line}  {ink * round(odds / most * _BAR)}".rstrip()
     if answer.is_number:
-        exact = _fraction(case.mean)
+        exact = fraction(case.mean)
         yield f"  Mean: {_mean(case)}" + f" ({exact})" * (not case.samples and short and "/" in exact)
     if not short:
         yield "  The exact fractions are long. To see them, add --json."
@@ -92,7 +80,7 @@ def _bars(answer: Answer, case: Case) -> Iterator[str]:
 
 def _table(answer: Answer, values: Sequence[int]) -> Iterator[str]:
     def cell(case: Case, value: int) -> str:
-        return _percent(case.outcomes[value]) if value in case.outcomes else "-"
+        return percent(case.outcomes[value]) if value in case.outcomes else "-"
 
     cases, numeric = answer.cases, answer.is_number
     header = [*(name for name, _ in cases[0].settings), *map(answer.label, values), "mean" * numeric]

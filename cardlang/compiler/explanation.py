@@ -18,6 +18,11 @@ class Explanation:
     effects: list[object]
 
 
+def meaning_of(face: Face, english: English) -> str:
+    nothing = "The players resolve this card themselves." if face.manual else "This has no effect on play."
+    return english.meaning(face.meaning, face.runs_on) or nothing
+
+
 def explanation(design: Design, text: str) -> Explanation:
     """Mistakes on other cards do not stand in the way."""
     vocabulary, wanted = design.words(), " ".join(text.split()).casefold()
@@ -32,7 +37,6 @@ def explanation(design: Design, text: str) -> Explanation:
     effects: list[object] = []
     for face in faces:
         lines += [f"{face.id}:"] * (len(faces) > 1)
-        nothing = "The players resolve this card themselves." if face.manual else "This has no effect on play."
-        lines.append(english.meaning(face.meaning, face.runs_on) or nothing)
+        lines.append(meaning_of(face, english))
         effects += map(as_json, (*face.meaning.abilities, *steps_of(face.meaning.instructions)))
     return Explanation("\n".join(lines), effects)

@@ -23,8 +23,12 @@ def simulated_answer(game: Game, question: Question, random: Random) -> int:
     return probes.simulated(game, question, random.randrange)
 
 
+def bots_of(design: Design) -> dict[str, Bot]:
+    return {"random": random_bot} | {one.name: StrategyBot(one) for one in design.strategies}
+
+
 def bot_called(name: str, design: Design) -> Bot:
-    bots: dict[str, Bot] = {"random": random_bot} | {one.name: StrategyBot(one) for one in design.strategies}
+    bots = bots_of(design)
     if name not in bots:
         hint = did_you_mean(name, bots, f"The bots are: {', '.join(bots)}.")
         raise error("unknown-bot", f'There is no bot called "{name}"', None, hint)

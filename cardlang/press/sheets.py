@@ -40,19 +40,32 @@ def sheets_pdf(faces: Sequence[Face], look: Look, imposition: Imposition, progre
             pages = [_BARE | {"cards": ()}]
         proofs.develop(progress, look.title)
         run_templates(proofs, progress)
-        paper = paper_size(imposition.paper)
-        common = {"title": look.title, "paper": astuple(paper), "count": len(pages), "safe": SAFE}
         parts, done = [], 0
         for batch in batches(pages, _PAGES_AT_ONCE):
             if done:
                 release_memory()
-            numbers = dict.fromkeys(card[0] for page in batch for card in page["cards"])
-            document = proofs.document("sheets.typ.j2", numbers, common | {"pages": batch, "before": done})
+            document = _document(proofs, imposition, batch, done, len(pages))
             # Tags describe a reading order, which a sheet of cards does not have.
             parts.append(document.pdf(tagged=False))
             proofs.note_overflows(document.answers())
             progress("pages", done := done + len(batch), len(pages))
         return Sheets(_joined(parts), len(pages), copies, proofs.diagnostics)
+
+
+def first_sheet(faces: Sequence[Face], look: Look, imposition: Imposition, dpi: float) -> list[bytes]:
+    """A PNG picture of each printed side of the first sheet."""
+    with proofing(look, imposition.bleed, dpi) as proofs:
+        pages = list(_pages(faces, proofs, imposition))
+        proofs.develop(silent, look.title)
+        run_templates(proofs, silent)
+        first = pages[: 2 if imposition.backs == "duplex" else 1]
+        return _document(proofs, imposition, first, 0, len(pages)).pictures("png", dpi) if first else []
+
+
+def _document(proofs: Proofs, imposition: Imposition, pages: list[Json], before: int, count: int) -> Document:
+    numbers = dict.fromkeys(card[0] for page in pages for card in page["cards"])
+    common = {"title": proofs.look.title, "paper": astuple(paper_size(imposition.paper)), "safe": SAFE}
+    return proofs.document("sheets.typ.j2", numbers, common | {"pages": pages, "before": before, "count": count})
 
 
 def calibration_pdf(imposition: Imposition) -> bytes:
