@@ -1,0 +1,139 @@
+"""Reads text that is still being typed against a game that is already loaded, and compiles no more than it must."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from attrs import Factory, define, evolve
+
+from cardlang.compiler import texts
+from cardlang.compiler.cards import Card, compile_card
+from cardlang.compiler.design import Design
+from cardlang.compiler.english import English
+from cardlang.compiler.explanation import meaning_of
+from cardlang.compiler.lookup import reporting
+from cardlang.compiler.schema import unknown_keys
+from cardlang.diagnostics import Diagnostic, has_errors
+from cardlang.review.errata.revisions import recompiled
+from cardlang.review.rulings import Referee
+from cardlang.sources.blocks import Block, read_blocks
+from cardlang.sources.errata import apply_errata
+from cardlang.sources.games import Sources, identity, without_errata
+from cardlang.sources.spreadsheets.mapping import KIND as MAPPING
+from cardlang_engine.rulebook import Face
+
+DRAFT = "draft"  # the file that a draft's mistakes are in
+Replaced = Callable[[Block], bool]
+
+
+@define
+class Proofread:
+    """`card` is the card that the draft is, or that it corrects."""
+
+    blocks: list[Block] = Factory(list)
+    diagnostics: list[Diagnostic] = Factory(list)
+    meaning: str = ""
+    card: Card | None = None
+
+
+def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> Sources:
+    """The sources with some blocks and errata in the place of others."""
+    plain = without_errata(sources, own_only=True)
+    errata = [one.erratum for one in sources.corrections if sources.owns(one.erratum) and not replaced(one.erratum)]
+    stack = {identity(block): block for block in plain.blocks}
+    kept = {identity(block) for block in blocks}
+    stack = {key: block for key, block in stack.items() if key in kept or not replaced(block)}
+    for block in blocks:
+        if block.kind == "Erratum":
+            errata.append(block)
+        elif block.kind == "Game":
+            plain.header = block
+        elif block.kind != MAPPING:
+            stack[identity(block)] = block
+    plain.blocks, corrections = apply_errata(errata, list(stack.values()), plain.problems)
+    plain.corrections += corrections
+    return plain
+
+
+class Proofreader:
+    def __init__(self, design: Design, options: Sequence[str] = ()) -> None:
+        self.design, self.options = design, options
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return Referee(self.design, self.options)
+
+    def read(self, text: str, replaced: Replaced, marked: bool = False) -> Proofread:
+        """`replaced` picks the blocks that the text stands in for. `marked` is for a spreadsheet's markup."""
+        found = Proofread()
+        found.blocks = read_blocks(text, DRAFT, found.diagnostics)
+        block = found.blocks[0] if len(found.blocks) == 1 else None
+        if block and marked:
+            block = evolve(block, fields=tuple(evolve(f, value=evolve(f.value, marked=True)) for f in block.fields))
+        with reporting(found.diagnostics):
+            if block and block.kind == "Erratum":
+                block = self._corrected(block, replaced, found)
+            if block and block.kind == "Card" and not self._names_itself_anew(block):
+                self._card(block, found)
+            elif block and block.kind == "Rule":
+                vocabulary = self.design.words()
+                found.diagnostics += unknown_keys(block, ())
+                found.meaning = English(vocabulary).meaning(texts.meaning(block.need("Text"), vocabulary, "rule"))
+            elif found.blocks and all(one.kind == "Ruling" for one in found.blocks):
+                self._rulings(found)
+            elif found.blocks and not has_errors(found.diagnostics):
+                self._whole(block, replaced, found)
+        found.diagnostics = list(dict.fromkeys(found.diagnostics))
+        return found
+
+    def _corrected(self, erratum: Block, replaced: Replaced, found: Proofread) -> Block | None:
+        """What the erratum makes of its target, as that was when the erratum's turn came."""
+        sources = self.design.sources
+        earlier = [one.before for one in sources.corrections if replaced(one.erratum)]
+        targets = [
+            block for block in earlier if erratum.name.casefold() in (block.id.casefold(), block.name.casefold())
+        ]
+        if earlier and not targets:
+            sources = redrafted(sources, replaced, ())
+        _, corrections = apply_errata([erratum], targets or sources.blocks, found.diagnostics)
+        return corrections[0].after if corrections else None
+
+    def _names_itself_anew(self, block: Block) -> bool:
+        """A new name is not yet a word of the game."""
+        vocabulary = self.design.vocabulary
+        named = block.name.casefold() in block.text("Text").casefold()
+        return vocabulary is not None and named and block.name not in vocabulary.card_types
+
+    def _card(self, block: Block, found: Proofread) -> None:
+        if self.design.vocabulary is None:
+            found.card = Card(block, Face(block.id, block.name), 1)
+            return
+        vocabulary = evolve(self.design.vocabulary, problems=found.diagnostics)
+        found.diagnostics += unknown_keys(block, vocabulary.stats)
+        found.card = compile_card(block, vocabulary)
+        found.meaning = meaning_of(found.card.face, English(vocabulary))
+
+    def _rulings(self, found: Proofread) -> None:
+        for block in found.blocks:
+            found.diagnostics += [*unknown_keys(block, ()), *self._referee.judge(block).failures]
+        found.meaning = "The game plays just as this says."
+
+    def _whole(self, block: Block | None, replaced: Replaced, found: Proofread) -> None:
+        """A definition bears on every other. The texts of other cards do not bear on it, and are left out."""
+        sources = redrafted(self.design.sources, replaced, found.blocks)
+        sources.blocks = [_textless(one) if one.kind == "Card" else one for one in sources.blocks]
+        design = recompiled(self.design, sources)
+        found.diagnostics += [one for one in design.diagnostics if one.location.file == DRAFT]
+        if block is None or design.vocabulary is None:
+            return
+        english = English(design.vocabulary)
+        if block.kind == "Card":
+            found.card = next((card for card in design.cards if card.face.id == block.id), None)
+            found.meaning = meaning_of(found.card.face, english) if found.card else ""
+        bodies = [phase.body for one, phase in design.phases if identity(one) == identity(block)]
+        defined = {name for name, one in design.vocabulary.verbs.items() if one.block == block}
+        for body in (*bodies, *(verb.body for verb in design.verbs if verb.name in defined)):
+            found.meaning = "\n".join(english.paragraph(body)) if body else ""
+
+
+def _textless(card: Block) -> Block:
+    return evolve(card, fields=tuple(f for f in card.fields if f.key.casefold() != "text" or f.at.file == DRAFT))
