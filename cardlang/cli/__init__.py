@@ -2,7 +2,7 @@
 
 import click
 
-from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, test
+from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, studio, test
 from cardlang.cli.print import print_cards
 
 
@@ -27,6 +27,7 @@ for command in (
     play.play,
     print_cards,
     simulate.simulate,
+    studio.studio,
     test.test,
 ):
     main.add_command(command)

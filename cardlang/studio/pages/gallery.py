@@ -1,0 +1,109 @@
+"""The pages that list things: the cards, the rules and rulings, and all that is wrong with them."""
+
+from attrs import frozen
+from starlette.responses import Response
+
+from cardlang.compiler.cards import Card
+from cardlang.diagnostics import error
+from cardlang.review.rulings import Referee
+from cardlang.sources.blocks import Block
+from cardlang.studio.jobs import Job
+from cardlang.studio.pages.start import start
+from cardlang.studio.web import Json, Routes, Studio, html, page, png
+from cardlang.studio.workshop import LARGE, SMALL, Loaded
+
+routes = Routes()
+_PAGE = 48
+
+
+@frozen
+class Search:
+    words: str = ""
+    does: str = ""
+    deck: str = ""
+    type: str = ""
+    problem: str = ""
+    page: int = 1
+
+
+@frozen
+class Side:
+    card: str
+    large: bool = False
+
+
+def _passes(card: Card, loaded: Loaded, asked: Search) -> bool:
+    face, found = loaded.faces.get(card.face.id), loaded.by_card.get(card.name, [])
+    problems = {"any", *(one.severity for one in found)} if found else {"none"}
+    return (
+        asked.deck in ("", *(pile.name for pile in (face.piles if face else ())))
+        and asked.type in ("", *card.block.items("Types"))
+        and asked.problem in ("", *problems)
+    )
+
+
+@routes.get("/")
+def gallery(studio: Studio, asked: Search) -> Response:
+    if studio.opened is None:
+        return start(studio)
+    loaded = studio.workshop.current()
+    copies = {card.face.id: copies for card, copies in loaded.design.own_cards()}
+    own = [loaded.cards[one] for one in dict.fromkeys([*loaded.faces, *copies]) if one in copies]
+    found = loaded.finder.matching((card for card in own if _passes(card, loaded, asked)), asked.words, asked.does)
+    pages = max(-(-len(found) // _PAGE), 1)
+    number = min(max(asked.page, 1), pages)
+    return page(
+        studio,
+        "gallery",
+        asked=asked,
+        cards=found[(number - 1) * _PAGE : number * _PAGE],
+        found=len(found),
+        copies=copies,
+        number=number,
+        pages=pages,
+        decks=loaded.decks,
+        types=sorted({name for card in own for name in card.block.items("Types")}),
+    )
+
+
+@routes.get("/face", waits=False)
+def face(studio: Studio, asked: Side) -> Response:
+    loaded = studio.workshop.current()
+    if asked.card not in loaded.faces:
+        raise error("unknown-card", f'There is no card "{asked.card}" to show')
+    return png(loaded.picture(asked.card, LARGE if asked.large else SMALL))
+
+
+@routes.get("/rules")
+def rules(studio: Studio) -> Response:
+    sources = studio.workshop.current().design.sources
+    kinds: dict[str, list[Block]] = {}
+    for block in filter(None, (sources.header, *sources.blocks)):
+        if block.kind not in ("Card", "Ruling", "Box") and sources.owns(block):
+            kinds.setdefault(block.kind, []).append(block)
+    first = [kind for kind in ("Game", "Phase", "Rule", "Verb") if kind in kinds]
+    return page(studio, "rules", kinds={kind: kinds[kind] for kind in (*first, *sorted(kinds))})
+
+
+@routes.get("/rulings")
+def rulings(studio: Studio) -> Response:
+    return page(studio, "rulings")
+
+
+@routes.post("/rulings/run")
+def run_rulings(studio: Studio) -> Json:
+    workshop = studio.workshop
+
+    def work(job: Job) -> str:
+        referee, verdicts = Referee(workshop.load(), workshop.edition.options), []
+        for block in (blocks := referee.own_rulings()):
+            verdicts.append(referee.judge(block))
+            job("rulings", len(verdicts), len(blocks))
+        return html(studio, "verdicts", verdicts=sorted(verdicts, key=lambda verdict: verdict.passed))
+
+    return studio.jobs.start(work)
+
+
+@routes.get("/problems")
+def problems(studio: Studio) -> Response:
+    return page(studio, "problems", diagnostics=studio.workshop.current().diagnostics)

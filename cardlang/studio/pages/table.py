@@ -1,0 +1,157 @@
+"""The play table. It is drawn from one player's view alone, so a hidden card never reaches the browser."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+
+from attrs import evolve, frozen
+from starlette.responses import Response
+
+from cardlang.diagnostics import error
+from cardlang.playtest import saves
+from cardlang.playtest.bots import bots_of
+from cardlang.playtest.narration import marks
+from cardlang.playtest.sitting import Sitting
+from cardlang.playtest.transcripts import write_ruling
+from cardlang.studio.web import Json, Routes, Studio, html, page
+from cardlang_engine.rulebook import OUT_OF_GAME
+from cardlang_engine.views import CardView, View, ZoneView
+
+routes = Routes()
+RECORDED = "recorded.rulings"
+_LOG_ENTRIES = 400
+
+
+@frozen
+class Seating:
+    seats: tuple[str, ...]
+    simulated: bool = True
+    seed: str = ""
+
+
+@frozen
+class Move:
+    """`moves` says which view of the table it was made in."""
+
+    moves: int
+    choice: int = 0
+    text: str = ""
+
+
+@frozen
+class Spread:
+    """A zone as it is drawn: its cards side by side with twins together, or a pile with its top card."""
+
+    zone: ZoneView
+    cards: list[tuple[CardView, int]]
+    is_pile: bool
+    in_hand: bool
+
+
+def _spreads(sitting: Sitting, view: View) -> dict[str | None, list[Spread]]:
+    """By the player or card that holds them. A card's zones are shown while that card is on the table."""
+    kinds, found = sitting.history.program.layout.zones, dict[str | None, list[Spread]]()
+    laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
+    holders = {None, *(player.name for player in view.players), *laid_out}
+    for zone in view.zones:
+        kind, filled = kinds[zone.zone], bool(zone.cards or zone.unknown)
+        is_pile = not zone.cards or not (kind.table or (kind.seen_by == "owner" and zone.side == view.player))
+        if zone.zone != OUT_OF_GAME and zone.holder in holders and filled:
+            cards = list(Counter(reversed(zone.cards) if is_pile else zone.cards).items())
+            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, not (is_pile or kind.table)))
+    return found
+
+
+def _drawn(studio: Studio, said: str = "") -> Json:
+    workshop = studio.workshop
+    if (sitting := workshop.sitting) is None:
+        return {"html": "", "moves": workshop.moves}
+    view, loaded = sitting.view(), workshop.current()
+    table = html(
+        studio,
+        "felt",
+        view=view,
+        spreads=_spreads(sitting, view),
+        prompt=sitting.prompt(),
+        over=sitting.over,
+        log=sitting.narrator().log(max(len(sitting.history.game.position.log or ()) - _LOG_ENTRIES, 0)),
+        marks=marks,
+        summary=sitting.inquiries().card,
+        loaded=loaded,
+        said=said,
+    )
+    return {"html": table, "moves": workshop.moves}
+
+
+def _sitting(studio: Studio, asked: Move) -> Sitting:
+    workshop = studio.workshop
+    if workshop.sitting is None or asked.moves != workshop.moves:
+        raise error("stale-move", "The table has moved on since this was shown", None, "Reload the page.")
+    return workshop.sitting
+
+
+def _after(studio: Studio, sitting: Sitting, change: Callable[[], object]) -> Json:
+    change()
+    studio.workshop.moves += 1
+    sitting.advance()
+    return _drawn(studio)
+
+
+@routes.get("/play")
+def play(studio: Studio) -> Response:
+    design = studio.workshop.current().design
+    return page(studio, "play", players=design.words().players, bots=list(bots_of(design)), human=saves.HUMAN)
+
+
+@routes.post("/play/view")
+def view(studio: Studio) -> Json:
+    return _drawn(studio)
+
+
+@routes.post("/play/start")
+def start(studio: Studio, asked: Seating) -> Json:
+    workshop = studio.workshop
+    if saves.HUMAN not in asked.seats:
+        raise error("bad-seats", "Take a seat yourself", None, "For games among bots alone, run a playtest.")
+    if asked.seed and not asked.seed.isdecimal():
+        raise error("bad-value", "A seed is a whole number")
+    design, seed = workshop.load(), int(asked.seed or random.randrange(10**6))
+    edition = saves.plain(evolve(workshop.edition, overlays=()))
+    setup = saves.Setup(str(workshop.folder.game), design.title, edition, asked.seats, asked.simulated, seed)
+    sitting = Sitting(design, workshop.edition.options, setup)
+    return _after(studio, sitting, lambda: setattr(workshop, "sitting", sitting))
+
+
+@routes.post("/play/answer")
+def answer(studio: Studio, asked: Move) -> Json:
+    sitting = _sitting(studio, asked)
+    if not 0 <= asked.choice < len(sitting.prompt().answers):
+        raise error("bad-value", "That is not one of the choices")
+    return _after(studio, sitting, lambda: sitting.answer(asked.choice))
+
+
+@routes.post("/play/instruct")
+def instruct(studio: Studio, asked: Move) -> Json:
+    sitting = _sitting(studio, asked)
+    if not sitting.prompt().by_hand:
+        raise error("bad-value", "No card is being resolved by hand")
+    return _after(studio, sitting, lambda: sitting.instruct(asked.text))
+
+
+@routes.post("/play/undo")
+def undo(studio: Studio, asked: Move) -> Json:
+    undone = _sitting(studio, asked).undo()
+    studio.workshop.moves += 1
+    return _drawn(studio, "" if undone else "There is nothing to take back.")
+
+
+@routes.post("/play/why")
+def why(studio: Studio, asked: Move) -> Json:
+    return _drawn(studio, _sitting(studio, asked).inquiries().why(asked.text))
+
+
+@routes.post("/play/ruling")
+def ruling(studio: Studio, asked: Move) -> Json:
+    folder = studio.workshop.folder
+    folder.require_writable()
+    return _drawn(studio, write_ruling(_sitting(studio, asked), folder.locate(RECORDED)))

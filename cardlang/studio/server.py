@@ -1,0 +1,51 @@
+"""Puts the studio's pages together behind its guards, and serves them to this computer alone."""
+
+import secrets
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from cardlang.diagnostics import error
+from cardlang.studio.guards import LOOPBACK, Guards
+from cardlang.studio.pages import editor, errata, gallery, layout, playtest, printing, progress, start, table
+from cardlang.studio.web import Studio
+
+# A browser keeps unsaved text by address, so the studio comes back to the same port when it can.
+USUAL_PORT = 8742
+_PAGES = (start, gallery, editor, layout, errata, printing, playtest, table, progress)
+
+
+def _listener(port: int | None) -> socket.socket:
+    for one in (*range(USUAL_PORT, USUAL_PORT + 10), 0) if port is None else (port,):
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, one))
+    raise error("port-in-use", f"The studio cannot listen on port {port}", None, "Leave --port out, or try another.")
+
+
+class Server:
+    """It takes calls from the moment that it is made, and answers them once it runs."""
+
+    def __init__(self, studio: Studio, port: int | None) -> None:
+        self.listener, self.token = _listener(port), secrets.token_urlsafe(24)
+        self.port: int = self.listener.getsockname()[1]
+        static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+        app = Starlette(routes=[*(route for page in _PAGES for route in page.routes), static])
+        app.state.studio = studio
+        guarded = Guards(app, self.port, self.token)
+        settings = uvicorn.Config(guarded, log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=2)
+        self._server = uvicorn.Server(settings)
+
+    @property
+    def address(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/?token={self.token}"
+
+    def run(self) -> None:
+        self._server.run([self.listener])
+
+    def stop(self) -> None:
+        self._server.should_exit = True

@@ -1,0 +1,67 @@
+"""Studios that close with their test, and a real Chromium in which any console error fails the test."""
+
+import shutil
+
+import pytest
+
+from tests.studio.serving import Served
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture
+def serve(write, monkeypatch):
+    monkeypatch.setenv("CARDLANG_TRACEBACK", "1")
+    started = []
+
+    def start(game=None):
+        started.append(Served(game))
+        return started[-1]
+
+    yield start
+    for served in started:
+        served.close()
+
+
+@pytest.fixture
+def studio(serve, orchard):
+    return serve(orchard)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip("These tests need Chromium on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def errors():
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def visit(browser, serve, errors):
+    """Opens a studio's own link, as a designer does, and then goes to a page."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    context = browser.new_context(viewport={"width": 1280, "height": 860})
+
+    def open_page(served, path=None):
+        page = context.new_page()
+        page.on("console", lambda message: errors.extend([message.text] * (message.type == "error")))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("request", lambda one: one.url.startswith((served.origin, "data:")) or errors.append(one.url))
+        page.goto(served.server.address)
+        if path:
+            page.goto(served.origin + path)
+        return page
+
+    yield open_page
+    context.close()

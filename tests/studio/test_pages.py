@@ -1,0 +1,86 @@
+"""The gallery's search, the jobs, the exports, the launcher and the command."""
+
+import io
+import json
+import re
+import signal
+import subprocess
+import sys
+import threading
+import zipfile
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from cardlang.studio.launchers import launcher
+
+
+@pytest.mark.parametrize(
+    ("query", "cards"),
+    [
+        ("", "Apple Pear Wasp Net Gnat"),
+        ("words=pea", "Pear"),
+        ("words=discarded", "Wasp"),
+        ("words=discard", "Wasp Net"),
+        ("does=discard", "Wasp"),
+        ("type=Fruit&deck=Tree", "Apple Pear"),
+        ("problem=error", "Gnat"),
+        ("words=(", ""),
+    ],
+)
+def test_the_gallery_finds_cards_by_words_meaning_and_filters(studio, write, query, cards):
+    write("orchard/weeds.cards", "Card: Net\n  Text: You cannot discard Fruit cards.\nCard: Gnat\n  Text: Buzz.\n")
+    assert re.findall(r'/edit\?card=(\w+)"', studio.get(f"/?{query}").text) == cards.split()
+
+
+def test_exports_are_downloaded(studio):
+    made = {kind: studio.download(studio.finished("/print/make", {"format": kind})) for kind in ("json", "png", "tts")}
+    assert [card["name"] for card in json.loads(made["json"])["cards"]] == ["Apple", "Pear", "Wasp"]
+    assert zipfile.ZipFile(io.BytesIO(made["png"])).namelist() == ["apple.png", "pear.png", "wasp.png", "index.json"]
+    kept = sorted(path.name for path in Path("orchard/tabletop").iterdir())
+    assert sorted(zipfile.ZipFile(io.BytesIO(made["tts"])).namelist()) == kept
+
+
+def test_odds_are_exact(studio, write):
+    write("orchard/odds.rules", "Question: Two dice\n  Ask: 2d6\n")
+    assert re.search(
+        r">7</th><td>16.7%</td>\s*<td[^>]*>1/6<", studio.finished("/odds/run", {"question": "Two dice"})["html"]
+    )
+
+
+def test_a_playtest_counts_as_simulate_does(studio, cardlang):
+    wins = cardlang("simulate", "orchard", "--games", 30, "--seed", 4, "--json").data["wins"]
+    shown = studio.finished("/playtest/run", {"games": 30, "seed": 4, "bots": ["random", "random"]})["html"]
+    assert {player: int(won) for player, won in re.findall(r">(\w+) won</th><td>(\d+)<", shown)} == wins
+
+
+def test_cancelling_stops_the_work(studio):
+    job = studio.post("/playtest/run", {"games": 10**6, "seed": 1, "bots": ["random", "random"]}).json
+    (worker,) = [thread for thread in threading.enumerate() if thread.name == job["job"]]
+    assert studio.post("/job", job | {"cancel": True}).json["state"] == "cancelled"
+    worker.join(30)
+    assert not worker.is_alive()
+
+
+def test_a_port_in_use_is_a_plain_error(studio, cardlang):
+    result = cardlang("studio", "orchard", "--port", studio.server.port, "--no-browser")
+    assert (result.exit_code, "cannot listen on port" in result.stderr) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It runs a shell script.")
+def test_the_launcher_opens_its_own_game_from_anywhere(studio, monkeypatch):
+    (script,) = Path("orchard").resolve().glob("Open in cardlang.*")
+    monkeypatch.setenv("BROWSER", "true")
+    with subprocess.Popen([script], cwd="/", stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().split()[-1]
+            assert "Wasp" in build_opener(ProxyHandler({})).open(address).read().decode()
+        finally:
+            process.send_signal(signal.SIGTERM)
+
+
+def test_a_launcher_for_windows_quotes_its_names():
+    ending, text = launcher("./100% cards.csv", r"C:\Program Files\python.exe", "win32")
+    assert ending == ".bat"
+    assert r'("C:\Program Files\python.exe" -m cardlang studio "./100%% cards.csv")' in text
