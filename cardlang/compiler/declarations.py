@@ -32,16 +32,16 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
         vocabulary.add_noun(name, "seat")
     vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)
     vocabulary.add_noun(TURN_NUMBER, "measure", origin=BUILT_IN)
-    for block in sources.of_kind("Phase"):
-        vocabulary.phases.add(block.name)
-        for phrase in (block.name, *block.items("Also")):
-            vocabulary.add_noun(phrase, "phase", block.name)
     for kind, add in _DECLARERS.items():
         for block in sorted(sources.of_kind(kind), key=lambda one: kind == "Fact" and is_variant(one)):
             with reporting(sources.problems, block.name if kind == "Card" else None):
                 add(block, vocabulary)
     builtins.declare(vocabulary)
     return vocabulary
+
+
+def declare_block(block: Block, vocabulary: Vocabulary) -> None:
+    _DECLARERS[block.kind](block, vocabulary)
 
 
 def is_variant(block: Block) -> bool:
@@ -76,6 +76,12 @@ def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
         allowed = f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
         raise passage.error("bad-players", f"{headers[-1].name} is for {allowed}, and not for {wanted}")
     return tuple(names[: wanted or min(max(least, 2), most)])
+
+
+def _phase(block: Block, vocabulary: Vocabulary) -> None:
+    vocabulary.phases.add(block.name)
+    for phrase in (block.name, *block.items("Also")):
+        vocabulary.add_noun(phrase, "phase", block.name)
 
 
 def _type(block: Block, vocabulary: Vocabulary) -> None:
@@ -143,6 +149,7 @@ def _card(block: Block, vocabulary: Vocabulary) -> None:
 
 
 _DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
+    "Phase": _phase,
     "Type": _type,
     "Scale": measures.declare_scale,
     "Stat": measures.declare_stat,

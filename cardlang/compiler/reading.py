@@ -24,7 +24,7 @@ def read(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str 
     parses = parse(sentence, scope.lexicon, start)
     meanings, mistakes = _try(parses, scope, compile_tree)
     if not meanings:
-        raise failure(sentence, scope, parses, mistakes, lambda s: _compiles(s, scope, compile_tree, start))
+        raise failure(sentence, scope, parses, mistakes, lambda s, inner: _compiles(s, inner, compile_tree, start))
     meaning, after = meanings[0]
     for other, _ in meanings[1:]:
         if _comparable(other, scope) != _comparable(meaning, scope):

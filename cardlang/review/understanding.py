@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from cardlang.compiler.cards import Card, card_meaning
 from cardlang.compiler.design import Design
+from cardlang.compiler.failures import MOST_TAUGHT, plainly
 from cardlang.diagnostics import Diagnostic, InputError, Location
 from cardlang.sources.passages import Passage
 from cardlang.syntax.inflection import singular
@@ -78,11 +79,11 @@ def understanding(design: Design) -> Understanding:
         if not card.face.manual:
             if own := [one for one in faults.get(card.name, ()) if _is_within(one.location, text)]:
                 lacking.append(Lack(card, own[0]))
-            elif None in faults and card.face.meaning == Meaning() and (lack := _lack(card, text, design)):
+            elif None in faults and card.face.meaning == Meaning() and (lack := _lack(card, text, design, False)):
                 lacking.append(lack)
         elif (mark := card.block.need("Manual")).file == text.file:
             manual += 1
-        elif lack := _lack(card, text, design):
+        elif lack := _lack(card, text, design, teaching=len(lacking) < MOST_TAUGHT):
             lacking.append(lack)
             reminders += [evolve(lack.mistake, severity="warning", card=card.name)] if lack.mistake else []
         else:
@@ -100,9 +101,10 @@ def _is_within(at: Location, text: Passage) -> bool:
     return at.file == text.file and in_cell and any(line.number == at.line for line in text.lines)
 
 
-def _lack(card: Card, text: Passage, design: Design) -> Lack | None:
+def _lack(card: Card, text: Passage, design: Design, teaching: bool) -> Lack | None:
     try:
-        card_meaning(text, card.face, design.words())
+        with plainly(not teaching):
+            card_meaning(text, card.face, design.words())
     except InputError as mistake:
         return Lack(card, next(iter(mistake.diagnostics), None))
     return None
