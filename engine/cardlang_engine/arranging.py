@@ -140,6 +140,7 @@ class Arranger:
             # A card that starts with the same holder, or else the same player, is the likelier one meant.
             holder = layout.holder[zone]
             mine = (0, s.player(holder))
+            spare.sort(key=lambda c: s.where[c] == layout.instances[OUT_OF_GAME][0])  # those have no owner
             spare.sort(key=lambda c: (layout.holder[s.where[c]] not in (0, holder), s.player(c) not in mine))
             if len(spare) < count - len(cards):
                 raise CannotArrange("the game does not have that many such cards")
