@@ -78,6 +78,8 @@ def starter_like(kind: str) -> Starter:
     starter.stats, starter.types, starter.blocks = settings["stats"], settings["types"], settings["blocks"]
     starter.otherwise = settings["otherwise"]
     starter.set_line("Credit", settings.get("credit", ""))
+    # A starter has more words than any one list uses, and that is no slip of the designer's.
+    starter.edit(lambda text: re.sub(r"(?m)^Game: .*\n(?: .*\n)*", r"\g<0>  Allow: unused-word\n", text))
     starter.drop("Deck")
     return starter
 
