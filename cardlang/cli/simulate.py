@@ -1,46 +1,117 @@
 """`cardlang simulate`."""
 
+from __future__ import annotations
+
+import shlex
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from attrs import evolve
 
 from cardlang.cli.options import Edition, game_options
 from cardlang.cli.report import count, reported
-from cardlang.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from cardlang.playtest.lab.plans import Plan
+    from cardlang.playtest.lab.running import Run
 
 
 @click.command()
 @click.argument("game")
 @click.option("--games", type=click.IntRange(1), default=100, show_default=True, help="How many games to play.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed plays the same games.")
-@click.option("--bots", default="random", metavar="A,B", show_default=True, help="One bot for all, or one each.")
+@click.option(
+    "--bots",
+    default="random",
+    metavar="A,B",
+    show_default=True,
+    help="One bot for all, or one each: random, search, or one of the game's strategies.",
+)
+@click.option(
+    "--report", "page", type=Path, metavar="FILE.html", help="Write a page with charts, and each card's figures."
+)
+@click.option("--compare", is_flag=True, help="Play the same seeds without the --with files too, and compare.")
+@click.option(
+    "--edition", "frozen", metavar="NAME", help="Play the same seeds in this frozen edition too, and compare."
+)
+@click.option("--sweep", metavar="TEXT", help='Try each value of one number: "NAME: KEY from 4 to 8".')
+@click.option("--leave-out", is_flag=True, help="Play without the cards that are Manual or do not compile.")
+@click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Play in this many processes.")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
 @game_options
-def simulate(game: str, games: int, seed: int, bots: str, edition: Edition, as_json: bool) -> None:
-    """Have bots play a game many times, and count the results.
+def simulate(
+    game: str,
+    games: int,
+    seed: int,
+    bots: str,
+    page: Path | None,
+    compare: bool,
+    frozen: str | None,
+    sweep: str | None,
+    leave_out: bool,
+    jobs: int,
+    cluster: str | None,
+    edition: Edition,
+    as_json: bool,
+) -> None:
+    """Have bots play a game many times, and report on its balance.
 
-    Example: cardlang simulate great-war --games 500 --seed 7
+    Example: cardlang simulate great-war --games 500 --report balance.html
     """
-    from cardlang.playtest import simulation
-    from cardlang.playtest.bots import bot_called
+    from cardlang.playtest.lab import findings, summary
+    from cardlang.playtest.lab.plans import plan_for
+    from cardlang.sources.files import write_together
 
-    with reported(as_json, games=0, wins={}, ties=0, stalled=0, mean_turns=0, decisions=0) as report:
-        design = edition.load(game)
-        program = simulation.program_for(design, edition.options)
-        players, names = program.rulebook.players, [name.strip() for name in bots.split(",")]
-        if len(names) not in (1, len(players)):
-            raise click.BadParameter(f"{design.title} has {count(len(players), 'player')}.", param_hint="--bots")
-        seats = [bot_called(name, design) for name in names] * (len(players) // len(names))
-        with click.progressbar(length=games, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-            tally = simulation.simulate(program, seats, games, seed, bar.update)
-        wins, turns = dict(zip(players, tally.wins, strict=True)), tally.turns / games
-        report.data.update(
-            games=games, wins=wins, ties=tally.ties, stalled=tally.stalled, mean_turns=turns, decisions=tally.decisions
+    if sweep and (compare or frozen):
+        raise click.UsageError("--sweep makes its own comparison. Leave out --compare and --edition.")
+    if compare and not (edition.overlays or frozen):
+        raise click.UsageError("--compare needs a change to measure: give it with --with FILE.")
+    if cluster and jobs > 1:
+        raise click.UsageError("Give --jobs or --cluster, and not both.")
+    if page and (page.suffix.lower() not in (".html", ".htm") or page.is_dir()):
+        raise click.BadParameter("Name a file that ends in .html.", param_hint="--report")
+    with reported(as_json, **summary.NOTHING_PLAYED) as report:
+        design, before = edition.load(game), None
+        players, names = len(design.words().players), [name.strip() for name in bots.split(",")]
+        if len(names) not in (1, players):
+            raise click.BadParameter(f"{design.title} has {count(players, 'player')}.", param_hint="--bots")
+        if frozen:
+            from cardlang.review.errata.revisions import edition_of
+
+            before = edition_of(game, frozen, design)
+        elif compare:
+            before = evolve(edition, overlays=()).load(game, design)
+        plan = plan_for(
+            design, edition.options, names, seed, detailed=bool(page), leave_out=leave_out, before=before, sweep=sweep
         )
-        report.diagnostics = design.diagnostics + [
-            Diagnostic("warning", "stall", f"Game {number} of seed {seed} stalls: {why}")
-            for number, why in tally.stalls
-        ]
-        rows = {f"{player} won": won for player, won in wins.items()} | {"Tied": tally.ties, "Stalled": tally.stalled}
-        width = max(map(len, rows))
-        report.lines = [f"{design.title}: {count(games, 'game')}, {turns:.1f} turns on average."]
-        report.lines += [f"  {label:{width}}  {number:>7,}  {number / games:6.1%}" for label, number in rows.items()]
+        run = run_with_a_bar(plan, games, jobs, cluster)
+        report.diagnostics += [*plan.diagnostics, *findings.stalls(plan, run.results), *filter(None, [run.cut_short])]
+        if run.results.games:
+            report.data.update(summary.as_json(plan, run.results))
+            report.lines += summary.lines(plan, run.results)
+        if run.results.games and page:
+            from cardlang.playtest.lab.page import report_page
+
+            write_together({page: report_page(plan, run, _replay(game, edition)).encode()})
+            report.lines.append(f"\nThe report is in {page}")
+
+
+def run_with_a_bar(plan: Plan, games: int, jobs: int = 1, cluster: str | None = None) -> Run:
+    from cardlang.playtest.lab.running import run
+
+    with click.progressbar(length=games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        return run(plan, games, bar.update, jobs, cluster)
+
+
+def _replay(game: str, edition: Edition) -> str:
+    given = {
+        "--with": edition.overlays,
+        "--column": map("=".join, edition.columns),
+        "--option": edition.optional_rules,
+        "--scenario": filter(None, [edition.scenario]),
+        "--players": filter(None, [edition.players]),
+    }
+    words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
+    return shlex.join(["cardlang", "play", game, *words, *["--as-printed"] * edition.as_printed])

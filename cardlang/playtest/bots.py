@@ -1,11 +1,13 @@
 """Players that need no person. A bot is given the game and answers the decision that it waits on."""
 
+import re
 from collections.abc import Callable
 from random import Random
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import error
 from cardlang.playtest.priorities import StrategyBot
+from cardlang.playtest.search import SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game
@@ -24,12 +26,17 @@ def simulated_answer(game: Game, question: Question, random: Random) -> int:
 
 
 def bots_of(design: Design) -> dict[str, Bot]:
-    return {"random": random_bot} | {one.name: StrategyBot(one) for one in design.strategies}
+    general: dict[str, Bot] = {"random": random_bot, "search": SearchBot()}
+    return general | {one.name: StrategyBot(one) for one in design.strategies}
 
 
 def bot_called(name: str, design: Design) -> Bot:
+    """`search:200` is the searching bot with a budget of 200 iterations."""
+    if budget := re.fullmatch(r"search:([1-9][0-9]{0,6})", name):
+        return SearchBot(int(budget[1]))
     bots = bots_of(design)
     if name not in bots:
-        hint = did_you_mean(name, bots, f"The bots are: {', '.join(bots)}.")
+        listing = f'The bots are: {", ".join(bots)}. "search:200" searches with a budget of 200 iterations.'
+        hint = listing if ":" in name else did_you_mean(name, bots, listing)
         raise error("unknown-bot", f'There is no bot called "{name}"', None, hint)
     return bots[name]

@@ -1,0 +1,152 @@
+"""Carries a plan out in batches: in this process, in several, or on a Dask cluster. The results are the same."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from concurrent.futures.process import ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import Thread
+from typing import Any
+
+from attrs import frozen
+
+from cardlang.diagnostics import Diagnostic, error
+from cardlang.playtest.lab.plans import Plan, packed, play_batch
+from cardlang.playtest.lab.tallies import Results
+
+_BATCH_SECONDS = 0.25
+_PATIENCE = 5  # seconds, for a cluster to answer
+
+# Somewhere to send batches, and how many to keep under way.
+_Crew = tuple[Executor, int]
+
+
+@frozen
+class Run:
+    """`cut_short` says why fewer games were played than were asked for."""
+
+    results: Results
+    cut_short: Diagnostic | None = None
+
+
+def run(
+    plan: Plan,
+    games: int,
+    progress: Callable[[int], object] = lambda more: None,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> Run:
+    """`progress` hears how many more games are done. Ctrl-C, or its raising KeyboardInterrupt, keeps those."""
+    results, parcel = Results.empty(len(plan.versions)), packed(plan)
+    try:
+        with _cluster(cluster) if cluster else _processes(min(jobs, games)) if jobs > 1 else _here() as crew:
+            for batch in _batches(parcel, games, crew):
+                results += batch
+                progress(batch.games)
+    except KeyboardInterrupt:
+        return Run(results, Diagnostic("warning", "interrupted", f"Stopped after {results.games:,} of {games:,} games"))
+    except (BrokenExecutor, CancelledError):
+        lost = "The cluster stopped answering" if cluster else "One of the processes was killed"
+        return Run(results, Diagnostic("error", "lost-workers", f"{lost} after {results.games:,} of {games:,} games"))
+    return Run(results)
+
+
+def _timed(parcel: bytes, numbers: range) -> tuple[Results, float]:
+    start = time.thread_time()
+    return play_batch(parcel, numbers), time.thread_time() - start
+
+
+def _batches(parcel: bytes, games: int, crew: _Crew) -> Iterator[Results]:
+    """Only a few batches are under way at a time, each of about the same short length."""
+    executor, room = crew
+    pending: set[Future[tuple[Results, float]]] = set()
+    started, size = 0, 1
+    while pending or started < games:
+        while len(pending) < room and started < games:
+            count = max(1, min(size, (games - started) // room))
+            pending.add(executor.submit(_timed, parcel, range(started + 1, started + count + 1)))
+            started += count
+        done, pending = wait(pending, 1, FIRST_COMPLETED)
+        for future in done:
+            batch, seconds = future.result()
+            size = max(1, min(4 * batch.games, int(batch.games * _BATCH_SECONDS / max(seconds, 1e-6))))
+            yield batch
+
+
+class _AtOnce(Executor):
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(function(*arguments, **named))
+        return future
+
+
+@contextmanager
+def _here() -> Iterator[_Crew]:
+    yield _AtOnce(), 1
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[_Crew]:
+    context = multiprocessing.get_context("spawn")  # forking is unsafe beside threads, and Windows cannot
+    lifeline, held = context.Pipe(duplex=False)
+    with lifeline, held, ProcessPoolExecutor(jobs, context, _serve, (lifeline,)) as pool:
+        try:
+            yield pool, 2 * jobs
+        except BaseException:
+            held.close()
+            raise
+
+
+def _serve(lifeline: Any) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends as soon as that lets go, even in the middle of a game."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[_Crew]:
+    """Each batch carries the whole plan, so Dask can give it to another worker if one is lost."""
+    with _connected(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            hint = f'Start one with "dask worker {address}".'
+            raise error("no-cluster", f"The cluster at {address} has no workers", None, hint) from None
+        _check_workers(client, address)
+        yield client.get_executor(pure=False), 2 * max(2, sum(client.nthreads().values()))
+
+
+def _connected(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        hint = 'Install it with: pip install "cardlang[cluster]"'
+        raise error("no-cluster", "Playing on a cluster needs Dask", None, hint) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        return distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
+    except (OSError, ValueError):
+        hint = 'Start one with "dask scheduler", and give the address that it prints, such as tcp://127.0.0.1:8786.'
+        raise error("no-cluster", f"No Dask scheduler answers at {address}", None, hint) from None
+
+
+def _check_workers(client: Any, address: str) -> None:
+    def installed() -> str | None:  # an inner function travels whole, so it runs where cardlang is missing
+        from importlib import metadata
+
+        return next((one.version for one in metadata.distributions(name="cardlang")), None)
+
+    for worker, version in client.run(installed).items():
+        if version != installed():
+            message = f"The worker {worker} at {address} has {f'cardlang {version}' if version else 'no cardlang'}"
+            raise error("no-cluster", message, None, f"Install cardlang {installed()} on every worker.")

@@ -1,0 +1,44 @@
+"""Finds a game's score in the rule that ends it: whatever "the player with the highest ..." wins by."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Finish
+from cardlang_engine.effects.trees import find
+from cardlang_engine.game import Game
+from cardlang_engine.rulebook import Rulebook
+from cardlang_engine.runtime.hooks import context
+from cardlang_engine.runtime.program import Program
+from cardlang_engine.runtime.queries import Queries
+
+Scores = Callable[[Game], list[int]]
+
+
+def _ranking(rulebook: Rulebook) -> e.Extreme | None:
+    facts = {fact.name for fact in rulebook.facts}
+    for finish in find((rulebook.rules, rulebook.phases, rulebook.verbs), Finish):
+        for ranking in find(finish.winners, e.Extreme):
+            if isinstance(ranking.among, e.Select) and ranking.among.players:
+                if facts.isdisjoint(measure.name for measure in find(ranking.measure, e.Measure)):
+                    return ranking
+    return None
+
+
+@lru_cache(maxsize=32)
+def scores_in(program: Program) -> Scores | None:
+    """Gives each player's score, negated where the lowest wins. A game that is won in another way has none."""
+    if (ranking := _ranking(program.rulebook)) is None:
+        return None
+    queries = Queries(program)
+    with queries.binding([(ranking.each, "player")]):
+        amount = queries.amount(ranking.measure)
+    if queries.size > Queries(program).size:  # it depends on something that only its own rule has named
+        return None
+    scores = program.function("s, v", f"[{'' if ranking.highest else '-'}{amount} for player in s.layout.players]")
+    return lambda game: list(scores(game.position, context(game.position.active, 0)))
+
+
+def lead(scores: list[int], player: int) -> int:
+    """How far a player is ahead of the best of the others."""
+    return scores[player - 1] - max(scores[: player - 1] + scores[player:], default=0)
