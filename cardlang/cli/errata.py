@@ -12,11 +12,13 @@ from attrs import evolve
 
 from cardlang.cli.options import Edition, game_options
 from cardlang.cli.printing import Ticker
-from cardlang.cli.report import count, reported
+from cardlang.cli.report import Report, count, reported
+from cardlang.cli.simulate import run_with_a_bar
 
 if TYPE_CHECKING:
     from cardlang.compiler.design import Design
     from cardlang.review.errata.comparison import Entry
+    from cardlang.review.errata.revisions import Versions
 
 _KINDS = ("functional", "wording", "added", "removed")
 
@@ -26,9 +28,18 @@ _KINDS = ("functional", "wording", "added", "removed")
 @click.argument("revision", required=False)
 @click.option("--edition", "frozen", metavar="NAME", help="Compare with this frozen edition.")
 @click.option("--no-witnesses", is_flag=True, help="Do not search for positions that play differently.")
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Measure the change in win rate over N games.")
+@click.option("--bots", metavar="A,B", help="Who plays those games: one bot for all, or one each.  [default: random]")
 @game_options
 def errata(
-    game: str, revision: str | None, frozen: str | None, no_witnesses: bool, edition: Edition, as_json: bool
+    game: str,
+    revision: str | None,
+    frozen: str | None,
+    no_witnesses: bool,
+    games: int | None,
+    bots: str | None,
+    edition: Edition,
+    as_json: bool,
 ) -> None:
     """Say how errata or a revision change play.
 
@@ -39,6 +50,8 @@ def errata(
     from cardlang.review.errata.comparison import compare
     from cardlang.review.errata.revisions import own_errata, revised
 
+    if bots and not games:
+        raise click.UsageError("--bots needs --games, to say how many they play.")
     with reported(as_json, changes=[], broken_rulings=[]) as report:
         loaded: list[Design] = []
 
@@ -57,6 +70,22 @@ def errata(
         broken = f" {count(len(found.broken_rulings), 'ruling')} broken." * bool(found.broken_rulings)
         changes = f"{count(len(kinds), 'change')} ({tally})" if kinds else "no changes"
         report.lines.append(f"{versions.after.title}: {changes}.{broken}")
+        if games:
+            names = [name.strip() for name in (bots or "random").split(",")]
+            _measure(report, versions, edition.options, names, games)
+
+
+def _measure(report: Report, versions: Versions, options: Sequence[str], bots: Sequence[str], games: int) -> None:
+    from cardlang.playtest.lab import findings, summary
+    from cardlang.playtest.lab.plans import plan_for
+
+    report.data.update(versions=None)
+    plan = plan_for(versions.after, options, bots, before=versions.before)
+    run = run_with_a_bar(plan, games)
+    report.diagnostics += [*findings.stalls(plan, run.results), *filter(None, [run.cut_short])]
+    if run.results.games:
+        report.data.update(versions=summary.versions_as_json(plan, run.results))
+        report.lines += summary.comparison(plan, run.results)
 
 
 def _as_json(entry: Entry) -> dict[str, object]:

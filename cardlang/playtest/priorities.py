@@ -6,7 +6,9 @@ from random import Random
 from cardlang.compiler.strategies import Priority, Strategy
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
+from cardlang_engine.redealing import redealt
 from cardlang_engine.runtime.hooks import context
 from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.runtime.program import Program
@@ -17,11 +19,15 @@ _OR_ELSE_PASS = Priority(e.ALWAYS, i.Pass())
 
 
 class StrategyBot:
-    """With no priority on offer it passes. Among equal moves, or where it cannot pass, it picks at random."""
+    """With no priority on offer it passes. Among equal moves, or where it cannot pass, it picks at random.
+
+    A strategy that asks about what may be hidden is answered from a guess.
+    """
 
     def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy
         self._program: Program | None = None
+        self._peeks = False
         self._preferred: Callable[..., Sequence[int]]
 
     def __reduce__(self) -> tuple[type, tuple[Strategy]]:
@@ -32,8 +38,26 @@ class StrategyBot:
             program = self._program = game.program
             wanted = [_matching(one, Queries(program)) for one in (*self.strategy.priorities, _OR_ELSE_PASS)]
             self._preferred = program.function("s, v, options", " or ".join([*wanted, "range(len(options))"]))
-        best = self._preferred(game.position, context(decision.player, 0), decision.options)
+            self._peeks = _could_peek(self.strategy, program)
+        if self._peeks:
+            game = redealt(game, decision.player, random)
+        best = self._preferred(game.position, context(decision.player, 0), game.waiting.options)
         return best[0] if len(best) == 1 else best[int(random.random() * len(best))]
+
+
+def _could_peek(strategy: Strategy, program: Program) -> bool:
+    layout = program.layout
+
+    def in_sight(cards: e.Select) -> bool:
+        tests = list(e.conjuncts(cards.test))
+        zones = [layout.zones[test.zone] for test in tests if isinstance(test, e.Within)]
+        if e.HeldBy(e.YOU) in tests:
+            return any(zone.seen_by != "nobody" for zone in zones)
+        return any(zone.seen_by == "everyone" and not (zone.table and layout.hiding) for zone in zones)
+
+    counters = [layout.counters.get(measure.name) for measure in find(strategy, e.Measure)]
+    hidden = [cards for cards in find(strategy, e.Select) if not (cards.players or in_sight(cards))]
+    return bool(hidden) or any(counter and counter.secret for counter in counters)
 
 
 def _matching(priority: Priority, q: Queries) -> str:

@@ -4,8 +4,10 @@ from attrs import frozen
 from starlette.responses import Response
 
 from cardlang.diagnostics import error
-from cardlang.playtest import simulation
-from cardlang.playtest.bots import bot_called, bots_of
+from cardlang.playtest.bots import bots_of
+from cardlang.playtest.lab.estimates import mean
+from cardlang.playtest.lab.plans import plan_for
+from cardlang.playtest.lab.running import run
 from cardlang.review.odds import answer, questions_of
 from cardlang.review.staging import Stage
 from cardlang.studio.jobs import Job
@@ -60,14 +62,12 @@ def run_playtest(studio: Studio, asked: Trial) -> Json:
 
     def work(job: Job) -> str:
         design = workshop.load()
-        program = simulation.program_for(design, workshop.edition.options)
-        players = program.rulebook.players
-        if len(asked.bots) != len(players) or asked.games < 1:
+        if len(asked.bots) != len(design.words().players) or asked.games < 1:
             raise error("bad-value", "A playtest needs a bot for each player, and at least one game")
-        bots = [bot_called(name, design) for name in asked.bots]
-        tally = simulation.simulate(
-            program, bots, asked.games, asked.seed, lambda more: job("games", job.progress[1] + more, asked.games)
-        )
-        return html(studio, "tally", tally=tally, players=players, asked=asked)
+        plan = plan_for(design, workshop.edition.options, asked.bots, asked.seed)
+        (tally,) = run(
+            plan, asked.games, lambda more: job("games", job.progress[1] + more, asked.games)
+        ).results.tallies
+        return html(studio, "tally", tally=tally, turns=mean(tally.turns), players=plan.players, asked=asked)
 
     return studio.jobs.start(work)
