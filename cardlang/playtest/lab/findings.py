@@ -149,6 +149,7 @@ def cards(rulebook: Rulebook, tally: Tally) -> list[CardFigures]:
         )
         for name, effect in effects.items()
     ]
+    found.sort(key=lambda card: not (drawn[card.name] or played[card.name]))
     return sorted(found, key=lambda card: -card.effect.low if card.effect else float("inf"))
 
 

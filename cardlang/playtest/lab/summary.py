@@ -34,11 +34,11 @@ def told(estimate: Estimate | None, form: str) -> str:
 
 def verdict(contrast: Contrast, games: int) -> str:
     if not contrast.changed:
-        return "No difference: every game had the same winner."
+        return "No difference in the win rates: every game had the same result."
     changed = f"{contrast.changed:,} of {games:,} games had another result"
     if contrast.differs:
-        return f"The balance has changed: {changed}."
-    return f"No clear difference in the balance: {changed}, but chance could explain the net change."
+        return f"The win rates have changed: {changed}."
+    return f"No clear difference in the win rates: {changed}."
 
 
 def lines(plan: Plan, results: Results) -> Iterator[str]:
@@ -60,7 +60,7 @@ def comparison(plan: Plan, results: Results) -> Iterator[str]:
         if contrast.shifts:
             baseline = plan.versions[plan.baseline].label
             name = f"{plan.swept} at {contrast.label}, beside {baseline}" if plan.swept else "After, beside before"
-            yield f"\n{name}. {verdict(contrast, results.games)}"
+            yield f"\n{name}:\n  {verdict(contrast, results.games)}"
             width = max(len(share.label) for share in contrast.wins)
             for share, change in zip(contrast.wins, contrast.shifts, strict=True):
                 now = share.games / results.games
