@@ -24,12 +24,12 @@ LISTS = {
 # Texts that do not yet play as they read: each card whose rulings all fail, and each ruling that fails.
 FAULTS = {
     "a card's worth is read as its player's counter": [
-        "Sample 20",
+        "deck-builder-sentences: Sample 20",
         "Nine Treasures are worth 2 VP",
         "Ten Treasures are worth 4 VP, for each copy",
     ],
     "a named card is looked for only in play": [
-        "Sample 23",
+        "deck-builder-sentences: Sample 23",
         "Only the next player discards the named card",
         "The player who names the card need not have one",
     ],
@@ -65,13 +65,15 @@ def laid_over(listed, kind):
     ]
 
 
-def marks_of(block):
-    return [pytest.mark.xfail(reason=fault, strict=True) for fault, names in FAULTS.items() if block.name in names]
+def marks_of(*labels):
+    return [pytest.mark.xfail(reason=fault, strict=True) for fault, names in FAULTS.items() if set(labels) & set(names)]
 
 
 def cases(kind):
     return [
-        pytest.param(listed, block, id=f"{listed.stem}: {block.name}", marks=marks_of(block))
+        pytest.param(
+            listed, block, id=f"{listed.stem}: {block.name}", marks=marks_of(block.name, f"{listed.stem}: {block.name}")
+        )
         for listed in LISTS
         for block in laid_over(listed, kind)
         if kind != "Card" or block.get("Text")
