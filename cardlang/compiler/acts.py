@@ -9,14 +9,14 @@ from attrs import evolve
 
 from cardlang.compiler import amounts, crowds, defaults, patterns, places, quantities, references, terms
 from cardlang.compiler.clauses import Argument, Clause, fit, incomplete
-from cardlang.compiler.phrases import sort_of
+from cardlang.compiler.phrases import head_of, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, Signature
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import Parameter
+from cardlang_engine.rulebook import IN_PLAY, Parameter
 from cardlang_engine.runtime.acts import AFFECT
 
 Build = Callable[[e.Value], i.Instruction]
@@ -97,6 +97,9 @@ def _remember(crowd: crowds.Crowd, result: e.Ref, done: i.Instruction, verb: str
     taken = [top.place for top in find(getattr(done, "objects", ())[:1], e.Top)]
     origin = taken[0] if taken else crowd.origin
     mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb, origin=origin)
+    if e.Among(e.THIS) in crowd.tests:  # "reveal this from your hand" brings in no new card
+        scope.mention(evolve(mention, pronoun=False))
+        return
     if isinstance(crowd.known, e.Ref):
         scope.mention(evolve(mention, pronoun=False, nouns=frozenset()))
         mention = evolve(mention, things=crowd.known, verb=None)
@@ -118,15 +121,18 @@ def _usual(signature: Signature, index: int | None, scope: Scope) -> crowds.Crow
 def _objects(node: Node, signature: Signature, index: int, scope: Scope) -> tuple[str, list[crowds.Crowd]]:
     parameter, sort = signature.parameters[index], sort_of(node, scope)
     if parameter.kind == "card" and sort == "place":
-        # A hand stands for the cards in it. Other places do so only to be moved or shown.
+        # A place stands for the cards in it. A face-down pile does so only to be moved or shown.
         place = places.place(node, scope)
-        if not signature.block or scope.vocabulary.zones[place.zone].seen_by == "owner":
+        if not signature.block or scope.vocabulary.zones[place.zone].seen_by != "nobody":
             return "and", [crowds.Crowd(tests=places.contents(place), extent="all", plural=True, origin=place)]
     if parameter.kind == "card" and sort == "amount" and (counted := crowds.so_many(node, scope)):
         return "and", [counted]
     joiner, found = crowds.crowds(node, scope) if sort == "things" else ("and", [])
     if not found or not all(_suits(crowd, parameter) for crowd in found):
         raise scope.misfit(node, f'a {parameter.kind}, which "{signature.word}" needs')
+    head = head_of(node.children[0], scope) if node.data == "described" else None
+    if head and head.marks == ("any",) and head.number is None and head.last and head.last.plural:  # "any Spells"
+        return joiner, [evolve(crowd, extent="all", plural=True) for crowd in found]
     return joiner, found
 
 
@@ -140,6 +146,12 @@ def _for_object(
     """The act for one object phrase: off the top of a pile, to all that fit, or to some that are picked."""
     if crowd.known is not None:
         return build(crowd.known)
+    beside = any(one.relation in ("left", "right", "neighbour") for one in find(crowd.tests, e.Related))
+    if beside and not crowd.players and usual and defaults.zones_in(usual.tests) - {IN_PLAY}:
+        raise scope.stray(node, "A card goes at the end of its row, and nothing can say where else.", weak=False)
+    any_card = crowd.indefinite and not (crowd.tests or crowd.players or usual)  # "Look at their hand. Choose a card."
+    if (any_card or defaults.says_only_what(crowd)) and (shown := references.on_show(scope)):
+        crowd = crowd.narrowed(*shown.tests)  # "Reveal the top 4 cards of your deck. Put all Spells into your hand."
     if crowd.extent == "bare" and "as far as" in scope.loose_ends:
         return build(_as_far_as(crowd, usual, node, scope))
     unsaid = (

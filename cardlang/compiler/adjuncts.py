@@ -44,7 +44,7 @@ def foresee(node: Node, scope: Scope) -> None:
     word = getattr(node.children[0], "meaning", None)
     if node.data == "adverb" and word in ("instead", "permanently"):
         scope.loose_ends["instead" if word == "instead" else "for good"] = (node, None)
-    elif node.data == "on_a_roll" or node.data == "now_and":
+    elif node.data in ("on_a_roll", "on_doing", "now_and"):
         scope.standing = False
     elif periods.is_duration(node):
         scope.timed = True
@@ -75,6 +75,8 @@ def adjunct(node: Node, scope: Scope) -> Wrap:
         case "on_a_roll":
             rolled = amounts.compared(rolls.latest_total(node, scope), first, scope)
             return lambda parts: conditioned(parts, rolled, node, scope)
+        case "on_doing":
+            return triggers.on_doing(node, scope)
         case "now_and":
             later = triggers.timing(periods.period(first, scope), node, scope)
             return lambda parts: [*parts, *later(parts)]
@@ -188,6 +190,8 @@ def _proviso(node: Node, scope: Scope) -> Wrap:
         return unchanged
     if word == "if" and clause and len(test.children) == 1 and (how := _outcome(clause, scope)):
         scope.standing = False
+        if clause.helpers == ("can",) and scope.loose_ends.get("made") is not None:  # "discard 2 cards if you can"
+            return lambda parts: [i.Attempt(instruction_of(parts, node, scope), i.NOTHING)]
         return lambda parts: [Follow(how, instruction_of(parts, node, scope), Span(*span(node)))]  # type: ignore[arg-type]
     if word == "unless" and clause and len(test.children) == 1 and _is_payment(clause, scope):
         return _unless_paid(clause, node, scope)

@@ -40,6 +40,8 @@ def bound_applied(bound: str, number: e.Amount) -> tuple[e.Comparison, e.Amount]
 
 def numeral(word: Word, scope: Scope) -> e.Amount:
     """A number, dice to be rolled for one, or "that many"."""
+    if word.type == "NUMBER" and str(word.meaning) in scope.levels:
+        return e.Level(str(word.meaning), scope.levels.index(str(word.meaning)))
     if word.type == "NUMBER":
         return int(word.meaning)
     if word.type == "THAT_MANY":

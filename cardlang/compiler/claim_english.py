@@ -31,7 +31,7 @@ class ClaimEnglish(Wording):
             case e.Alike():
                 return "the dice match"
             case e.During(phase):
-                return f"it is {self.phase(phase)}"
+                return f"it is {self.proper(phase)}"
             case e.Passed(players):
                 return f"{self.does(players, 'have', True)} passed"
             case e.Won(players):
@@ -49,7 +49,7 @@ class ClaimEnglish(Wording):
             case e.Matches(things, inner):
                 return self.test(e.Matches(things, e.negate(inner)))
             case e.During(phase):
-                return f"it is not {self.phase(phase)}"
+                return f"it is not {self.proper(phase)}"
             case e.Even(amount):
                 return f"{self.amount(amount)} is odd"
             case e.Alike():
@@ -96,7 +96,8 @@ class ClaimEnglish(Wording):
                 bound = {">=": " or more", "<=": " or less"}.get(inner.comparison, "")
                 return f"{self.amount(inner.right)}{bound}"
             return parameter.unit if inner else None
-        if parameter.kind == "place" or (role.test is None and not (main or self.is_used(role.name))):
+        anyone = role.test is None and not self.is_used(role.name)
+        if parameter.kind == "place" or (anyone and (parameter.or_player or not main)):
             return None
         return self.one(role.test, parameter.kind == "player")
 
@@ -106,7 +107,12 @@ class ClaimEnglish(Wording):
         signature = self.vocabulary.verbs[verb]
         main, doer = signature.main, pattern.source if pattern.source.test else pattern.actor
         passive = doer.test is None and not self.is_used(doer.name) and main is not None
-        subject = "" if passive else self.one(doer.test, doer is pattern.actor and not signature.doer)
+        passive = passive and not (main and pattern.objects[main].test is None and signature.parameters[main].or_player)
+        on_cards = (
+            signature.body is not None and self.vocabulary.measured_on(signature.parameters[0].unit or "") == "card"
+        )
+        subject = "" if passive else self.one(doer.test, doer is pattern.actor and not (signature.doer or on_cards))
+        subject = "they" if subject == "them" else subject
         if introduce and not passive:
             self.introduce(doer.name, "player" if doer is pattern.actor and not signature.doer else "card")
         pairs = list(zip(pattern.objects, signature.parameters, strict=False))
@@ -117,7 +123,8 @@ class ClaimEnglish(Wording):
             self.introduce(role.name, parameter.kind)
         if passive and main is not None:
             subject, words[main] = words[main] or "", None
-            opening = f"{subject} {modal} be{'en' * modal.startswith('has')}" if modal else self.agree(subject, "be")
+            modal = modal.replace("has", "have") if subject in ("you", "they") else modal
+            opening = f"{subject} {modal} be{'en' * modal.startswith('ha')}" if modal else self.agree(subject, "be")
             return f"{opening} {listing(map(self.past, pattern.verbs), 'or')}{self.objects(verb, words)}"
         if modal.startswith("has"):
             done = listing(map(self.past, pattern.verbs), "or")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.compiler import amounts, crowds, keywords, patterns, prevention, references
 from cardlang.compiler.clauses import Clause, misused, require_parts
-from cardlang.compiler.phrases import listed, plain, sort_of
+from cardlang.compiler.phrases import listed, plain, sort_of, unbounded
 from cardlang.compiler.portions import portion
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
@@ -68,17 +68,22 @@ def _portion(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.
 
 def _any_amount(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.Instruction | None:
     """ "Pay any amount of coins" is paying one at a time, until the player stops."""
-    head = plain(item, scope)
-    if head is None or head.marks not in (("any amount of",), ("any number of",)) or _sign(verb) > 0 or not head.last:
+    bounds, inner = unbounded(item)
+    head = plain(inner, scope)
+    if head is None or not head.last or _sign(verb) > 0:
         return None
-    head.only(scope, *head.marks)
+    most = amounts.numeral(head.number, scope) if bounds == ["up to"] and head.number and not head.marks else None
+    if most is None and (bounds or head.marks not in (("any amount of",), ("any number of",))):
+        return None
+    head.only(scope, *head.marks, number=most is not None)
     _check_changeable(head.last.name, item, scope)
     measure, payer = amounts.measure(head.words[0], holder, None, scope), scope.actor or scope.you
     assert isinstance(measure, e.Measure)
     before, paid = scope.noted(measure), scope.fresh("that many")
     one = i.Attempt(i.Change(measure.name, measure.of, "add", -1), i.NOTHING, cost=True)
     scope.mention(Mention(paid, "number", nouns=frozenset([measure.name]), verb=verb))
-    paying = i.Rounds(None, payer, None, i.Offer(payer, (one, i.Pass())))
+    enough = None if most is None else e.Compare(e.calculate("minus", before, measure), ">=", most)
+    paying = i.Rounds(None, payer, enough, i.Offer(payer, (one, i.Pass())))
     return i.sequence([paying, i.Note(e.calculate("minus", before, measure), paid)])
 
 
@@ -93,7 +98,10 @@ def gain(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if clause.arguments and _sign(clause.verb) < 0:
         return add(clause, actor, scope)
     scope.loose_ends["unsaid"] = clause.subject is None and clause.verb == "pay"
-    return _portions(require_parts(clause, scope, "gain 2 coins")[0], actor, clause.verb or "", scope)
+    found = _portions(require_parts(clause, scope, "gain 2 coins")[0], actor, clause.verb or "", scope)
+    by_itself = scope.home == "card" and not clause.helpers and not scope.loose_ends.get("price")
+    is_price = clause.verb == "pay" and by_itself and isinstance(found, i.Change) and clause.subject is None
+    return i.Attempt(found, i.NOTHING, cost=True) if is_price else found
 
 
 def add(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:

@@ -92,8 +92,14 @@ def so_many(node: Node, scope: Scope) -> Crowd | None:
     if head is None or head.number is None or head.words or head.number.text[0] in "+-":
         return None
     found = quantified(Crowd(nouns=frozenset(["card"])), head, scope)
-    if len(inner.children) == 1 and (group := references.group(scope)):
+    drawn = scope.recall(lambda mention: mention.kind == "card" and mention.plural and mention.verb)
+    if len(inner.children) == 1 and (group := references.group(scope)) and not (drawn and drawn.verb == "draw"):
         found = evolve(found, tests=group.tests, origin=group.origin)
+    elif head.number.text.casefold() == "one" and (done := scope.recall(lambda m: m.kind == "card" and m.verb)):
+        if done.nouns & {*scope.vocabulary.types, *scope.vocabulary.card_types} - {
+            "card"
+        }:  # after "gain 2 Spells", "one" could be a Spell or any card
+            raise scope.dangling(node)
     for post in inner.children[1:]:
         found = qualifiers.qualify(found, post, [], scope)
     for bound in reversed(bounds):
@@ -173,6 +179,8 @@ def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Cr
 
 def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
     marks = [mark for mark in head.marks if mark not in (*POSSESSIVES, "additional", "extra")]
+    if {"additional", "extra"} & set(head.marks) and head.number is None and not set(ARTICLES) & set(marks):
+        raise scope.stray(head.node, "Say how many.")
     if "target" in marks:
         crowd, marks = evolve(crowd, aimed=True), marks if marks == ["target"] else [m for m in marks if m != "target"]
     if end := next((mark for mark in marks if mark in ("leftmost", "rightmost")), None):
@@ -184,6 +192,8 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
         each, stats = scope.fresh(), amounts.paired(head.number, scope)
         both = (e.Compare(e.Measure(stat, each), "==", n) for stat, n in zip(stats, head.number.meaning, strict=True))
         crowd, head = crowd.narrowed(e.Such(each, e.all_of(both))), evolve(head, number=None)
+    if head.number is not None and head.number.type == "RANGE" and not marks:
+        return evolve(crowd, extent="count", least=head.number.meaning[0], most=head.number.meaning[1], plural=True)
     if head.number is not None and marks in ([], ["any"], ["another"], ["target"], ["more"]):
         count = amounts.numeral(head.number, scope)
         if isinstance(count, int) and count < 0:
@@ -214,8 +224,16 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     if "top" in head.marks:
         return _top(head, places.place(rest, scope), scope)
     if head.is_word("copy"):  # "a copy of it"
-        original = references.chosen(crowd(rest, scope), scope, rest)
-        return quantified(Crowd(tests=(e.Namesake(original),), nouns=frozenset(["card", "copy"])), head, scope)
+        points = rest.data == "described" and references.points_back(head_of(rest.children[0], scope))
+        if points and rest.children[1:]:  # in "all copies of it in your hand", it is the copies that are in the hand
+            copies = _part_of(head, Node("described", rest.children[:1]), scope)
+            for index, post in enumerate(rest.children[1:], 2):
+                copies = qualifiers.qualify(copies, post, rest.children[index:], scope)
+            return copies
+        original = crowd(rest, scope)
+        named = [type(test) for test in original.tests] == [e.Namesake]
+        alike = original.tests if named else (e.Namesake(references.chosen(original, scope, rest)),)
+        return quantified(Crowd(tests=alike, nouns=frozenset(["card", "copy"])), head, scope)
     if head.is_word("rest", "others"):
         return evolve(references.rest(head, scope), origin=crowd(rest, scope).origin)
     if head.alternatives:
@@ -229,7 +247,8 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
         raise scope.stray([head.node, rest])
     if (group := references.group(scope)) and e.Among(whole.things) in group.tests:
         whole = group  # "1 of them" is one of those that have not been dealt with yet
-    some = quantified(whole.narrowed(e.ALWAYS), head, scope)
+    others = nouns.other(whole, head.node, scope) if "another" in head.marks else e.ALWAYS
+    some = quantified(whole.narrowed(others), head, scope)
     return evolve(some, extent="a") if some.extent == "count" and some.least == some.most == 1 else some
 
 

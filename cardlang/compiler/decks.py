@@ -19,6 +19,7 @@ from cardlang.syntax.inflection import with_s
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
+from cardlang_engine.rulebook import OUT_OF_GAME
 
 
 @frozen
@@ -38,10 +39,14 @@ def compile_deck(block: Block, cards: Sequence[Card], vocabulary: Vocabulary) ->
     if players and not player_counts(players):
         raise players.error("bad-value", 'This must be a number of players, or a range such as "3 to 6"')
     held = _listed(holds, cards, vocabulary) if holds.flat[0].isdigit() else _described(holds, cards, vocabulary)
-    starts = block.get("Starts in")
-    place = read_whole(Scope.of(vocabulary, starts), _start, "phrase") if starts else e.Place(block.name)
+    counts = player_counts(players) if players else None
+    starts, seat = block.get("Starts in"), re.match(r"(?i)player (\d+)\b", block.text("Starts in"))
+    if counts and seat and len(vocabulary.players) < int(seat[1]) <= counts[0]:  # nobody has taken that seat
+        place = e.Place(OUT_OF_GAME)
+    else:
+        place = read_whole(Scope.of(vocabulary, starts), _start, "phrase") if starts else e.Place(block.name)
     deck = Deck(block, place, tuple(held), block.number("Size"))
-    return evolve(deck, players=counts) if players and (counts := player_counts(players)) else deck
+    return evolve(deck, players=counts) if counts else deck
 
 
 def _start(node: Node, scope: Scope) -> e.Place:

@@ -164,6 +164,7 @@ _DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
     "Keyword": keywords.declare_keyword,
     "Label": keywords.declare_label,
     "Shorthand": keywords.declare_shorthand,
+    "Synonyms": keywords.declare_synonyms,
     "Verb": declare_verb,
     "Card": _card,
     "Table": tables.declare,

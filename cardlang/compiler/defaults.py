@@ -33,6 +33,12 @@ def _aspects(*tests: e.Test) -> set[str]:
     return {f"state {leaf.name}" if isinstance(leaf, e.InState) else names.get(type(leaf), "") for leaf in found} - {""}
 
 
+def says_only_what(crowd: Crowd) -> bool:
+    """Whether it names a type of card, and nothing of where or whose."""
+    typed = any(isinstance(leaf, e.OfType) for test in crowd.tests for leaf in leaves(test))
+    return typed and _aspects(*crowd.tests) == {"what"}
+
+
 def zones_in(tests: tuple[e.Test, ...]) -> set[str]:
     return {leaf.zone for test in tests for leaf in leaves(test) if isinstance(leaf, e.Within)}
 

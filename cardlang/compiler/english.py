@@ -241,6 +241,9 @@ class English(StandingEnglish):
         if change.of is None:
             return f"{'subtract' if losing else 'add'} {self.amount(amount)} {'from' if losing else 'to'} the {counter}"
         opening = self.does(change.of, "lose" if losing else "gain")
+        match amount:  # "3 times the number of them divided by 2" would be worked out in another order
+            case e.Arithmetic("times", int(step), e.Arithmetic("divided by") as groups):
+                return f"{opening} {self.so_much(step, counter)} for each {self.unit(groups)}"
         return f"{opening} {self.so_much(amount, counter)}"
 
     def _several(self, count: e.Amount, noun: str) -> str:

@@ -30,13 +30,18 @@ Part: TypeAlias = i.Instruction | Ability | Follow
 
 def names_made(effect: object) -> set[e.Ref]:
     """The names that an effect gives to things as it runs."""
-    names = (getattr(node, "result", None) or getattr(node, "each", None) for node in walk(effect))
-    roles = (role.name for role in find(effect, e.Role))
-    return {name for name in (*names, *roles) if name is not None}
+    names = (
+        node.name if isinstance(node, e.Role) else getattr(node, "result", None) or getattr(node, "each", None)
+        for node in walk(effect)
+    )
+    return {name for name in names if name is not None}
 
 
 def refers_into(part: Part, effect: object) -> bool:
-    return isinstance(part, Follow) or not (names_made(effect) - names_made(part)).isdisjoint(find(part, e.Ref))
+    if isinstance(part, Follow):
+        return True
+    made = names_made(effect)
+    return bool(made) and not (made - names_made(part)).isdisjoint(find(part, e.Ref))
 
 
 def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
@@ -99,6 +104,8 @@ def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
     how, body = part.how, part.body
     if how == "instead" and last != i.NOTHING and not (refers_into(body, last) and not isinstance(last, i.Act)):
         return _in_place_of(last, body, scope)
+    if how == "paid" and isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING:
+        return evolve(last, then=body)
     if how == "paid" or (how == "did" and isinstance(last, i.Change)):
         return i.Attempt(last, body, cost=not isinstance(last, i.Offer))
     if how == "instead":

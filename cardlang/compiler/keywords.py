@@ -1,4 +1,4 @@
-"""A game's own abbreviations: keywords ("Ambush 2"), labels ("Arrival:") and shorthands ("+2 Cards").
+"""A game's own abbreviations: keywords ("Ambush 2"), labels ("Arrival:"), shorthands ("+2 Cards") and synonyms.
 
 In each, "N" stands for the number that the card prints.
 """
@@ -14,8 +14,10 @@ from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, Vocabulary
 from cardlang.sources.blocks import Block
+from cardlang.sources.grids import grid_of
 from cardlang.syntax.inflection import singular, with_s
 from cardlang.syntax.lexicon import LOCAL, Lexicon, Reading
+from cardlang.syntax.synonyms import Synonym
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -55,6 +57,19 @@ def declare_shorthand(block: Block, vocabulary: Vocabulary) -> None:
         vocabulary.lexicon.add(form, Reading("SHORTHAND", Noun("shorthand", found[1]), LOCAL))
 
 
+def declare_synonyms(block: Block, vocabulary: Vocabulary) -> None:
+    grid = grid_of(block)
+    if len(grid.header) != 2:
+        raise grid.header[0].error("bad-table", 'A table of synonyms has two columns: "written | read as"')
+    for written, read in grid.rows:
+        for synonym in (Synonym.of(phrase, read.flat) for phrase in written.flat.split(" / ")):
+            if not synonym.words:
+                raise written.error("bad-value", "A synonym needs at least one word of its own")
+            if synonym.unfilled:
+                raise read.error("bad-value", f"Nothing in the first column says what {min(synonym.unfilled)} is")
+            vocabulary.synonyms.append(synonym)
+
+
 def _lexicon(number: int | None, vocabulary: Vocabulary) -> Lexicon:
     if number is None:
         return vocabulary.lexicon
@@ -88,11 +103,13 @@ def _printed(node: Node, known: dict[str, Block], scope: Scope) -> tuple[Block, 
 
 
 def keyword(node: Node, scope: Scope) -> list[Part]:
+    if scope.topic is not None and scope.topic.known != e.THIS:  # in "it gains Flying and Swift", both are gained
+        raise scope.stray(node)
     found = scope.borrow(meaning(*_printed(node, scope.vocabulary.keywords, scope), scope.vocabulary))
     badge = [CountsAs(texts.ITSELF, name) for name in (node.children[0].meaning, *found.keywords)]
     if found.instructions != i.NOTHING and not scope.standing:
         badge = []
-    return [*badge, *found.abilities, *i.steps_of(found.instructions)]
+    return [*found.abilities, *i.steps_of(found.instructions), *badge]
 
 
 def shorthand(word: Word, number: e.Amount, holder: e.Things, scope: Scope) -> i.Instruction:

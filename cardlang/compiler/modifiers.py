@@ -169,9 +169,10 @@ def _modifier(node: Node, clause: Clause, subject: e.Role, players: bool, scope:
         head.only(scope, "its", "their")
         word, how, amount = head.words[0], "divide" if bounds == ["half"] else "multiply", 2
     elif node.data == "measured" and not clause.verbs:
-        word, how = node.children[0], "set"
+        word, (floor, value) = node.children[0], unbounded(node.children[1])
+        how, value = ("floor", value) if floor == ["at least"] else ("set", node.children[1])
         with scope.having(levels=scope.vocabulary.scales.get(word.meaning.name, ())):
-            amount = amounts.amount(node.children[1], scope)
+            amount = amounts.amount(value, scope)
     elif found := portion(node, scope):
         word, amount = found
         how = "add" if clause.verbs or is_signed(head) or (head and "more" in head.marks) else "set"

@@ -49,7 +49,7 @@ def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.C
         either = e.any_of(e.all_of(one.tests[len(base.tests) :]) for one in found)
         found = [evolve(base, players=found[0].players, proper=all(one.proper for one in found)).narrowed(either)]
     if "another" in head.marks:
-        found = [one.narrowed(_other(one, head.node, scope)) for one in found]
+        found = [one.narrowed(other(one, head.node, scope)) for one in found]
     if owner is not None and found[0].players:
         raise scope.stray(head.node, "A player belongs to nobody.")
     held = () if owner is None else (e.HeldBy(owner),)
@@ -108,7 +108,7 @@ def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> cro
         raise scope.stray(words)
     crowd = evolve(crowd, players="player" in sorts)
     if any(word.meaning == Noun("word", "other") for word in words):
-        crowd = crowd.narrowed(_other(crowd, words, scope))
+        crowd = crowd.narrowed(other(crowd, words, scope))
     return crowd
 
 
@@ -125,6 +125,8 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
             sort = "player" if vocabulary.states[name].text("Of").startswith(("player", "a player")) else "card"
             return sort, e.InState(name) if kind == "state" else e.Not(e.InState(name))
         case "term", _ if isinstance(meaning := terms.term(name, vocabulary), crowds.Crowd):
+            if meaning.or_players is not None:  # a word for cards and players alike describes nothing else
+                raise scope.stray(word)
             return "player" if meaning.players else "card", scope.borrow(meaning.test)
         case "trait", _:
             each = scope.fresh("it")
@@ -157,7 +159,7 @@ def _side(word: Word, scope: Scope) -> e.Things:
     return e.Related("controller", actor) if scope.vocabulary.cards_act else actor
 
 
-def _other(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Test:
+def other(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Test:
     if crowd.players:
         return e.Among(e.Related("opponent", scope.you))
     latest = scope.recall(lambda m: m.kind == "card" and m.pronoun and m.verb)

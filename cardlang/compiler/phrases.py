@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from cardlang.compiler import terms
 from cardlang.compiler.scope import Mistake, Scope
@@ -51,28 +51,31 @@ class Head:
 
 
 def head_of(node: Node, scope: Scope) -> Head:
-    head = Head(node)
+    owner = pronoun = number = or_more = None
+    marks: tuple[str, ...] = ()
+    alternatives: tuple[tuple[Word, ...], ...] = ()
+    joiner = "or"
     for child in node.children:
         if isinstance(child, Node) and child.data == "head":
-            head = evolve(head, owner=head_of(child, scope))
+            owner = head_of(child, scope)
         elif isinstance(child, Node):
-            alternatives = tuple(tuple(words.children) for words in child.children[::2])
-            head = evolve(head, alternatives=alternatives, joiner=joiner_of(child.children[1::2], scope))
+            alternatives = tuple([tuple(words.children) for words in child.children[::2]])
+            joiner = joiner_of(child.children[1::2], scope)
         elif child.type in ("NOUN", "ZONE", "PHASE", "PAIR"):
-            head = evolve(head, alternatives=((*head.words, child),))
+            alternatives = ((*(word for words in alternatives for word in words), child),)
         elif child.type == "QUOTE":
             raise Mistake("unknown-word", "What stands in these quotation marks is not the name of a card", child)
         elif child.type == "PRONOUN":
-            head = evolve(head, pronoun=child.meaning)
-        elif child.type == "DETERMINER" and child.meaning not in head.marks:
-            head = evolve(head, marks=(*head.marks, child.meaning))
-        elif child.type == "OR_MORE" and head.number is not None and head.or_more is None:
-            head = evolve(head, or_more=direction(child))
-        elif child.type in ("NUMBER", "DICE", "THAT_MANY", "RANGE", "SLASHED") and head.number is None:
-            head = evolve(head, number=child)
+            pronoun = child.meaning
+        elif child.type == "DETERMINER" and child.meaning not in marks:
+            marks += (child.meaning,)
+        elif child.type == "OR_MORE" and number is not None and or_more is None:
+            or_more = direction(child)
+        elif child.type in ("NUMBER", "DICE", "THAT_MANY", "RANGE", "SLASHED") and number is None:
+            number = child
         else:
             raise scope.stray(child)
-    return head
+    return Head(node, owner, pronoun, marks, number, or_more, alternatives, joiner)
 
 
 def direction(word: Word) -> str:
@@ -81,10 +84,12 @@ def direction(word: Word) -> str:
 
 def joiner_of(joiners: list[Word], scope: Scope) -> str:
     """Whether a list is joined by "and" or by "or". Commas alone mean "and"."""
+    if not joiners:
+        return "or"
     said = {word.meaning.removeprefix(",").removeprefix("and/").strip() for word in joiners} - {""}
     if len(said) > 1:
         raise scope.stray(joiners, 'One list cannot mix "and" with "or".', weak=False)
-    return said.pop() if said else "and" if joiners else "or"
+    return said.pop() if said else "and"
 
 
 def listed(node: Node, scope: Scope) -> tuple[str, list[Node]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, defaults, references, relatives
+from cardlang.compiler import amounts, crowds, defaults, patterns, references, relatives
 from cardlang.compiler.phrases import Head, direction, head_of, listed, plain, sort_of, unbounded, without
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Noun
@@ -43,6 +43,9 @@ def claims(holder: crowds.Crowd, node: Node, scope: Scope) -> list[e.Test]:
                 (e.all_of if head.joiner == "and" else e.any_of)(one.test for one in crowds.crowds(node, scope)[1]),
             )
         ]
+    last = head_of(node.children[0], scope).last if node.data == "described" else None
+    if last and last.kind == "keyword":  # in "a Beast with Flying in play", it is the Beast that is in play
+        raise scope.stray(node)
     if sort_of(node, scope) == "amount":
         joiner, items = listed(node, scope)
         found = [measured(holder, item, scope) for item in items]
@@ -58,6 +61,8 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
     count = e.Count(crowd.things)
     if crowd.extent == "no":
         return e.Compare(count, "<=", 0)
+    if crowd.extent == "a" and scope.home == "card" and scope.quantifiers is not None and crowd.known is None:
+        scope.mention(patterns.mention_of(crowd, e.Pick(crowd.things)))  # "if you have a Spell in hand, discard it"
     if crowd.extent != "count":
         return e.Compare(count, ">=", 1)
     if crowd.least == crowd.most and (crowd.least == 0 or not scope.at_least):
@@ -159,6 +164,8 @@ def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | Non
     rival = defaults.placed(crowds.crowd(other, scope), scope)
     if rival.players != holder.players or rival.extent in ("count", "no"):
         raise scope.misfit(other, "a card or player to compare with", weak=True)
+    if other.data == "described" and "any" in head_of(other.children[0], scope).marks and comparison != "==":
+        rival = evolve(rival, extent="all", plural=True)  # "more than any other player" is more than each
     if not (rival.indefinite or rival.plural):
         return e.compare(mine, comparison, _extent(rival, head, bare, scope))
     each = scope.fresh("they" if rival.players else "it")

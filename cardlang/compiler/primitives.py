@@ -10,6 +10,7 @@ from cardlang.compiler import (
     acts,
     counters,
     crowds,
+    defaults,
     patterns,
     periods,
     places,
@@ -110,17 +111,26 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """Giving a counter hands it over, where the giver is a player who has such counters too."""
     receiver, gift = gift_of(clause, scope)
     crowd = crowds.crowd(receiver, scope)
-    holder = references.chosen(crowd, scope, receiver)
+    holders = references.chosen(crowd, scope, receiver)
+    holder = scope.fresh("they") if crowd.players and crowd.plural else holders
+    if holder != holders:
+        scope.mention(evolve(patterns.mention_of(crowd, holder), pronoun=False))
     getting = counters.gain(evolve(clause, object=gift, arguments=(), meant="gain"), holder, scope)
-    references.remember(crowd, holder, scope)
+    references.remember(crowd, holders, scope)
     if not crowd.players:
         return getting
-    if not isinstance(getting, i.Change) or crowd.plural:
-        raise scope.stray(clause.node, "Say who loses it, if anyone does, and who gains it.", weak=False)
-    handed = e.Arithmetic("at most", getting.amount, e.Measure(getting.counter, actor))
-    amount = scope.noted(handed)
-    return i.sequence(
-        [i.Change(getting.counter, actor, "add", e.calculate("times", amount, -1)), evolve(getting, amount=amount)]
+
+    def handed(gain: i.Instruction) -> i.Instruction:
+        if isinstance(gain, i.Offer):
+            return evolve(gain, chooser=actor, options=tuple(map(handed, gain.options)))
+        if not isinstance(gain, i.Change):
+            raise scope.stray(clause.node, "Say who loses it, if anyone does, and who gains it.", weak=False)
+        return i.Attempt(evolve(gain, of=actor, amount=e.calculate("times", gain.amount, -1)), gain, cost=True)
+
+    return (
+        i.ForEach(holder, holders, handed(getting))
+        if isinstance(holder, e.Ref) and holder != holders
+        else handed(getting)
     )
 
 
@@ -132,7 +142,10 @@ def _search(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     crowd = crowds.crowd(patterns.phrase(wanted, scope), scope).narrowed(pile)
     if crowd.players or not (crowd.indefinite or crowd.proper):
         raise scope.misfit(wanted.value, "a card to look for")
-    scope.mention(evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb="choose"))
+    zones = defaults.zones_in((pile,))
+    origin = places.own_place(scope.vocabulary.zones[zones.pop()], scope) if len(zones) == 1 else None
+    origin = origin if origin and e.all_of(places.contents(origin)) == pile else None
+    scope.mention(evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb="choose", origin=origin))
     looking = i.Act("look at", actor, (e.Select(pile),))
     return i.sequence(
         [looking, i.Act("choose", actor, (e.Pick(crowd.things, crowd.least, crowd.most, crowd.random),), result)]

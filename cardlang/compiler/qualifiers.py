@@ -9,6 +9,7 @@ from cardlang.compiler import (
     clauses,
     conditions,
     crowds,
+    defaults,
     distances,
     patterns,
     periods,
@@ -16,6 +17,7 @@ from cardlang.compiler import (
     possession,
     references,
     relatives,
+    subjects,
 )
 from cardlang.compiler.phrases import Head, head_of
 from cardlang.compiler.scope import Scope
@@ -68,8 +70,10 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
     if post.data == "afterword" and words[0].meaning == "at random":
         return evolve(crowd, random=True)
     if post.data == "afterword" and words[0].meaning.endswith("choice"):
-        if (words[0].meaning == "of your choice") == (scope.actor == scope.you):
-            return crowd
+        if (words[0].meaning == "of your choice") == (scope.actor in (None, scope.you)):
+            return evolve(crowd, aimed=True)
+        if words[0].meaning == "of your choice" and crowd.indefinite and (crowd.players or _says_where(crowd)):
+            return subjects.picked(crowd, post, scope)
     elif post.data == "equal_to" and crowd.extent == "bare":
         count = amounts.amount(words[0], scope)
         return evolve(crowd, extent="count", least=count, most=count, plural=True)
@@ -78,6 +82,10 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
     elif post.data in ("having", "that", "whose", "done", "valued"):
         return _relative(crowd, post, scope)
     raise scope.stray(post)
+
+
+def _says_where(crowd: crowds.Crowd) -> bool:
+    return any(isinstance(test, e.Among | e.Within) for test in crowd.tests)
 
 
 def _relative(crowd: crowds.Crowd, post: Node, scope: Scope) -> crowds.Crowd:
@@ -102,6 +110,8 @@ def _relative(crowd: crowds.Crowd, post: Node, scope: Scope) -> crowds.Crowd:
             condition = e.any_of(_that(one, relative, scope) for relative in words)
         else:
             condition = _done(one, post, scope)
+            if find(condition, e.Times) and not defaults.zones_in(crowd.tests):
+                return crowd.narrowed(relatives.wherever(such(each, condition)))
     # "Costing more than it" fits nothing if there turned out to be no such card.
     results = {mention.things for mention in scope.mentions if mention.kind == "card" and mention.verb}
     compared = [m.of for m in find(condition, e.Measure) if m.of in results and m.of is not None]

@@ -5,32 +5,86 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
+from attrs import evolve
+
 from cardlang.compiler.failures import ambiguity, failure
+from cardlang.compiler.joining import Follow
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Circular
 from cardlang.diagnostics import InputError
 from cardlang.syntax.layout import MOST_NESTING, Sentence, divide
-from cardlang.syntax.parser import Parses, parse
+from cardlang.syntax.lexer import without_shadowed_names, words_of
+from cardlang.syntax.parser import SECOND_SENSE_RANK, Parses, parse
+from cardlang.syntax.synonyms import rewordings
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects.trees import find, rename
 from cardlang_engine.effects.values import Ref
 
 T = TypeVar("T")
 Compile = Callable[[Node, Scope], T]
+_MOST_REMEMBERED = 20_000
 
 
 def read(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str = "text") -> T:
     """The meaning that the best-ranked sensible readings share. Updates the scope to follow it."""
-    parses = parse(sentence, scope.lexicon, start)
-    meanings, mistakes = _try(parses, scope, compile_tree)
+    if sentence.block or scope.lexicon is not scope.vocabulary.lexicon or scope.home != "card" or start != "text":
+        return _read(sentence, scope, compile_tree, start)
+    # The same sentence in the same surroundings has the same meaning, and cards share many sentences.
+    key = (sentence.text, sentence.breaks, compile_tree, scope.surroundings())
+    if key in scope.vocabulary.sentences:
+        meaning, after = scope.vocabulary.sentences[key]
+        scope.adopt(after)
+        return meaning  # type: ignore[no-any-return]
+    meaning = _read(sentence, scope, compile_tree, start)
+    # A Follow keeps its place in the text, for a mistake that may yet be found.
+    if len(scope.vocabulary.sentences) < _MOST_REMEMBERED and not find(meaning, Follow):
+        scope.vocabulary.sentences[key] = meaning, scope.branch()
+    return meaning
+
+
+def _read(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str) -> T:
+    # A card's name is a last resort where its words have another reading, so a new card changes no text.
+    words, meanings = words_of(sentence, scope.lexicon), list[tuple[T, Scope]]()
+    if scope.home != "ruling" and (plain := without_shadowed_names(words)) != words:
+        parses = parse(sentence, scope.lexicon, start, plain)
+        parses = evolve(parses, trees=[ranked for ranked in parses.trees if ranked[0] < SECOND_SENSE_RANK])
+        meanings, mistakes = _try(parses, scope, compile_tree)
     if not meanings:
-        raise failure(sentence, scope, parses, mistakes, lambda s, inner: _compiles(s, inner, compile_tree, start))
-    meaning, after = meanings[0]
-    for other, _ in meanings[1:]:
-        if _comparable(other, scope) != _comparable(meaning, scope):
-            raise ambiguity(sentence, scope, meaning, other)
+        parses = parse(sentence, scope.lexicon, start, words)
+        meanings, mistakes = _try(parses, scope, compile_tree)
+    nearest = sentence, parses, mistakes
+    for reworded in rewordings(sentence, scope.vocabulary.synonyms) if len(_distinct(meanings, scope)) != 1 else ():
+        found = []
+        for other in reworded:
+            parses = parse(other, scope.lexicon, start)
+            more, mistakes = _try(parses, scope, compile_tree)
+            found += more
+            # The mistake to tell is that of the wording which is best understood.
+            if not nearest[1].trees and (mistakes or _unknown(other, scope) < _unknown(nearest[0], scope)):
+                nearest = other, parses, mistakes
+        if found:
+            meanings = found
+            break
+    if not meanings:
+        raise failure(nearest[0], scope, *nearest[1:], lambda s, inner: _compiles(s, inner, compile_tree, start))
+    (meaning, after), *others = _distinct(meanings, scope)
+    if others:
+        raise ambiguity(sentence, scope, meaning, others[0][0])
     scope.adopt(after)
     return meaning
+
+
+def _unknown(sentence: Sentence, scope: Scope) -> int:
+    words = words_of(sentence, scope.lexicon)
+    return len(sentence.atoms) - len({n for at, here in enumerate(words) for edge in here for n in range(at, edge.end)})
+
+
+def _distinct(meanings: list[tuple[T, Scope]], scope: Scope) -> list[tuple[T, Scope]]:
+    """The first meaning, and those that differ from it."""
+    if len(meanings) < 2:
+        return meanings
+    first = _comparable(meanings[0][0], scope)
+    return [meanings[0], *(other for other in meanings[1:] if _comparable(other[0], scope) != first)]
 
 
 def read_whole(scope: Scope, compile_tree: Compile[T], start: str) -> T:

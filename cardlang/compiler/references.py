@@ -29,6 +29,11 @@ def _is_thing(mention: Mention) -> bool:
     return mention.kind in ("card", "player")
 
 
+def points_back(head: Head) -> bool:
+    done = any(word.meaning.kind == "done" for word in head.words)
+    return head.pronoun is not None or head.marks in (("this",), ("that",)) or (head.marks == ("the",) and done)
+
+
 def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
     """What a head points to, if it is one that points."""
     if head.pronoun:
@@ -88,7 +93,9 @@ def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
     earlier = None
     if head.pronoun == "it":
         doer = scope.actor if scope.actor != scope.you else None  # that would be "itself"
-        earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural and m.things != doer)
+        cards = [m for m in scope.mentions if m.pronoun and m.kind == "card" and not m.plural and m.things != doer]
+        spent = scope.loose_ends.get("spent", ())  # in "discard a card to ready it", it is not the card discarded
+        earlier = next(reversed([m for m in cards if not any(m is one for one in spent)] or cards), None)
     elif head.pronoun == "they":
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "player") or _cards(scope)
     elif head.pronoun == "them":
@@ -123,6 +130,12 @@ def _this(head: Head, scope: Scope) -> crowds.Crowd:
     return _of(mention)
 
 
+def used_up(mentions: tuple[Mention, ...]) -> tuple[Mention, ...]:
+    """What a price spoke of, unless it only showed or chose another card."""
+    shows = any(mention.pronoun and mention.verb in (*_SHOWING, "choose") for mention in mentions)
+    return () if shows else mentions
+
+
 def still_there(shown: Mention, scope: Scope) -> e.Test:
     """Those of some cards that were looked at, revealed or drawn together which have not been dealt with since."""
     later = scope.mentions[scope.mentions.index(shown) + 1 :] if shown.plural and shown.verb in _SHOWING else ()
@@ -136,6 +149,17 @@ def group(scope: Scope) -> crowds.Crowd | None:
         return None
     tests = e.conjuncts(still_there(shown, scope))
     return crowds.Crowd(tests=tests, extent="all", plural=True, nouns=frozenset(["card"]), origin=shown.origin)
+
+
+def on_show(scope: Scope) -> crowds.Crowd | None:
+    """Hidden cards that are on show, and that the text has yet to deal with."""
+    shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
+    hidden = shown and shown.origin and scope.vocabulary.zones[shown.origin.zone].seen_by != "everyone"
+    return group(scope) if shown and hidden and shown.verb != "draw" and not scope.recall(_is_the_rest) else None
+
+
+def _is_the_rest(mention: Mention) -> bool:
+    return mention.plural and mention.verb not in (None, *_SHOWING) and mention.nouns <= {"card"}
 
 
 def rest(head: Head, scope: Scope) -> crowds.Crowd:

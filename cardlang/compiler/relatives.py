@@ -39,6 +39,8 @@ def gapped(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope)
     subject, clause, when = parts(post, scope)
     if crowd.players or not subject.players or clause.modal not in (None, "do"):
         raise scope.stray(post)
+    if not clause.verbs and any(one.data == "done" for one in following):  # "you have played" is one verb
+        raise scope.stray(post)
     if is_having(clause):
         if when is not None or clause.arguments:  # "cards you have in hand": the place is said of the cards
             raise scope.stray(post)
@@ -60,4 +62,11 @@ def gapped(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope)
     if not event.objects or not clause.looks_back:
         raise scope.stray(post)
     event = evolve(event, objects=(e.Role(e.Among(each)), *event.objects[1:]))
-    return crowd.narrowed(e.Such(each, e.Compare(e.Times(event, periods.so_far(when, scope)), ">=", 1)))
+    done = e.Such(each, e.Compare(e.Times(event, periods.so_far(when, scope)), ">=", 1))
+    placed = defaults.zones_in(crowd.tests) or any(one.data in ("located", "placed") for one in following)
+    return crowd.narrowed(done if placed else wherever(done))
+
+
+def wherever(test: e.Test) -> e.Test:
+    """The cards that something was done to are counted wherever they are now."""
+    return e.Among(e.Select(test))

@@ -25,6 +25,7 @@ KEYS = {
     "Keyword": ("Also", "Means", "Reminder"),
     "Label": ("Also", "Means", "Reminder"),
     "Shorthand": ("Means",),
+    "Synonyms": ("Rows",),
     "Verb": ("Forms", "Also", "Received as", "By", "Roles", "Usually", "Needs permission", "Only if", "Does", "Tell"),
     "Rule": ("Text", "Option", "Scenario"),
     "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option", "Scenario"),

@@ -13,7 +13,7 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.passages import Passage
 from cardlang.syntax.lexicon import Lexicon
 from cardlang.syntax.trees import span
-from cardlang_engine.effects.instructions import Instruction, Note
+from cardlang_engine.effects.instructions import NOTHING, Attempt, If, Instruction, Note, steps_of
 from cardlang_engine.effects.trees import find, rename
 from cardlang_engine.effects.values import THIS, YOU, Amount, Pattern, Place, Ref, Things
 
@@ -87,6 +87,12 @@ class Scope:
         twin = copy(self)
         twin.loose_ends = dict(self.loose_ends)
         return twin
+
+    def surroundings(self) -> tuple[object, ...]:
+        """All that the meaning of the next sentence can depend on."""
+        branching = [step for step in steps_of(self.so_far or NOTHING)[-1:] if isinstance(step, If | Attempt)]
+        settings = (self.standing, self.in_loop, self.standard, self.own_types, self.at_least, self.picking)
+        return self.you, self.mentions, self.refs, self.last, tuple(branching), self.levels, self.measuring, *settings
 
     def adopt(self, branch: Scope) -> None:
         self.mentions, self.refs, self.last = branch.mentions, branch.refs, branch.last

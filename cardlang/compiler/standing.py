@@ -51,7 +51,10 @@ def abilities(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list[
     elif clause.verbs and (force := _force(clause, scope)):
         if {"have", "secretly", "instead"} & set(clause.helpers):
             raise scope.stray(clause.node)
-        found = [_restriction(force, clause, scope)]
+        verbs = [scope.vocabulary.verbs[word.meaning.verb] for word in clause.verbs]
+        unlike = len({tuple(p.kind for p in verb.parameters[:1]) for verb in verbs}) > 1 and clause.object is None
+        apart = [evolve(clause, verbs=(word,)) for word in clause.verbs] if unlike and force == "cannot" else [clause]
+        found = [_restriction(force, evolve(one, subject=None) if n else one, scope) for n, one in enumerate(apart)]
     return None if found is None else (found, adjuncts)
 
 

@@ -21,7 +21,7 @@ class StandingEnglish(ClaimEnglish):
         if moment.whose is not None or once:
             whose = "the" if moment.whose is None else self.possessive(moment.whose)
             return f"{edge} {whose} {'next ' * once}{moment.phase}"
-        return f"{edge} {self.phase(moment.phase)}"
+        return f"{edge} {self.proper(moment.phase)}"
 
     def standing(self, ability: Ability) -> str:
         said, condition = self._unconditional(ability), ability.condition
@@ -35,7 +35,7 @@ class StandingEnglish(ClaimEnglish):
         words = self.one(role.test, players)
         self.introduce(role.name, "player" if players else "card")
         first, _, rest = words.partition(" ")
-        return f"each {rest}" if first in ("a", "an") else words
+        return f"each {'other ' * (first == 'another')}{rest}" if first in ("a", "an", "another") else words
 
     def _unconditional(self, ability: Ability) -> str:
         match ability:

@@ -7,7 +7,18 @@ from typing import Literal
 
 from attrs import evolve
 
-from cardlang.compiler import adjuncts, conditions, crowds, keywords, periods, references, standing, steps, texts
+from cardlang.compiler import (
+    adjuncts,
+    conditions,
+    crowds,
+    keywords,
+    periods,
+    references,
+    standing,
+    steps,
+    texts,
+    triggers,
+)
 from cardlang.compiler.clauses import Clause
 from cardlang.compiler.joining import Follow, Part, forget_the_other_branch, instruction_of, join
 from cardlang.compiler.phrases import plain
@@ -99,7 +110,9 @@ def _payment(node: Node, scope: Scope) -> list[Part]:
     clause = steps.main_clause(opening, scope) if opening.data == "step" else None
     if clause is None or clause.subject or clause.modal or any("base" not in w.meaning.tenses for w in clause.verbs):
         raise scope.stray(effect)
+    before = len(scope.mentions)
     action = _instruction(price, scope)
+    scope.loose_ends["spent"] = references.used_up(scope.mentions[before:])
     scope.subject = scope.subject and (scope.subject[0], frozenset(["base"]))
     return [join(action, Follow("paid", _instruction(effect, scope), Span(*span(effect))), scope)]
 
@@ -176,6 +189,8 @@ def _opened(node: Node, scope: Scope) -> list[Part]:
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop):
         if opener.data != "label":
             adjuncts.foresee(opener, scope)
+        if opener.data == "proviso" and triggers.opens_trigger(opener, scope):
+            scope.timed = False  # in "this Turn, whenever ...", it is the waiting that lasts
         wrap = keywords.label(opener, scope) if opener.data == "label" else adjuncts.adjunct(opener, scope)
         prelude, scope.prelude = scope.prelude, ()
         return [*prelude, *wrap(inner())]

@@ -71,6 +71,8 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
     condition, until = scope.loose_ends.pop("the next", (None, None))
     if condition is not None:
         parts = [i.Lasting(evolve(part, condition=condition), until) for part in parts if isinstance(part, Ability)]
+    if first := scope.loose_ends.pop("the first", None):
+        parts = adjuncts.conditioned(parts, first[0], node, scope)
     done = {mention.things for mention in scope.mentions if mention.verb}
     made = (
         scope.prelude
@@ -130,6 +132,8 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         parts[-1] = evolve(parts[-1], secret=True)
     if everyone is not None:
         assert isinstance(actor, e.Ref)
+        theirs = [m for m in scope.mentions[before:] if m.kind == "number" and isinstance(m.value, int)]
+        scope.mentions = tuple(m for m in scope.mentions if m not in theirs)  # each one's amount is not the total
         first = scope.loose_ends.pop("first", (None, None))[1]
         secret = scope.loose_ends.pop("in secret", None) is not None
         parts = [i.ForEach(actor, everyone, instruction_of(parts, clause.node, scope), first, secret)]

@@ -30,7 +30,7 @@ def crowd_of(clause: Clause, scope: Scope, modifier: bool) -> crowds.Crowd:
     if clause.subject is not None:
         crowd = _the_next(clause.subject, scope) or crowds.crowd(clause.subject, scope)
         now = scope.timed or (modifier and (not scope.standing or "for good" in scope.loose_ends))
-        if now or crowd.aimed or (modifier and crowd.extent == "count"):
+        if now or crowd.aimed or (modifier and (crowd.extent == "count" or clause.subject.data == "part_of")):
             crowd = picked(crowd, clause.subject, scope)
         elif modifier and crowd.extent == "a" and scope.home == "card":
             hint = 'Write "each" for all of them, or "target" for one that is chosen.'
@@ -39,7 +39,10 @@ def crowd_of(clause: Clause, scope: Scope, modifier: bool) -> crowds.Crowd:
         return scope.topic
     elif scope.subject is not None:
         crowd = crowds.Crowd(references.are_players(scope.subject[0], scope), known=scope.subject[0])
-    elif modifier and clause.verbs and "third" not in clause.verbs[0].meaning.tenses:  # "Lose 1 Might."
+    elif (
+        modifier and clause.verbs and "priced" not in scope.loose_ends and "third" not in clause.verbs[0].meaning.tenses
+    ):
+        # "Lose 1 Might."
         crowd = crowds.Crowd(True, known=scope.you)
     elif scope.home == "card":
         crowd = crowds.Crowd(known=e.THIS)
@@ -60,21 +63,29 @@ def role_of(clause: Clause, scope: Scope) -> tuple[e.Role, bool]:
 def _the_next(node: Node, scope: Scope) -> crowds.Crowd | None:
     """ "The next Spell you play this Turn" is any Spell, until you have played one."""
     head = head_of(node.children[0], scope) if node.data == "described" else None
-    if head is None or "next" not in head.marks or head.is_word("player"):
+    if head is None or not {"next", "first"} & set(head.marks) or head.is_word("player"):
         return None
-    head.only(scope, "the", "your", "next", nouns=None)
+    first = "first" in head.marks
+    head.only(scope, "the", "your", "first" if first else "next", nouns=None)
     posts, verb, actor, when = node.children[1:], PLAY, e.Among(scope.you), None
     if posts and posts[-1].data == "gapped":
         doer, clause, when = relatives.parts(posts.pop(), scope)
         if clause.verb is None or clause.helpers or clause.arguments or not isinstance(when, Node | None):
             raise scope.stray(node)
         verb, actor = clause.verb, e.Among(doer.things)
-    if verb not in scope.vocabulary.verbs or (isinstance(when, Node) and not periods.is_duration(when)):
+    if verb not in scope.vocabulary.verbs or (first and not isinstance(when, Node)):
+        raise scope.stray(node)
+    recurs = first and isinstance(when, Node) and periods.recurs(when, scope)
+    if isinstance(when, Node) and not (recurs or periods.is_duration(when)):
         raise scope.stray(node)
     crowd = evolve(crowds.crowd(without(node, head.marks, posts), scope), extent="all")
     done = e.Times(
         e.Pattern((verb,), e.Role(actor), objects=(e.Role(None if crowd.test == e.ALWAYS else crowd.test),)), None
     )
     until = periods.period(when, scope).moment if isinstance(when, Node) else None
-    scope.loose_ends["the next"] = (e.Compare(done, "<=", scope.noted(done)), until)
+    if first and isinstance(when, Node):
+        none_yet = e.Compare(evolve(done, phase=periods.so_far(when, scope)), "<=", 0)
+        scope.loose_ends["the first" if recurs else "the next"] = (none_yet, until)
+    else:
+        scope.loose_ends["the next"] = (e.Compare(done, "<=", scope.noted(done)), until)
     return crowd

@@ -112,12 +112,15 @@ def meaning(
         for part, opens_line in _parts(sentence, scope):
             opens_line |= starts
             try:
+                if isinstance(part, Trigger) and isinstance(part.event, i.Moment) and refers_into(part, (own, current)):
+                    part = timely(part, _where(sentence), scope)  # "Summon a Beast. Discard it at the end of the Turn."
                 if (
                     isinstance(part, CountsAs)
                     and part == CountsAs(ITSELF, part.type)
                     and part.type in vocabulary.keywords
                 ):
                     printed.append(part.type)
+                    current = None  # what follows a keyword is no part of it
                 elif goes_on and current is None and isinstance(own, i.If) and not isinstance(part, Ability):
                     own = evolve(own, then=join(own.then, part, scope))
                 elif isinstance(part, Ability):

@@ -16,6 +16,7 @@ from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
+from cardlang_engine.rulebook import TURN
 
 Wrap = Callable[[list[Part]], list[Part]]
 _WHEN = ("when", "whenever", "after", "before", "each time", "the first time", "the next time")
@@ -43,6 +44,17 @@ def trigger(proviso: Node, scope: Scope) -> Wrap:
     if len(tests) > 1:
         return _either(word, tests, clause, scope)
     return _trigger(word, clause, (tests[0].children[1:] or [None])[0], proviso, scope)
+
+
+def on_doing(node: Node, scope: Scope) -> Wrap:
+    """ "On attack" is when this card does it, if cards do. "On discard" is when it is done to this card."""
+    (verb,) = node.children
+    if "base" not in verb.meaning.tenses:
+        raise scope.stray(node)
+    this = Node("described", [Node("head", [Word("DETERMINER", "this", verb.text, verb.start, verb.end)])])
+    helpers = () if scope.vocabulary.verbs[verb.meaning.verb].doer or verb.meaning.received else ("be",)
+    when = Word("CONNECTIVE", "when", verb.text, verb.start, verb.end)
+    return _trigger(when, Clause(node, this, helpers, None, (verb,), None, ()), None, node, scope)
 
 
 def _either(word: Word, tests: list[Node], first: Clause, scope: Scope) -> Wrap:
@@ -113,6 +125,10 @@ def timing(period: periods.Period, node: Node, scope: Scope) -> Wrap:
             later = [i.Lasting(part, until) if isinstance(part, Ability) else part for part in parts]
             return [i.Lasting(Trigger(start, instruction_of(later, node, scope)), None, once=True)]
         if period.use == "during":
+            to_do = scope.home == "card" and not any(isinstance(part, Ability | i.Lasting) for part in parts)
+            if to_do and period.moment and period.moment.phase not in (None, TURN):
+                hint = 'For something done later, write "at the start of". For a condition, write "if it is".'
+                raise Mistake("ambiguous", f"{scope.quote(node)} could be when to do it, or whether to", node, hint)
             return conditioned(parts, period.condition, node, scope)
         if period.use == "at":
             assert period.moment is not None

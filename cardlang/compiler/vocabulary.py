@@ -12,6 +12,7 @@ from cardlang.sources.blocks import Block
 from cardlang.sources.grids import Grid
 from cardlang.syntax.inflection import pasts_of, singular, with_ing, with_s
 from cardlang.syntax.lexicon import BUILT_IN, GAME, Lexicon, Reading
+from cardlang.syntax.synonyms import Synonym
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.rulebook import EACH_PLAYER, Counter, Die, Fact, Parameter, Zone
 
@@ -129,10 +130,12 @@ class Vocabulary:
     keywords: dict[str, Block] = Factory(dict)
     labels: dict[str, Block] = Factory(dict)
     shorthands: dict[str, Block] = Factory(dict)
+    synonyms: list[Synonym] = Factory(list)
     verbs: dict[str, Signature] = Factory(dict)
     stat_verbs: dict[str, str] = Factory(dict)  # as "cost" is for a card's price
     had_anywhere: bool = False  # whether the cards that a player "has" include those not in play
     card_types: dict[str, frozenset[str]] = Factory(dict)
+    sentences: dict[object, Any] = Factory(dict)  # those already read, each with the scope that it left
     _meanings: dict[tuple[str, str], Any] = Factory(dict)
     _pending: list[tuple[str, str]] = Factory(list)
 

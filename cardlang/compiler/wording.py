@@ -24,7 +24,7 @@ def listing(items: Iterable[str], joiner: str) -> str:
 
 
 def with_article(phrase: str) -> str:
-    return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}"
+    return f"{'an' if _VOWEL_SOUND.match(phrase) else 'a'} {phrase}".replace("an other ", "another ", 1)
 
 
 class Wording(Pronouns):
@@ -34,7 +34,8 @@ class Wording(Pronouns):
         self._titles = vocabulary.titles()
         self._actor: e.Things = e.YOU
 
-    def phase(self, name: str) -> str:
+    def proper(self, name: str) -> str:
+        """A phase or a player, which takes no "the" if it is numbered."""
         return name if name[-1].isdigit() else f"the {name}"
 
     def word(self, verb: str) -> str:
@@ -101,6 +102,8 @@ class Wording(Pronouns):
 
     def possessive(self, owner: e.Things) -> str:
         words = self.things(owner)
+        if owner == self._actor != e.YOU and self.sort_of(owner) == "player":
+            return "their"
         return {"you": "your", "they": "their", "them": "their", "it": "its"}.get(
             words, words + "'s"[: 2 - words.endswith("s")]
         )
@@ -141,11 +144,13 @@ class Wording(Pronouns):
             case e.Select(e.AllOf((e.Among(e.Ref()), *others))) if all(map(_is_excluded, others)):
                 return "the rest"
             case e.Select(e.Named(name), True):
-                return f"the {name}"
+                return self.proper(name)
             case e.Select(e.Active() | e.Not(e.Active()) as test, True):
                 return f"the {self.kind(test, True, False)}"
             case e.Select(test, players):
                 return f"all {self.kind(test, players, True)}"
+            case e.Top(count, place) if not isinstance(count, int | e.Rolled):
+                return f"cards from {self.place(place)} equal to {self.amount(count)}"
             case e.Top(count, place):
                 cards = "card" if count == 1 else f"{self.amount(count)} cards"
                 return f"the top {cards} of {self.place(place)}"
@@ -180,12 +185,16 @@ class Wording(Pronouns):
             return self.things(among)
         if among == e.Names() or among == _OPPONENTS:
             return f"{'a card' if among == e.Names() else 'an opponent'}{chance}"
+        if isinstance(among, e.Group) and least == most == 1:
+            return listing(map(self.any_of, among.members), "or") + chance
         is_this = isinstance(among, e.Select) and e.Among(e.THIS) in e.conjuncts(among.test)
         if (is_this or isinstance(among, e.Extreme)) and least == most == 1:
             return self.things(among) + chance
         if isinstance(among, e.Select) and least == most and not isinstance(least, int | e.Rolled):
             return f"{self.kind(among.test, among.players, True)}{chance} equal to {self.amount(least)}"
-        if most is None:
+        if isinstance(least, int) and isinstance(most, int) and 0 < least < most:
+            count = f"{least} to {most}"
+        elif most is None:
             count = "any number of" if least == 0 else f"at least {self.amount(least)}"
         else:
             count = self.amount(most) if least == most else f"up to {self.amount(most)}"
@@ -195,6 +204,8 @@ class Wording(Pronouns):
 
     def one(self, test: e.Test | None, players: bool) -> str:
         """Any one card or player that passes a test."""
+        if isinstance(test, e.Among) and isinstance(test.things, e.Group):
+            return listing(map(self.any_of, test.things.members), "or")
         if isinstance(test, e.Among):
             several = test.things == _OPPONENTS and len(self.vocabulary.players) > 2
             return "an opponent" if several else self.any_of(test.things)
@@ -210,6 +221,14 @@ class Wording(Pronouns):
         # That a card which is compared with must exist goes without saying.
         tests = [t for t in e.conjuncts(test) if not (isinstance(t, e.Compare) and isinstance(t.left, e.Count))]
         where = self._whereabouts(tests)
+        for among in [t for t in tests if isinstance(t, e.Among) and not players]:
+            if isinstance(among.things, e.Ref) and self.pronoun(among.things) == "them":
+                where.append("among them")
+            elif isinstance(among.things, e.Related) and among.things.relation == "neighbour":
+                where.append(f"adjacent to {self.things(among.things.of)}")
+            else:
+                continue
+            tests.remove(among)
         ranked = sorted(((self.adjective(part), part) for part in tests), key=lambda pair: _rank(pair[1]))
         noun = ("player" if players else "card") + "s" * plural
         relatives = [self.predicate(part, plural) for word, part in ranked if word is None]
@@ -285,7 +304,9 @@ class Wording(Pronouns):
             case _ if test in self._titles:
                 return f"{be} the {self._titles[test]}"
             case e.Among(things):
-                return f"{be} {'' if isinstance(things, e.Ref | e.Related) else 'among '}{self.things(things)}"
+                return (
+                    f"{be} {'' if isinstance(things, e.Ref | e.Related | e.Extreme) else 'among '}{self.things(things)}"
+                )
             case e.HeldBy(holders) if not self.adjective(test):
                 return f"{'belong' if plural else 'belongs'} to {self.things(holders)}"
             case e.Not(inner) if not self.adjective(test) or isinstance(inner, e.Active):
@@ -300,7 +321,7 @@ class Wording(Pronouns):
             case e.Within():
                 return f"{be} {self._whereabouts([test])[0]}"
             case e.Named(name) if name in self.vocabulary.players:
-                return f"{be} the {name}"
+                return f"{be} {self.proper(name)}"
         if isinstance(test, e.Condition):
             return f"{be} there while {self.test(test)}"
         kind = self.kind(test, False, plural)
@@ -311,7 +332,8 @@ class Wording(Pronouns):
         match condition:
             case e.Compare(e.Count(e.Select(test), False), comparison, right) if e.HeldBy(each) in e.conjuncts(test):
                 own = e.all_of(part for part in e.conjuncts(test) if part != e.HeldBy(each))
-                return f"{COMPARISONS[comparison] or 'exactly '}{self.amount(right)} {self.kind(own, False, True)}"
+                kind = self.kind(own, False, True).replace(" in any hand", " in hand")
+                return f"{COMPARISONS[comparison] or 'exactly '}{self.amount(right)} {kind}"
         return None
 
     # Amounts

@@ -52,7 +52,7 @@ class Prompter:
         drawing, self._drawing = self._drawing, False
         match waiting:
             case Milestone(phase, end):
-                opening = f"{self.english.phase(phase)} {'ends' if end else 'begins'}"
+                opening = f"{self.english.proper(phase)} {'ends' if end else 'begins'}"
                 starts = not end and game.position.phases == (TURN,)
                 beat = Beat(turn, opening, "", False, opening, frozenset([opening]), unlogged(game), starts)
             case Chance("die", _, actor):

@@ -103,7 +103,7 @@ def load_sources(
     path = first if lists.is_linked(first) else find_game(str(game if first == Path(game) else first))
     if path.is_dir():
         sources = Sources(path.resolve().name, path, problems=problems, inherited={STANDARD})
-        _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)
+        _lay(sources, _standard(lists), STANDARD)
         _lay_folder(sources, path, lists, as_printed, (), with_columns=not any(map(_is_spreadsheet, overlays)))
     elif path.suffix.lower() == SUFFIX:
         sources = _thawed(path, lists)
@@ -127,13 +127,17 @@ def load_sources(
     return sources
 
 
+def _standard(lists: Lists) -> list[Block]:
+    return [block for name in ("standard.rules", "idioms.rules") for block in _read(_PACKAGE / name, lists)]
+
+
 def _thawed(path: Path, lists: Lists) -> Sources:
     """A frozen edition holds all but the standard vocabulary."""
     edition = read_edition(path)
     sources = Sources(edition.game, path.parent / "..", problems=lists.problems, inherited={STANDARD, BASE})
     if headers := [block for block in edition.blocks if block.kind == "Game"]:
         *sources.bases, sources.header = headers
-        _lay(sources, _read(_PACKAGE / "standard.rules", lists), STANDARD)
+        _lay(sources, _standard(lists), STANDARD)
     for kept, layer in ((BASE, BASE), ("", str(path))):
         _lay(sources, [block for block in edition.blocks if block.layer == kept and block.kind != "Game"], layer)
     return sources

@@ -22,6 +22,12 @@ _DOERS = (
     "other player",
 )
 _GIVING = {"give", "gives", "grant", "grants"}  # English verbs that take two objects
+_SET_PHRASES = {
+    "THEN": {(",", "then"), ("and", "then"), (",", "and"), (",", "but")},
+    "DETERMINER": {("any", "number"), ("any", "amount"), ("more", "than"), ("less", "than")},
+    "AFTERWORD": {("more", "than"), ("less", "than"), ("fewer", "than")},
+    "PREPOSITION": {("for", "each"), ("for", "every")},
+}
 _RIVALS = {"PARTICIPLE": "VERB", "GERUND": "VERB"} | dict.fromkeys(
     ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER", "SHORTHAND"), "NOUN"
 )
@@ -34,13 +40,30 @@ class Edge(NamedTuple):
     meaning: Any
     end: int
     outranked: bool = False
+    bare_name: bool = False  # of a card, with no quotation marks
 
 
-def lattice(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
-    atoms = sentence.atoms
-    edges = [list(_edges(sentence, start, lexicon)) for start in range(len(atoms))] + [[]]
-    for start in reversed(range(len(atoms))):
+def words_of(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
+    return [list(_edges(sentence, start, lexicon)) for start in range(len(sentence.atoms))] + [[]]
+
+
+def without_shadowed_names(edges: list[list[Edge]]) -> list[list[Edge]]:
+    """Leaves out each card's name that could also be read as other words."""
+    if not any(edge.bare_name for here in edges for edge in here):
+        return edges
+    plain = {n for at, here in enumerate(edges) for edge in here if not edge.bare_name for n in range(at, edge.end)}
+    return [
+        [edge for edge in here if not (edge.bare_name and plain.issuperset(range(at, edge.end)))]
+        for at, here in enumerate(edges)
+    ]
+
+
+def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None = None) -> list[list[Edge]]:
+    edges = words or words_of(sentence, lexicon)
+    for start in reversed(range(len(sentence.atoms))):
         _read_symbol(sentence, edges, start)
+    for start, here in enumerate(edges[:-1]):
+        here[:] = [edge for edge in here if not _is_a_fragment(edge, start, sentence)]
     for start, here in enumerate(edges[:-1]):
         for edge in list(here):
             if edge.terminal == "NUMBER":
@@ -49,13 +72,34 @@ def lattice(sentence: Sentence, lexicon: Lexicon) -> list[list[Edge]]:
                 here.remove(edge)
                 here.append(edge._replace(terminal="NOUN"))
             # Between bare nouns, "and" and "or" join the nouns and not whole phrases.
-            elif edge.terminal == "JOINER" and not _opens_a_phrase(edges[edge.end]):
+            elif edge.terminal == "JOINER" and not (
+                _opens_a_phrase(edges[edge.end]) or _follows_a_pair(sentence, start)
+            ):
                 here.remove(edge)
         here += _marks(sentence, here, start)
     if sentence.block:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
     return edges
+
+
+def _is_a_fragment(edge: Edge, start: int, sentence: Sentence) -> bool:
+    """Whether it is only the first part of a set phrase, such as the "or" of "3 or more"."""
+    atoms = sentence.atoms
+    if edge.end >= len(atoms) or edge.bare_name:
+        return False
+    words = (atoms[edge.end - 1].key, atoms[edge.end].key)
+    after_a_number = start > 0 and atoms[start - 1].key[-1].isdigit()
+    if edge.terminal in ("JOINER", "NOUN_JOINER"):
+        return after_a_number and words[0] == "or" and words[1] in ("more", "less", "fewer")
+    if edge.terminal == "AUXILIARY" and start > 0:
+        return (atoms[start - 1].key, words[0]) == ("for", "each")
+    return words in _SET_PHRASES.get(edge.terminal, ())
+
+
+def _follows_a_pair(sentence: Sentence, index: int) -> bool:
+    """ "+1/+1 and Flying"."""
+    return index > 2 and sentence.atoms[index - 2].key == "/"
 
 
 def _is_signed(sentence: Sentence, index: int) -> bool:
@@ -66,7 +110,8 @@ def _read_symbol(sentence: Sentence, edges: list[list[Edge]], start: int) -> Non
     """A symbol before a number, as in "$3" or "+$3", is read as the number and then the symbol's noun."""
     for symbol in [edge for edge in edges[start] if edge.terminal == "SYMBOL"]:
         for number in [edge for edge in edges[symbol.end] if edge.terminal == "NUMBER"]:
-            edges[symbol.end].append(Edge("NOUN", symbol.meaning, number.end))
+            edges[start] = [edge for edge in edges[start] if edge.end != symbol.end]
+            edges[symbol.end] = [Edge("NOUN", symbol.meaning, number.end)]
             edges[start].append(Edge("NUMBER", number.meaning, symbol.end))
             if start and (sign := {"+": 1, "-": -1}.get(sentence.atoms[start - 1].key)):
                 edges[start - 1].append(Edge("NUMBER", sign * number.meaning, symbol.end))
@@ -131,7 +176,8 @@ def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
             outranked = len(readings) > 1 and any(
                 other.origin < origin and _RIVALS.get(other.terminal, other.terminal) == family for other in readings
             )
-            yield Edge(terminal, meaning, end, outranked or (origin == CARD_NAME and _is_reserved(readings)))
+            name = origin == CARD_NAME
+            yield Edge(terminal, meaning, end, outranked or (name and _is_reserved(readings)), name)
 
 
 def _is_reserved(readings: list[Reading]) -> bool:

@@ -11,6 +11,7 @@ from cardlang.syntax.grammar import function_words
 
 _NUMBERS = """zero one two three four five six seven eight nine ten
     eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+NUMBERS = _NUMBERS.split()
 
 _PEOPLE = {
     "their": ("his", "her", "his or her"),
@@ -38,7 +39,7 @@ class Lexicon:
             for phrase, terminal in function_words():
                 for spelling in (phrase, *_PEOPLE.get(phrase, ())):
                     self.add(spelling, Reading(terminal, phrase, BUILT_IN))
-            for number, name in enumerate(_NUMBERS.split()):
+            for number, name in enumerate(NUMBERS):
                 self.add(name, Reading("NUMBER", number, BUILT_IN))
 
     def add(self, phrase: str, reading: Reading) -> None:

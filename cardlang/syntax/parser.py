@@ -14,6 +14,7 @@ from cardlang.syntax.trees import Node, Word
 
 MOST_TRIES = 30_000
 MOST_READINGS = 400
+SECOND_SENSE_RANK = 100  # what a word's lesser sense adds to a reading's rank, where an unlikely mark adds 1
 _SHALLOW = 40  # a sentence of no more atoms than this cannot nest too deeply
 _FLAT = ("step", "clause", "predicate", "test", "relative", "described", "argument", "nominal", "words")
 
@@ -44,8 +45,8 @@ def _feed(moves: list[dict[str, Any]], stack: Stack, terminal: str, final: int =
     return None
 
 
-def parse(sentence: Sentence, lexicon: Lexicon, start: str = "text") -> Parses:
-    edges, moves, final = lattice(sentence, lexicon), table()["moves"], table()["ends"][start]
+def parse(sentence: Sentence, lexicon: Lexicon, start: str = "text", words: list[list[Edge]] | None = None) -> Parses:
+    edges, moves, final = lattice(sentence, lexicon, words), table()["moves"], table()["ends"][start]
     last = len(edges) - 1
     pending: list[tuple[int, Stack, Trail]] = [(0, (table()["starts"][start], None), None)]
     complete: list[Trail] = []
@@ -88,7 +89,7 @@ def _tree(sentence: Sentence, trail: Trail, start: str) -> tuple[int, Node]:
         edge, at, trail = trail
         first, last = atoms[min(at, len(atoms) - 1)].start, atoms[min(edge.end, len(atoms)) - 1].end
         words.append(Word(edge.terminal, edge.meaning, sentence.passage.text[first:last], first, last))
-        rank += edge.outranked
+        rank += edge.outranked * (1 if edge.end == at else SECOND_SENSE_RANK)
     moves, states = table()["moves"], [table()["starts"][start]]
     made: list[list[Any]] = []  # for each state on the stack, the children that it adds to its parent
     while states[-1] != table()["ends"][start]:

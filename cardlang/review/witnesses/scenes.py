@@ -18,7 +18,7 @@ class Scene(Position):
         return [card for card in cards if self.layout.start[card] != self.s.where[card] or self.states(card)]
 
     def opening(self, phase: str) -> str:
-        return f"It is {self.english.phase(phase)}. {self._active()}"
+        return f"It is {self.english.proper(phase)}. {self._active()}"
 
     def _active(self) -> str:
         return f"{self.english.agree(self.name(self.s.active), 'be')} the active player."

@@ -1,7 +1,9 @@
 """Walking and rewriting effect objects without knowing their classes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import attrs
@@ -9,22 +11,33 @@ import attrs
 from cardlang_engine.effects.values import THIS, YOU, Ref
 
 T = TypeVar("T")
+_PLAIN = {str, int, bool, type(None)}
 
 
 def _fields(node: object) -> tuple[str, ...]:
     return getattr(node, "__match_args__", ())
 
 
-def walk(root: object) -> Iterator[object]:
+@cache
+def _parts(cls: type) -> Callable[[Any], tuple[object, ...]]:
+    """Gets the fields of a class's objects, last first."""
+    names = _fields(cls)
+    return attrgetter(*reversed(names)) if len(names) > 1 else lambda node: tuple([getattr(node, n) for n in names])
+
+
+def walk(root: object) -> list[object]:
     """The root and every effect object inside it, in reading order."""
-    pending = [root]
+    found, pending = [], [root]
     while pending:
         node = pending.pop()
+        if (cls := node.__class__) in _PLAIN:
+            continue
         if isinstance(node, tuple):
-            pending.extend(reversed(node))
-        elif node is not None and not isinstance(node, str | int):
-            yield node
-            pending.extend(getattr(node, name) for name in reversed(_fields(node)))
+            pending += node[::-1]
+        else:
+            found.append(node)
+            pending += _parts(cls)(node)  # type: ignore[arg-type]
+    return found
 
 
 def find(root: object, cls: type[T]) -> list[T]:
@@ -34,12 +47,14 @@ def find(root: object, cls: type[T]) -> list[T]:
 def rename(node: T, new: Callable[[Ref], object]) -> T:
     """A copy with every reference replaced."""
     result: Any = node
+    if node.__class__ in _PLAIN:
+        return node
     if isinstance(node, Ref):
         result = new(node)
     elif isinstance(node, tuple):
-        result = tuple(rename(item, new) for item in node)
+        result = tuple([rename(item, new) for item in node])
     elif names := _fields(node):
-        result = node.__class__(*(rename(getattr(node, name), new) for name in names))
+        result = node.__class__(*[rename(getattr(node, name), new) for name in names])
     return result  # type: ignore[no-any-return]
 
 

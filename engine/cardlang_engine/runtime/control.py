@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
 from cardlang_engine.effects.trees import find, walk
-from cardlang_engine.effects.values import ALWAYS, Ref, Test, Things
+from cardlang_engine.effects.values import ALWAYS, Among, Ref, Test, Things
 from cardlang_engine.runtime import changes, dice
 from cardlang_engine.runtime.acts import ActSteps
 from cardlang_engine.runtime.events import leave
@@ -242,6 +242,9 @@ def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
     listener = ability_listener(lasting.ability, setting)
     setting.queries.program.lastings.append((lasting, listener))
     listener.once = lasting.once
+    subject = getattr(lasting.ability, "subject", None)
+    if subject is not None and isinstance(subject.test, Among) and isinstance(subject.test.things, Ref):
+        listener.subject_at = setting.queries.entry(subject.test.things)
     for hook in listener.hooks:
         hook.lasting = True
     until = lasting.until

@@ -31,6 +31,7 @@ class Listener:
         self.how = ""
         self.by_choice = False
         self.once = False  # each time that it is put in force, it is used up by its first event
+        self.subject_at: int | None = None  # the entry for the cards that a lasting change was made to
         self.names: list[tuple[int, int]] = []  # pairs of a frame entry and the part of the event it takes
 
     def launch(self, s: Position, context: Context, event: Event) -> None:
@@ -50,6 +51,16 @@ class InForce(NamedTuple):
     context: Context
     until: tuple[str, bool, int] | None
     once: bool
+
+    def without(self, card: int) -> InForce | None:
+        """A card that leaves the table leaves behind the changes that were made to it."""
+        at = self.listener.subject_at
+        if at is None:
+            return self
+        if isinstance(cards := self.context[at], int):
+            return None if cards == card else self
+        left = tuple(other for other in cards if other != card)
+        return self._replace(context=(*self.context[:at], left, *self.context[at + 1 :])) if left else None
 
 
 Heard = list[tuple[Listener, Context]]

@@ -25,6 +25,7 @@ class Layout:
         self.zones = {zone.name: zone for zone in rulebook.zones}
         self.cards_hold = any(zone.holder not in (None, EACH_PLAYER) for zone in rulebook.zones)
 
+        self.rows = False  # whether any text asks what is next to a card
         self.faces = [Face("", name) for name in ("nobody", *rulebook.players)] + list(rulebook.faces)
         self.first_card = len(self.players) + 1
         self.face_of = list(range(self.first_card))

@@ -83,7 +83,9 @@ def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
         changes = [(listener.how, listener.amount(s, v, event)) for listener, v in hook.hearing(s, event)]
     finally:
         s.busy = outer
+    printed = value
     for how, amount in sorted(changes, key=lambda change: get_args(Adjustment).index(change[0])):
+        amount = min(amount, printed) if how == "floor" else amount  # a floor stops a fall, and raises nothing
         value = _ADJUSTMENTS[how](value, amount) if how in _ADJUSTMENTS else value
     return value
 
@@ -108,7 +110,9 @@ def _neighbours(steps: tuple[int, ...], s: Position, of: Entities) -> list[int]:
     for entity, step in product(filter(None, of), steps):
         if entity < s.layout.first_card:
             found.append((entity - 1 + step) % len(s.layout.players) + 1)
-        else:
+        elif entity in s.gaps:
+            found += [card for card in s.gaps[entity][step < 0] if s.layout.zone_kind[s.where[card]].table]
+        elif s.layout.zone_kind[s.where[entity]].table or not s.layout.holder[s.where[entity]]:
             row = s.zones[s.where[entity]]
             index = row.index(entity) - step
             found += row[index : index + 1] if index >= 0 else ()

@@ -30,6 +30,10 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
         return False
     layout = s.layout
     origin = s.where[card]
+    if layout.rows:
+        _note_gap(s, card, zone)
+    if s.lasting and layout.zone_kind[origin].table and not layout.zone_kind[zone].table:
+        s.lasting = tuple(filter(None, (effect.without(card) for effect in s.lasting)))
     lift(s, card)
     s.where[card] = zone
     if place >= 0:
@@ -50,6 +54,14 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
             s.seen[other] &= witnesses
     s.seen[card] |= after
     return True
+
+
+def _note_gap(s: Position, card: int, zone: int) -> None:
+    kinds, row = s.layout.zone_kind, s.zones[s.where[card]]
+    s.gaps = {other: sides for other, sides in s.gaps.items() if other != card}
+    if kinds[s.where[card]].table and not kinds[zone].table:
+        index = row.index(card)
+        s.gaps[card] = (row[max(index - 1, 0) : index], row[index + 1 : index + 2])
 
 
 def _strip(s: Position, card: int) -> None:

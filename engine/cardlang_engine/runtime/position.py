@@ -69,6 +69,7 @@ class Position:
         "counts",
         "done",
         "flags",
+        "gaps",
         "hosts",
         "jump",
         "lasting",
@@ -100,6 +101,8 @@ class Position:
         self.seen = [layout.everyone] * layout.size
         self.flags = [0] * layout.size
         self.hosts: dict[int, int] = {}
+        # For a card that has just left a row, what was on its left and on its right. Replaced, never changed.
+        self.gaps: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {}
         self.counts = list(layout.counts)
         self.asked: dict[tuple[str, int, int], int] = {}  # by the fact, what it is about, and the other of a pair
         self.records: list[tuple[Event, ...]] = [()] * records
@@ -128,6 +131,7 @@ class Position:
         twin.seen = self.seen[:]
         twin.flags = self.flags[:]
         twin.hosts = self.hosts.copy()
+        twin.gaps = self.gaps
         twin.counts = self.counts[:]
         twin.asked = self.asked.copy()
         twin.records = self.records[:]

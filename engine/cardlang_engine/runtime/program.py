@@ -80,6 +80,8 @@ class Program:
         self._grants: dict[Grant, None] = {}
         texts = (book.zones, book.verbs, book.rules, book.phases, book.facts, book.tests, meanings, questions)
         for node in walk(texts):
+            if isinstance(node, e.Related) and node.relation in ("left", "right", "neighbour"):
+                self.layout.rows = True
             if isinstance(node, Grant):
                 self._grants[node] = None
             if isinstance(node, Ability):

@@ -1,0 +1,105 @@
+"""Finds the other ways to write a sentence that a table of synonyms allows.
+
+In a synonym, N and M stand for a number, V and W for one word, and X, Y and Z for several words.
+A "^" before it means the start of a sentence, and a full stop after it the end of a clause.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+
+from attrs import evolve, frozen
+
+from cardlang.syntax.atoms import Atom, atoms
+from cardlang.syntax.layout import Sentence
+from cardlang.syntax.lexicon import NUMBERS
+
+MOST_REWORDINGS = 48
+_NEW_LINE = "¶"
+_WORD = rf"[^ ,:;—{_NEW_LINE}]+ "
+_SLOTS = {
+    **dict.fromkeys("NM", rf"(?:\$ )?(?:[-+]?[0-9]+|{'|'.join(NUMBERS)}) "),
+    **dict.fromkeys("VW", _WORD),
+    **dict.fromkeys("XYZ", rf"(?:{_WORD}){{1,16}}?"),
+}
+_START = rf"(?:^|(?<=[:;—{_NEW_LINE}] ))"
+_END = rf"(?=$|[,:;{_NEW_LINE}]|and |then )"
+
+
+def _parts(phrase: str) -> tuple[str, ...]:
+    return tuple(phrase[a.start : a.end] if phrase[a.start : a.end] in _SLOTS else a.key for a in atoms(phrase))
+
+
+@frozen
+class Synonym:
+    written: tuple[str, ...]
+    read: tuple[str, ...]
+
+    @classmethod
+    def of(cls, written: str, read: str) -> Synonym:
+        return cls(_parts(written), _parts(read))
+
+    @property
+    def words(self) -> set[str]:
+        return {part for part in self.written if part not in _SLOTS} - {"^", "."}
+
+    @property
+    def unfilled(self) -> set[str]:
+        """The letters that it uses without saying what they stand for."""
+        return _SLOTS.keys() & {*self.read} - {*self.written}
+
+
+@cache
+def _pattern(written: tuple[str, ...]) -> re.Pattern[str]:
+    pieces = []
+    for index, part in enumerate(written):
+        if part in _SLOTS:
+            pieces.append(f"(?P={part})" if part in written[:index] else f"(?P<{part}>{_SLOTS[part]})")
+        else:
+            pieces.append({"^": _START, ".": _END}.get(part, re.escape(f"{part} ")))
+    open_ended = written[-1] in "XYZ" and written[-1] in _SLOTS
+    return re.compile("(?<![^ ])" + "".join(pieces) + rf"(?=$|[,:;{_NEW_LINE}])" * open_ended)
+
+
+def _applied(words: tuple[Atom, ...], synonyms: Sequence[Synonym]) -> Iterator[tuple[Atom, ...]]:
+    """The words with one synonym put in. What it adds takes the place in the text of what it replaces."""
+    keys, line = {atom.key for atom in words}, "".join(f"{atom.key} " for atom in words)
+    index = {at: n for n, at in enumerate(accumulate((len(atom.key) + 1 for atom in words), initial=0))}
+    for synonym in synonyms:
+        for found in _pattern(synonym.written).finditer(line) if synonym.words <= keys else ():
+            first, last = index[found.start()], index[found.end()]
+            new: list[Atom] = []
+            for part in synonym.read:
+                if part in _SLOTS:
+                    new += words[index[found.start(part)] : index[found.end(part)]]
+                else:
+                    new.append(Atom(part, words[first].start, words[last - 1].end))
+            if changed := (*words[:first], *new, *words[last:]):
+                yield changed
+
+
+def rewordings(sentence: Sentence, synonyms: Sequence[Synonym]) -> Iterator[list[Sentence]]:
+    """Those that take one synonym, then those that take two, and so on."""
+    words: list[Atom] = []
+    for index, atom in enumerate(sentence.atoms):
+        words += [atom._replace(key=_NEW_LINE), atom] if index in sentence.breaks else [atom]
+    latest, met = [tuple(words)], {tuple(atom.key for atom in words)}
+    while latest:
+        found = {tuple(atom.key for atom in new): new for old in latest for new in _applied(old, synonyms)}
+        latest = [new for keys, new in found.items() if keys not in met][: MOST_REWORDINGS - len(met)]
+        met.update(tuple(atom.key for atom in new) for new in latest)
+        yield [_sentence(sentence, new) for new in latest if any(atom.key != _NEW_LINE for atom in new)]
+
+
+def _sentence(original: Sentence, words: tuple[Atom, ...]) -> Sentence:
+    kept: list[Atom] = []
+    breaks = set()
+    for atom in words:
+        if atom.key == _NEW_LINE:
+            breaks.add(len(kept))
+        else:
+            kept.append(atom)
+    return evolve(original, atoms=tuple(kept), breaks=frozenset(breaks))
