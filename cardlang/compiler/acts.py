@@ -123,7 +123,9 @@ def _objects(node: Node, signature: Signature, index: int, scope: Scope) -> tupl
     if parameter.kind == "card" and sort == "place":
         # A place stands for the cards in it. A face-down pile does so only to be moved or shown.
         place = places.place(node, scope)
-        if not signature.block or scope.vocabulary.zones[place.zone].seen_by != "nobody":
+        usual, seen_by = _usual(signature, index, scope), scope.vocabulary.zones[place.zone].seen_by
+        of_the_table = usual is not None and IN_PLAY in defaults.zones_in(usual.tests)
+        if not signature.block or seen_by == "owner" or (seen_by == "everyone" and not of_the_table):
             return "and", [crowds.Crowd(tests=places.contents(place), extent="all", plural=True, origin=place)]
     if parameter.kind == "card" and sort == "amount" and (counted := crowds.so_many(node, scope)):
         return "and", [counted]
