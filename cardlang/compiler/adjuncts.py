@@ -81,7 +81,7 @@ def adjunct(node: Node, scope: Scope) -> Wrap:
             later = triggers.timing(periods.period(first, scope), node, scope)
             return lambda parts: [*parts, *later(parts)]
         case "adverb" if first.meaning.startswith("for each"):
-            many = amounts.numeral(Word("THAT_MANY", None, first.text, first.start, first.end), _before_this(scope))
+            many = amounts.numeral(Word("THAT_MANY", None, first.text, first.start, first.end), scope)
             return lambda parts: [_multiplied(part, many, node, scope) for part in parts]
         case "adverb" if first.meaning == "in any order":
             return lambda parts: [_in_any_order(part, node, scope) for part in parts]
@@ -101,12 +101,6 @@ def adjunct(node: Node, scope: Scope) -> Wrap:
         case _:
             raise scope.stray(node)
     return unchanged
-
-
-def _before_this(scope: Scope) -> Scope:
-    """The scope without the number that the step in hand has just given."""
-    latest = scope.mentions[-1:]
-    return evolve(scope, mentions=scope.mentions[:-1]) if latest and latest[0].value is not None else scope
 
 
 def _repeated(times: int, body: i.Instruction, scope: Scope) -> i.Instruction:

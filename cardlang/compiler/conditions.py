@@ -25,7 +25,7 @@ from cardlang.compiler.phrases import listed, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import NAME, TURN
 
 
 def condition(node: Node, scope: Scope) -> e.Test:
@@ -102,6 +102,9 @@ def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
     told = plain(complement, scope)
     if sort == "place" and told and told.is_word("empty"):
         told.only(scope)
+        shared = head and head.last and not scope.vocabulary.zones[head.last.name].holder
+        if head and shared and set(head.marks) - {"the"}:  # there is only one, so "a" means some part of it
+            raise scope.stray(subject)
         piles = (places.location_of(item, scope) for item in listed(subject, scope)[1])
         return [e.Compare(e.Count(e.Select(pile)), "<=", 0) for pile in piles]
     if (
@@ -259,10 +262,11 @@ def _came_about(subject: crowds.Crowd, clause: Clause, earlier: Mention, scope: 
     """ "If you discarded a Spell", "if it was destroyed": about what this same text has just done."""
     if clause.arguments or (clause.object is None) != (clause.passive or clause.received):
         raise scope.stray(clause.node)
+    done_to: e.Test = e.Namesake(earlier.things) if earlier.verb == NAME else e.Among(earlier.things)
     if clause.object is None:
-        return e.Matches(subject.things, e.Among(earlier.things))
+        return e.Matches(subject.things, done_to)
     wanted = crowds.so_many(clause.object, scope) or crowds.crowd(clause.object, scope)
-    return possession.counted(wanted.narrowed(e.Among(earlier.things)), scope)
+    return possession.counted(wanted.narrowed(done_to), scope)
 
 
 def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> e.Test:

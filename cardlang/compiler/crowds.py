@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import lt
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -192,7 +193,7 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
         each, stats = scope.fresh(), amounts.paired(head.number, scope)
         both = (e.Compare(e.Measure(stat, each), "==", n) for stat, n in zip(stats, head.number.meaning, strict=True))
         crowd, head = crowd.narrowed(e.Such(each, e.all_of(both))), evolve(head, number=None)
-    if head.number is not None and head.number.type == "RANGE" and not marks:
+    if head.number is not None and head.number.type == "RANGE" and not marks and lt(*head.number.meaning):
         return evolve(crowd, extent="count", least=head.number.meaning[0], most=head.number.meaning[1], plural=True)
     if head.number is not None and marks in ([], ["any"], ["another"], ["target"], ["more"]):
         count = amounts.numeral(head.number, scope)
@@ -237,7 +238,10 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     if head.is_word("rest", "others"):
         return evolve(references.rest(head, scope), origin=crowd(rest, scope).origin)
     if head.alternatives:
-        owner = references.everyone_in(crowd(rest, scope), scope)
+        yours = (
+            rest.data == "described" and head_of(rest.children[0], scope).pronoun == "yours" and not rest.children[1:]
+        )
+        owner = scope.you if yours else references.everyone_in(crowd(rest, scope), scope)
         found = describe(head, scope, owner)
         if len(found) > 1 or references.owner(head, scope) is not None:
             raise scope.stray(head.node)

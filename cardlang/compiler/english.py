@@ -12,7 +12,7 @@ from cardlang.syntax.inflection import with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
-from cardlang_engine.effects.trees import rename
+from cardlang_engine.effects.trees import find, rename
 
 Lines = list[str]
 _NUMBERS = {1: "one", 2: "two", 3: "three"}
@@ -119,6 +119,8 @@ class English(StandingEnglish):
                 noted[step.result] = step.amount
             else:
                 lines += self._lines(rename(step, lambda ref: noted.get(ref, ref)) if noted else step)
+                used = find(step, e.Ref)  # after that it is "that many", since what it was read from may have changed
+                noted = {ref: amount for ref, amount in noted.items() if ref not in used}
         return lines
 
     def _starting(self, first: e.Things | None) -> str:
@@ -137,7 +139,8 @@ class English(StandingEnglish):
         lines = [_sentence(f"{opening} {_NUMBERS.get(offer.count, offer.count)}:")]
         for option in offer.options:
             with self.within(None, offer.chooser):
-                chosen = rename(option, lambda ref: e.YOU if ref == offer.chooser else ref)
+                alone = e.YOU not in find(option, e.Ref)
+                chosen = rename(option, lambda ref: e.YOU if ref == offer.chooser else ref) if alone else option
                 lines += _indented(self._lines(chosen), "- ")
         return lines
 

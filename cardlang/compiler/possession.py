@@ -61,7 +61,9 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
     count = e.Count(crowd.things)
     if crowd.extent == "no":
         return e.Compare(count, "<=", 0)
-    if crowd.extent == "a" and scope.home == "card" and scope.quantifiers is not None and crowd.known is None:
+    in_a_condition = scope.home == "card" and scope.quantifiers is not None
+    taken = not crowd.players and scope.recall(lambda m: m.kind == "card" and not m.plural and m.things != e.THIS)
+    if crowd.extent == "a" and in_a_condition and crowd.known is None and not taken:
         scope.mention(patterns.mention_of(crowd, e.Pick(crowd.things)))  # "if you have a Spell in hand, discard it"
     if crowd.extent != "count":
         return e.Compare(count, ">=", 1)

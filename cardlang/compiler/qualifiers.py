@@ -51,7 +51,8 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
         whose = said.split()[1]
         of = references.owner(Head(post, marks=(whose,)), scope) if whose != "its" or scope.mentions else e.THIS
         if of is not None and crowd.players == (whose != "its"):
-            return _beside(crowd, said, of)
+            by_a_card = crowd.players and scope.vocabulary.cards_act
+            return _beside(crowd, said, e.Related("controller", of) if by_a_card else of)
     if said in ("adjacent to", "next to", "to the left of", "to the right of"):
         return _beside(crowd, said, references.everyone_in(crowds.crowd(words[1], scope), scope))
     if post.data == "gapped":

@@ -70,9 +70,9 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
     """A change that an instruction makes to a card, with no word of how long it lasts, lasts for good."""
     condition, until = scope.loose_ends.pop("the next", (None, None))
     if condition is not None:
-        parts = [i.Lasting(evolve(part, condition=condition), until) for part in parts if isinstance(part, Ability)]
+        parts = [i.Lasting(_so_far(part, condition), until) for part in parts if isinstance(part, Ability)]
     if first := scope.loose_ends.pop("the first", None):
-        parts = adjuncts.conditioned(parts, first[0], node, scope)
+        parts = [_so_far(part, first[0]) if isinstance(part, Ability) else part for part in parts]
     done = {mention.things for mention in scope.mentions if mention.verb}
     made = (
         scope.prelude
@@ -88,6 +88,15 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
         hint = 'Text that always applies cannot roll dice or make a choice. Say how long it lasts: "this Turn".'
         raise scope.stray(node, hint, weak=False)
     return [*scope.prelude, *parts]
+
+
+def _so_far(ability: Ability, none_yet: e.Test) -> Ability:
+    """ "The next Spell you play" is still that Spell while it is being played and paid for."""
+    name = ability.subject.name if isinstance(ability, Modifier) else None
+    if name and isinstance(none_yet, e.Compare) and isinstance(done := none_yet.left, e.Times):
+        others = e.Role(e.all_of([done.pattern.objects[0].test or e.ALWAYS, e.Not(e.Among(name))]))
+        none_yet = evolve(none_yet, left=evolve(done, pattern=evolve(done.pattern, objects=(others,))))
+    return evolve(ability, condition=none_yet)
 
 
 def command(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Perform | None = None) -> i.Instruction:

@@ -44,7 +44,7 @@ def ways_to_play(game):
     span = re.fullmatch(r"(\d+)\D+(\d+)", sources.header.text("Players"))
     return [
         Way(game),
-        *(Way(game, (block.name,)) for block in blocks),
+        *(Way(game, (*block.items("Needs"), block.name)) for block in blocks),
         *(Way(game, players=int(number)) for number in (span.groups() if span else ())),
     ]
 
