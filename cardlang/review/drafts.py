@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import Factory, define, evolve
 
 from cardlang.compiler import texts
-from cardlang.compiler.cards import Card, compile_card
+from cardlang.compiler.cards import Card, card_meaning, compile_card
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.compiler.explanation import meaning_of
@@ -104,6 +104,7 @@ class Proofreader:
         return vocabulary is not None and named and block.name not in vocabulary.card_types
 
     def _card(self, block: Block, found: Proofread) -> None:
+        """What keeps a Manual card's text from being played is no mistake, and is only noted."""
         if self.design.vocabulary is None:
             found.card = Card(block, Face(block.id, block.name), 1)
             return
@@ -111,6 +112,11 @@ class Proofreader:
         found.diagnostics += unknown_keys(block, vocabulary.stats)
         found.card = compile_card(block, vocabulary)
         found.meaning = meaning_of(found.card.face, English(vocabulary))
+        if found.card.face.manual and (text := block.get("Text")):
+            lacking: list[Diagnostic] = []
+            with reporting(lacking):
+                card_meaning(text, found.card.face, vocabulary)
+            found.diagnostics += [evolve(one, severity="note") for one in lacking]
 
     def _rulings(self, found: Proofread) -> None:
         for block in found.blocks:

@@ -20,7 +20,10 @@ _MARKED_ENCODINGS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16"
 
 
 class Conflict(Exception):
-    """The file named is no longer the one that was being edited."""
+    """A file is no longer the one that was being edited."""
+
+    def __init__(self, file: str, version: str) -> None:
+        self.file, self.version = file, version
 
 
 @frozen
@@ -94,7 +97,7 @@ class Folder:
 
     def unchanged(self, name: str, version: str) -> Page:
         if (page := self.read(name)).version != version:
-            raise Conflict(name)
+            raise Conflict(name, page.version)
         return page
 
     def require_writable(self) -> None:

@@ -31,11 +31,10 @@ class Address:
 def address_at(folder: Folder, file: str, line: int) -> Address:
     """The block that a line is in, or else the whole file."""
     blocks = blocks_in(folder.read(file).text)
-    for number, block in enumerate(blocks):
+    for number, (kind, name, block) in enumerate(blocks):
         last = max((field.value.lines[-1].number or 0 for field in block.fields), default=0)
         if (first := block.title.lines[0].number or 0) <= line <= max(first, last):
-            twin = sum((one.kind, one.id) == (block.kind, block.id) for one in blocks[:number])
-            return Address(file, block.kind, block.id, twin)
+            return Address(file, kind, name, sum(one[:2] == (kind, name) for one in blocks[:number]))
     return Address(file)
 
 
@@ -61,7 +60,7 @@ class Subject:
         self.folder, self.address = workshop.folder, address
         self.page = workshop.folder.read(address.file) if address.file else Page()
         self.card = workshop.current().cards.get(address.id) if address.kind == "Card" else None
-        twins = [one for one in blocks_in(self.page.text) if one.kind == address.kind and one.id == address.id]
+        twins = [one for kind, name, one in blocks_in(self.page.text) if kind == address.kind and name == address.id]
         self.block = twins[address.twin] if 0 <= address.twin < len(twins) else None
         self._own: dict[str | None, bool] = {}
 

@@ -19,6 +19,7 @@ from starlette.routing import Route
 
 from cardlang.cli.options import Edition
 from cardlang.cli.report import count
+from cardlang.compiler.design import option_key
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.review.figures import fraction, percent
 from cardlang.studio.folders import Conflict
@@ -65,7 +66,8 @@ def _templates() -> Environment:
     loader = PackageLoader("cardlang.studio")
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     made.globals |= {"link": link, "count": count}
-    made.filters |= {"percent": percent, "fraction": fraction, "basename": lambda file: Path(file or "").name}
+    made.filters |= {"percent": percent, "fraction": fraction, "option_key": option_key}
+    made.filters |= {"basename": lambda file: Path(file or "").name}
     return made
 
 
@@ -111,7 +113,8 @@ class Routes(list[Route]):
                     done = handler(studio, **_arguments(takes, request, body))
                     return done if isinstance(done, Response) else JSONResponse(done)
                 except Conflict as conflict:
-                    return JSONResponse({"message": f'"{conflict}" has changed on disk.', "conflict": True}, 409)
+                    message = f'"{conflict.file}" has changed on disk since you began.'
+                    return JSONResponse({"message": message, "conflict": {conflict.file: conflict.version}}, 409)
                 except Exception as failure:
                     return _refusal(studio, diagnostics_of(failure), method)
 

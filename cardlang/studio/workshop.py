@@ -12,13 +12,13 @@ from attrs import evolve
 
 from cardlang.cli.options import Edition
 from cardlang.compiler.design import Design
-from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.diagnostics import Diagnostic, InputError, error
 from cardlang.playtest.sitting import Sitting
 from cardlang.press.contents import Face
 from cardlang.press.images import Picture, face_picture
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Look
-from cardlang.press.previews import every_face
+from cardlang.press.previews import every_face, with_keywords
 from cardlang.press.readiness import look_mistakes
 from cardlang.review.checks import design_checks
 from cardlang.review.drafts import Proofreader
@@ -29,8 +29,9 @@ from cardlang.sources.games import Sources
 from cardlang.studio.folders import Folder
 from cardlang.syntax.completion import Completer
 
-SMALL, LARGE = 170, 240  # dots an inch, for a face among many and for a face alone
+SMALL, LARGE = 170, 220  # dots an inch, for a face among many and for a face alone
 _PICTURES_KEPT = 300
+_QUICKLY_CHECKED = 400  # cards
 _DRAWING = threading.Lock()  # Typst's memory grows with each document that it has in hand
 
 
@@ -40,8 +41,9 @@ def draw(face: Face, look: Look, dpi: int, back: bool = False) -> Picture:
 
 
 @lru_cache(maxsize=8)
-def blocks_in(text: str) -> list[Block]:
-    return read_blocks(text, "", [])
+def blocks_in(text: str) -> list[tuple[str, str, Block]]:
+    """Each with its kind and its id."""
+    return [(block.kind, block.id, block) for block in read_blocks(text, "", [])]
 
 
 class Loaded:
@@ -58,10 +60,11 @@ class Loaded:
         found = [*self.design.diagnostics, *look_mistakes(self.design), *design_checks(self.design)]
         return sorted(dict.fromkeys(found), key=lambda one: ("error", "warning", "note").index(one.severity))
 
-    @cached_property
-    def by_card(self) -> dict[str | None, list[Diagnostic]]:
+    def by_card(self, thorough: bool = False) -> dict[str | None, list[Diagnostic]]:
+        """In a large game, the design checks count only once somebody has asked to wait for them."""
+        checked = thorough or len(self.cards) <= _QUICKLY_CHECKED or "diagnostics" in vars(self)
         found = defaultdict(list)
-        for one in self.diagnostics:
+        for one in self.diagnostics if checked else self.design.diagnostics:
             found[one.card].append(one)
         return dict(found)
 
@@ -93,8 +96,13 @@ class Loaded:
         of_kind = self.design.sources.of_kind
         return Mentions(of_kind("Card"), of_kind("Ruling"), ("given", "do", "when", "then"))
 
+    def face(self, card: str) -> Face:
+        if card not in self.faces:
+            raise error("unknown-card", f'There is no card "{card}" to show')
+        return with_keywords(self.faces[card], self.cards[card], self.design)
+
     def _picture(self, card: str, dpi: int) -> bytes:
-        face = self.faces[card]
+        face = self.face(card)
         with suppress(InputError):  # its editor says which picture or font is missing
             return draw(face, self.look, dpi).data
         return draw(face, Look(self.design.title, style="low-ink"), dpi).data
@@ -127,14 +135,13 @@ class Workshop:
         edition = evolve(self.edition, overlays=(*self.edition.overlays, *reversed(beside), *overlays))
         # A linked sheet is downloaded when the studio starts, and not each time that a file is saved.
         self.edition = evolve(self.edition, fetch=False)
-        return edition.load(game or folder.game)
+        return edition.load(game or folder.game, self._loaded.design if self._loaded else None)
 
     def current(self) -> Loaded:
         """A game that cannot be loaded at all has only its mistakes, so that its files can still be mended."""
         with self._loading:
             stamp = self.stamp()
             if self._loaded is None or self._loaded.stamp != stamp:
-                self._loaded = None
                 try:
                     design = self.load()
                 except InputError as mistake:

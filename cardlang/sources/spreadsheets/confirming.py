@@ -39,15 +39,23 @@ def guessed_columns(data: bytes, file: str, problems: list[Diagnostic]) -> list[
     return list(found.values())
 
 
-def mapping_block(file: str, columns: Sequence[Column]) -> str:
-    """The block that says so, for a .rules file beside the list."""
-    lines = [f"{KIND}: {file}"]
+def settled(confirmed: Sequence[Column], guessed: Sequence[Column]) -> dict[str, list[str]]:
+    """The headers for each role. One that each tab fills under a header of its own is left to be guessed again."""
+    found = {}
     for role in ROLES:
-        headers = [" ".join(column.header.split()) for column in columns if column.role == role]
-        if len(headers) > 1 and role not in JOINED:
-            raise error(
-                "ambiguous-column", f'Both "{headers[0]}" and "{headers[1]}" cannot be a card\'s {role.lower()}'
-            )
+        headers, guesses = ([one.header for one in some if one.role == role] for some in (confirmed, guessed))
+        if len(headers) == 1 or (headers and role in JOINED):
+            found[role] = [" ".join(header.split()) for header in headers]
+        elif headers and headers != guesses:
+            message = f'"{headers[0]}" and "{headers[1]}" cannot both be a card\'s {role.lower()}'
+            raise error("ambiguous-column", message)
+    return found
+
+
+def mapping_block(file: str, roles: dict[str, list[str]]) -> str:
+    """For a .rules file beside the list."""
+    lines = [f"{KIND}: {file}"]
+    for role, headers in roles.items():
         quoted = [f'"{one}"' if role in JOINED and set(one) & set(",;") else one for one in headers]
-        lines += [f"  {role}: {', '.join(quoted)}"] * bool(headers)
+        lines.append(f"  {role}: {', '.join(quoted)}")
     return "\n".join(lines) + "\n"

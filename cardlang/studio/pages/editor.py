@@ -147,7 +147,7 @@ def check(studio: Studio, asked: Edit) -> Json:
     if subject.card and asked.form.name and _filled(asked.form) == _filled(subject.form):
         # The design checks need the whole game, so they speak only of the card as it is saved.
         told = {one.message for one in diagnostics}
-        saved = (one for one in loaded.by_card.get(subject.card.name, ()) if one.message not in told)
+        saved = (one for one in loaded.by_card().get(subject.card.name, ()) if one.message not in told)
         diagnostics = diagnostics + [Diagnostic(one.severity, one.code, one.message, hint=one.hint) for one in saved]
     return {
         "meaning": "" if has_errors(found.diagnostics) else found.meaning,

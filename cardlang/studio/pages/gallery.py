@@ -4,7 +4,7 @@ from attrs import frozen
 from starlette.responses import Response
 
 from cardlang.compiler.cards import Card
-from cardlang.diagnostics import error
+from cardlang.diagnostics import Diagnostic
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import Block
 from cardlang.studio.jobs import Job
@@ -32,8 +32,8 @@ class Side:
     large: bool = False
 
 
-def _passes(card: Card, loaded: Loaded, asked: Search) -> bool:
-    face, found = loaded.faces.get(card.face.id), loaded.by_card.get(card.name, [])
+def _passes(card: Card, loaded: Loaded, found: list[Diagnostic], asked: Search) -> bool:
+    face = loaded.faces.get(card.face.id)
     problems = {"any", *(one.severity for one in found)} if found else {"none"}
     return (
         asked.deck in ("", *(pile.name for pile in (face.piles if face else ())))
@@ -49,7 +49,9 @@ def gallery(studio: Studio, asked: Search) -> Response:
     loaded = studio.workshop.current()
     copies = {card.face.id: copies for card, copies in loaded.design.own_cards()}
     own = [loaded.cards[one] for one in dict.fromkeys([*loaded.faces, *copies]) if one in copies]
-    found = loaded.finder.matching((card for card in own if _passes(card, loaded, asked)), asked.words, asked.does)
+    faults = loaded.by_card(thorough=bool(asked.problem))
+    passing = (card for card in own if _passes(card, loaded, faults.get(card.name, []), asked))
+    found = loaded.finder.matching(passing, asked.words, asked.does)
     pages = max(-(-len(found) // _PAGE), 1)
     number = min(max(asked.page, 1), pages)
     return page(
@@ -59,6 +61,7 @@ def gallery(studio: Studio, asked: Search) -> Response:
         cards=found[(number - 1) * _PAGE : number * _PAGE],
         found=len(found),
         copies=copies,
+        faults=faults,
         number=number,
         pages=pages,
         decks=loaded.decks,
@@ -68,10 +71,7 @@ def gallery(studio: Studio, asked: Search) -> Response:
 
 @routes.get("/face", waits=False)
 def face(studio: Studio, asked: Side) -> Response:
-    loaded = studio.workshop.current()
-    if asked.card not in loaded.faces:
-        raise error("unknown-card", f'There is no card "{asked.card}" to show')
-    return png(loaded.picture(asked.card, LARGE if asked.large else SMALL))
+    return png(studio.workshop.current().picture(asked.card, LARGE if asked.large else SMALL))
 
 
 @routes.get("/rules")

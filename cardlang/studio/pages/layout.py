@@ -76,9 +76,7 @@ def preview(studio: Studio, asked: Arrangement) -> Json:
     with studio.lock:
         workshop = studio.workshop
         loaded, own = workshop.current(), {id(block) for _, block in _own_boxes(workshop)}
-        if asked.card not in loaded.faces:
-            raise error("unknown-card", f'There is no card "{asked.card}" to show')
-        face = loaded.faces[asked.card]
+        face = loaded.face(asked.card)
         size = loaded.look.layout_for(face).card
         try:
             text = "".join(rewritten(box.form).text for box in asked.boxes if not box.removed)
@@ -105,10 +103,11 @@ def save(studio: Studio, asked: Arrangement) -> Json:
         old = folder.unchanged(file, asked.versions.get(file, ""))
         text, edits = old.text, {box.was: box for box in asked.boxes if box.file == file and box.was}
         # From the last block up, so that the lines of the others stay where they were.
-        for block in reversed(blocks_in(old.text)):
-            if block.kind == "Box" and (box := edits.get(block.name)):
+        for kind, _, block in reversed(blocks_in(old.text)):
+            if kind == "Box" and (box := edits.get(block.name)):
                 text = spliced(text, block, "" if box.removed else rewritten(box.form, text_of(block, text)).text)
-        for box in (box for box in asked.boxes if box.file == file and not box.was and not box.removed):
+        present = {block.name for kind, _, block in blocks_in(old.text) if kind == "Box"}
+        for box in (box for box in asked.boxes if box.file == file and box.was not in present and not box.removed):
             text = spliced(text, None, rewritten(box.form).text)
         pages |= {file: evolve(old, text=text)} if text != old.text else {}
     folder.write(pages)

@@ -2,16 +2,20 @@
 
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
 
 from attrs import frozen
 from starlette.responses import Response
 
 from cardlang.diagnostics import Diagnostic, error
+from cardlang.review.understanding import understanding
 from cardlang.sources.files import write_together
 from cardlang.sources.games import BUNDLED, games_in, load_sources
-from cardlang.sources.spreadsheets.confirming import Column, guessed_columns, mapping_block
+from cardlang.sources.spreadsheets.confirming import Column, guessed_columns, mapping_block, settled
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
 from cardlang.sources.spreadsheets.roles import ROLES
+from cardlang.starting.games import start_game
 from cardlang.studio.opening import LISTS, copy_game, open_game, unused
 from cardlang.studio.web import Json, Routes, Studio, html, page
 
@@ -28,7 +32,7 @@ class Named:
 class Confirmed:
     title: str
     columns: tuple[Column, ...]
-    like: str = ""
+    like: Literal["", "duel", "market"] = ""
 
 
 def _require_free(studio: Studio) -> None:
@@ -93,8 +97,23 @@ def confirm(studio: Studio, asked: Confirmed) -> Json:
     if studio.dropped is None:
         raise error("missing-file", "There is no spreadsheet to start from", None, "Drop it again.")
     (name, data), folder = studio.dropped, unused(studio.home, asked.title)
-    sheet = folder / f"{folder.name}{Path(name).suffix}"
-    write_together({sheet: data, sheet.with_suffix(".rules"): mapping_block(sheet.name, asked.columns).encode()})
+    sheet, said = folder / f"{folder.name}{Path(name).suffix}", []
+    roles = settled(asked.columns, guessed_columns(data, name, []))
+    if asked.like:
+        with TemporaryDirectory(prefix="cardlang-") as scratch:
+            write_together({(dropped := Path(scratch, name)): data})
+            chosen = [(role, header) for role, headers in roles.items() for header in headers]
+            said = understanding(start_game(folder, None, dropped, asked.like, chosen).design).summary()[:1]
+    else:
+        write_together({sheet: data, sheet.with_suffix(".rules"): mapping_block(sheet.name, roles).encode()})
     open_game(studio, str(folder))
     studio.dropped = None
-    return {}
+    return {"said": " ".join([f"Your game is in {folder}.", *said])}
+
+
+@routes.post("/start/new")
+def new(studio: Studio, asked: Named) -> Json:
+    _require_free(studio)
+    start_game(folder := unused(studio.home, asked.name))
+    open_game(studio, str(folder))
+    return {"said": f"Your game is in {folder}."}

@@ -27,6 +27,7 @@ class Seating:
     seats: tuple[str, ...]
     simulated: bool = True
     seed: str = ""
+    options: tuple[str, ...] = ()
 
 
 @frozen
@@ -118,7 +119,7 @@ def start(studio: Studio, asked: Seating) -> Json:
     design, seed = workshop.load(), int(asked.seed or random.randrange(10**6))
     edition = saves.plain(evolve(workshop.edition, overlays=()))
     setup = saves.Setup(str(workshop.folder.game), design.title, edition, asked.seats, asked.simulated, seed)
-    sitting = Sitting(design, workshop.edition.options, setup)
+    sitting = Sitting(design, asked.options, setup)
     return _after(studio, sitting, lambda: setattr(workshop, "sitting", sitting))
 
 

@@ -80,7 +80,6 @@ async function finish(path, body) {
   try {
     const { href } = await change(path, body);
     store.keep(null);
-    if (!sessionStorage.getItem("said")) sessionStorage.setItem("said", "Saved.");
     location.assign(href);
   } catch (refusal) {
     if (!refusal.conflict) throw refusal;

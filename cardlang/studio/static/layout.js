@@ -142,11 +142,17 @@ function begin() {
     location.reload();
   };
   $("#revert").onclick = () => confirm("Discard what you have changed here?") && afresh();
-  $("#save").onclick = async () => {
-    await change("/layout/save", { boxes, versions });
-    if (!sessionStorage.getItem("said")) sessionStorage.setItem("said", "Saved.");
-    afresh();
+  const save = async (over) => {
+    try {
+      await change("/layout/save", { boxes, versions: over });
+      afresh();
+    } catch (refusal) {
+      if (!refusal.conflict) throw refusal;
+      const question = `${refusal.message} Save these boxes over its own? The rest of the file is kept.`;
+      if (confirm(question)) await save({ ...over, ...refusal.conflict });
+    }
   };
+  $("#save").onclick = () => save(versions);
   onSubmit($("#box"), changed);
   changed();
 }

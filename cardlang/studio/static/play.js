@@ -47,7 +47,8 @@ table.addEventListener("click", ({ target }) => {
     $("#seating select").focus();
   }
 });
-onSubmit($("#seating"), (filled) =>
-  send("start", { seats: filled.getAll("seats"), simulated: filled.get("simulated") !== "", seed: filled.get("seed") }),
-);
+onSubmit($("#seating"), (filled) => {
+  const [seats, options] = [filled.getAll("seats"), filled.getAll("options")];
+  send("start", { seats, options, simulated: filled.get("simulated") !== "", seed: filled.get("seed") });
+});
 send("view");

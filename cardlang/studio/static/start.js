@@ -1,8 +1,9 @@
 // The start page: browsing folders, copying a game, and taking a dropped spreadsheet.
-import { $, onSubmit, post } from "./studio.js";
+import { $, onSubmit, post, sayNext } from "./studio.js";
 
 async function enter(path, body) {
-  await post(path, body);
+  const { said } = await post(path, body);
+  sayNext(said ?? "");
   location.assign("/");
 }
 
@@ -43,4 +44,5 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 }
 $("#sheet").addEventListener("change", ({ target }) => take(target.files[0]));
 onSubmit($("#open"), (filled) => enter("/start/open", { name: filled.get("path") }));
+onSubmit($("#new"), (filled) => enter("/start/new", { name: filled.get("name") }));
 browse("");

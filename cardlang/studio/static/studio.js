@@ -45,15 +45,26 @@ export async function post(path, body = {}) {
   return answer;
 }
 
-/** A change to a bundled game goes into a new copy of it. */
+export const sayNext = (words) => sessionStorage.setItem("said", words);
+
+/** Saves, and leaves the page still until the next one comes. A change to a bundled game goes into a new copy of it. */
 export async function change(path, body) {
-  if ("locked" in page) {
-    const copy = await post("/start/copy");
-    delete page.locked;
-    page.game = copy.game;
-    sessionStorage.setItem("said", `Your own copy is in ${copy.folder}`);
+  let words = "Saved.";
+  $("main").inert = true;
+  try {
+    if ("locked" in page) {
+      const copy = await post("/start/copy");
+      delete page.locked;
+      page.game = copy.game;
+      words = `Saved in a copy of your own: ${copy.folder}`;
+    }
+    const answer = await post(path, body);
+    sayNext(words);
+    return answer;
+  } catch (refusal) {
+    $("main").inert = false;
+    throw refusal;
   }
-  return post(path, body);
 }
 if (sessionStorage.getItem("said")) say(sessionStorage.getItem("said"));
 sessionStorage.removeItem("said");
@@ -92,9 +103,13 @@ export function unsaved(name) {
 }
 
 export function whenFilesChange(then) {
+  // A reload now would call off the page that the designer is waiting for.
+  let leaving = false;
+  addEventListener("beforeunload", () => (leaving = true));
+  addEventListener("pageshow", () => (leaving = false));
   const look = async () => {
     const now = document.hidden ? null : await fetch("/stamp").then((found) => found.json(), () => null);
-    if (now?.stamp && now.stamp !== page.stamp) {
+    if (now?.stamp && now.stamp !== page.stamp && !leaving && !$("main").inert) {
       page.stamp = now.stamp;
       await then();
     }
