@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -29,6 +30,18 @@ class Edition:
     @property
     def options(self) -> tuple[str, ...]:
         return (*self.optional_rules, *filter(None, [self.scenario]))
+
+    def command(self, name: str, game: str) -> str:
+        """What to type for this edition of a game."""
+        given = {
+            "--with": self.overlays,
+            "--column": map("=".join, self.columns),
+            "--option": self.optional_rules,
+            "--scenario": filter(None, [self.scenario]),
+            "--players": filter(None, [self.players]),
+        }
+        words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
+        return shlex.join(["cardlang", name, game, *words, *["--as-printed"] * self.as_printed])
 
     def load(self, game: str | Path, like: Design | None = None) -> Design:
         from cardlang.compiler.design import compile_design

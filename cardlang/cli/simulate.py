@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -94,7 +93,7 @@ def simulate(
         if run.results.games and page:
             from cardlang.playtest.lab.page import report_page
 
-            write_together({page: report_page(plan, run, _replay(game, edition)).encode()})
+            write_together({page: report_page(plan, run, edition.command("play", game)).encode()})
             report.lines.append(f"\nThe report is in {page}")
 
 
@@ -103,15 +102,3 @@ def run_with_a_bar(plan: Plan, games: int, jobs: int = 1, cluster: str | None = 
 
     with click.progressbar(length=games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         return run(plan, games, bar.update, jobs, cluster)
-
-
-def _replay(game: str, edition: Edition) -> str:
-    given = {
-        "--with": edition.overlays,
-        "--column": map("=".join, edition.columns),
-        "--option": edition.optional_rules,
-        "--scenario": filter(None, [edition.scenario]),
-        "--players": filter(None, [edition.players]),
-    }
-    words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
-    return shlex.join(["cardlang", "play", game, *words, *["--as-printed"] * edition.as_printed])

@@ -1,9 +1,13 @@
 """Reads text that is still being typed against a game that is already loaded, and compiles no more than it must."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 from attrs import Factory, define, evolve
+from rapidfuzz.fuzz import ratio
 
 from cardlang.compiler import texts
 from cardlang.compiler.cards import Card, card_meaning, compile_card
@@ -22,6 +26,7 @@ from cardlang.sources.spreadsheets.mapping import KIND as MAPPING
 from cardlang_engine.rulebook import Face
 
 DRAFT = "draft"  # the file that a draft's mistakes are in
+_PART = re.compile(r"[^\s.]*[^\s.,:;]")
 Replaced = Callable[[Block], bool]
 
 
@@ -33,6 +38,33 @@ class Proofread:
     diagnostics: list[Diagnostic] = Factory(list)
     meaning: str = ""
     card: Card | None = None
+
+
+class Fix(NamedTuple):
+    """These words in place of a stretch of the text. `advice` is the rest of the hint."""
+
+    start: int
+    end: int
+    words: str
+    advice: str
+
+
+def fix_for(mistake: Diagnostic, text: str, start: int, end: int) -> Fix | None:
+    """A hint may suggest a word, a whole name or a whole sentence. It replaces the stretch that is most like it.
+
+    `start` and `end` are where the mistake is marked in `text`.
+    """
+    if not (asked := re.fullmatch(r'Did you mean "([^\n]+)"\?\s*(.*)', mistake.hint or "", re.DOTALL)):
+        return None
+    words, reach = asked[1], 2 * len(asked[1])
+    near = [found.span() for found in _PART.finditer(text, 0, end + reach) if found.start() >= start - reach]
+    starts = [start, *(first for first, _ in near if first < start)]
+    ends = [end, *(last for _, last in near if last > end)]
+
+    def likeness(span: tuple[int, int]) -> float:
+        return ratio(" ".join(text[span[0] : span[1]].casefold().split()), words.casefold())
+
+    return Fix(*max(product(starts, ends), key=likeness), words, asked[2])
 
 
 def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> Sources:

@@ -22,7 +22,7 @@ from cardlang.cli.report import count
 from cardlang.compiler.design import option_key
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.review.figures import fraction, percent
-from cardlang.studio.folders import Conflict
+from cardlang.studio.folders import EDITABLE, Conflict
 from cardlang.studio.jobs import Jobs, diagnostics_of
 from cardlang.studio.workshop import Workshop
 
@@ -65,7 +65,7 @@ def _mending(studio: Studio, at: Location) -> str | None:
 def _templates() -> Environment:
     loader = PackageLoader("cardlang.studio")
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    made.globals |= {"link": link, "count": count}
+    made.globals |= {"link": link, "count": count, "editable": EDITABLE}
     made.filters |= {"percent": percent, "fraction": fraction, "option_key": option_key}
     made.filters |= {"basename": lambda file: Path(file or "").name}
     return made

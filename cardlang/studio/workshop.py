@@ -24,6 +24,7 @@ from cardlang.review.checks import design_checks
 from cardlang.review.drafts import Proofreader
 from cardlang.review.mentions import Mentions
 from cardlang.review.searching import Finder
+from cardlang.review.understanding import understanding
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.games import Sources
 from cardlang.studio.folders import Folder
@@ -58,6 +59,7 @@ class Loaded:
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         found = [*self.design.diagnostics, *look_mistakes(self.design), *design_checks(self.design)]
+        found += understanding(self.design).reminders if self.design.vocabulary else ()
         return sorted(dict.fromkeys(found), key=lambda one: ("error", "warning", "note").index(one.severity))
 
     def by_card(self, thorough: bool = False) -> dict[str | None, list[Diagnostic]]:

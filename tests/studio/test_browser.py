@@ -199,7 +199,7 @@ def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet
         page.goto(studio.origin + path)
         if start := {"/play": "Deal", "/playtest": "Run the playtest"}.get(path):
             button(page, start).click()
-            page.locator("#log, #report article").wait_for()
+            page.locator("#log, #report iframe").wait_for()
         if path.startswith("/edit"):
             page.locator("#meaning:not(:empty), #mistakes li").first.wait_for()
         settled(page)

@@ -51,8 +51,22 @@ def test_a_draft_means_what_explain_says(studio, cardlang):
 )
 def test_a_mistake_is_underlined_with_its_fix(studio, path, values, wrong, fix):
     found = check(studio, path, **values)
-    assert [(one["under"], one["fix"]) for one in found["mistakes"]] == [(wrong, fix)]
+    assert [(one["under"], one["fix"][2]) for one in found["mistakes"]] == [(wrong, fix)]
     assert found["meaning"] == ""
+
+
+@pytest.mark.parametrize(
+    ("written", "mended"),
+    [
+        ("Pass. Discard 1 Friut, then pass.", "Pass. Discard 1 Fruit, then pass."),
+        ("Roll 1d6. Dis card 1 card.", "Roll 1d6. Discard 1 card."),
+        ('Pass. Discard 1 "Paer" in play. Pass.', "Pass. Discard 1 Pear in play. Pass."),
+    ],
+)
+def test_a_fix_replaces_all_that_it_stands_for_and_no_more(studio, written, mended):
+    start, end, words = check(studio, "/edit?card=Wasp", Text=written)["mistakes"][0]["fix"]
+    assert written[:start] + words + written[end:] == mended
+    assert check(studio, "/edit?card=Wasp", Text=mended)["mistakes"] == []
 
 
 def test_a_ruling_is_played_as_it_is_typed(studio):

@@ -49,10 +49,22 @@ def test_odds_are_exact(studio, write):
     )
 
 
-def test_a_playtest_counts_as_simulate_does(studio, cardlang):
-    wins = cardlang("simulate", "orchard", "--games", 30, "--seed", 4, "--json").data["wins"]
-    shown = studio.finished("/playtest/run", {"games": 30, "seed": 4, "bots": ["random", "random"]})["html"]
-    assert {player: int(won) for player, won in re.findall(r">(\w+) won</th><td>(\d+)<", shown)} == wins
+def test_a_playtest_gives_the_report_that_simulate_writes(studio, cardlang):
+    cardlang("simulate", "orchard", "--games", 30, "--seed", 4, "--option", "frost", "--report", "own.html")
+    done = studio.finished("/playtest/run", {"games": 30, "seed": 4, "bots": ["random"] * 2, "options": ["frost"]})
+    assert studio.download(done) == Path("own.html").read_bytes()
+
+
+@pytest.mark.parametrize(("like", "plays"), [("", False), ("duel", True), ("market", True)])
+def test_a_workbook_whose_tabs_differ_becomes_a_game(serve, like, plays):
+    studio, data = serve(), (Path(__file__).parents[1] / "sources/samples/two-tabs.xlsx").read_bytes()
+    shown = studio.post("/start/drop?name=../Pond.xlsx", data).json["html"]
+    found = re.findall(r'(?s)data-header="(.*?)".*?(?:value=""|selected>(\w+))', shown)
+    columns = [{"header": header, "role": role} for header, role in found]
+    assert studio.post("/start/confirm", {"title": "../Pond", "columns": columns, "like": like}).status == 200
+    assert [path.name for path in Path().iterdir()] == ["pond"]
+    assert {"Otter", "Drizzle"} <= set(re.findall(r'card=(\w+)"', studio.get("/").text))
+    assert ('href="/play"' in studio.get("/").text) == plays
 
 
 def test_cancelling_stops_the_work(studio):

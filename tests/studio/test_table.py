@@ -91,6 +91,6 @@ def test_undo_goes_back_and_an_old_click_is_not_taken(studio):
 
 def test_play_is_saved_as_a_ruling_that_holds(studio, cardlang):
     table = choose(studio, deal(studio, "human", "human"), random.Random(1))
-    assert "Recorded play 1" in studio.post("/play/ruling", {"moves": table["moves"]}).json["html"]
+    assert "Recorded play 1" in studio.post("/play/ruling", {"moves": table["moves"]}).json["said"]
     assert Path("secrets/recorded.rulings").exists()
     assert cardlang("test", "secrets", "--json").data["passed"] == 1

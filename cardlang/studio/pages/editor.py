@@ -1,7 +1,6 @@
 """The editor: a card, a rule, a ruling or an erratum as a form, with its face, its meaning and its mistakes."""
 
 import base64
-import re
 from collections.abc import Sequence
 
 from attrs import asdict, evolve, frozen
@@ -10,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from cardlang.compiler.schema import EVERYWHERE, KEYS
 from cardlang.diagnostics import Diagnostic, InputError, error, has_errors
 from cardlang.press.previews import draft_face
-from cardlang.review.drafts import DRAFT, Proofread
+from cardlang.review.drafts import DRAFT, Proofread, fix_for
 from cardlang.review.mentions import Mentions
 from cardlang.sources.blocks import Block
 from cardlang.sources.errata import ERRATUM_KEYS
@@ -129,8 +128,9 @@ def _mistake(one: Diagnostic, draft: Draft, form: Form) -> Json:
     if place := draft.place(one.location):
         entry, start, end = place
         value = form.name if entry == NAME else form.entries[entry][1]
-        fix = re.fullmatch(r'Did you mean "(.+)"\?', one.hint or "")
-        told |= {"entry": entry, "start": _units(value, start), "end": _units(value, end), "fix": fix and fix[1]}
+        told |= {"entry": entry, "start": _units(value, start), "end": _units(value, end)}
+        if fix := fix_for(one, value, start, end):
+            told |= {"fix": [_units(value, fix.start), _units(value, fix.end), fix.words], "hint": fix.advice}
     return told
 
 

@@ -1,20 +1,25 @@
 """The pages that count: exact odds, and many games among bots."""
 
-from attrs import frozen
-from starlette.responses import Response
+from functools import partial
+
+from attrs import evolve, frozen
+from starlette.responses import HTMLResponse, Response
 
 from cardlang.diagnostics import error
 from cardlang.playtest.bots import bots_of
-from cardlang.playtest.lab.estimates import mean
+from cardlang.playtest.lab.page import report_page
 from cardlang.playtest.lab.plans import plan_for
 from cardlang.playtest.lab.running import run
 from cardlang.review.odds import answer, questions_of
 from cardlang.review.staging import Stage
+from cardlang.sources.files import shown
 from cardlang.studio.jobs import Job
-from cardlang.studio.web import Json, Routes, Studio, html, page
+from cardlang.studio.web import Json, Routes, Studio, download, html, page
 
 routes = Routes()
 _SAMPLES = 5_000
+# The report is a page of its own, with its styles inside it and no script.
+_REPORT_POLICY = {"Content-Security-Policy": "default-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"}
 
 
 @frozen
@@ -28,6 +33,8 @@ class Trial:
     games: int
     seed: int
     bots: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    leave_out: bool = False
 
 
 @routes.get("/odds")
@@ -64,10 +71,11 @@ def run_playtest(studio: Studio, asked: Trial) -> Json:
         design = workshop.load()
         if len(asked.bots) != len(design.words().players) or asked.games < 1:
             raise error("bad-value", "A playtest needs a bot for each player, and at least one game")
-        plan = plan_for(design, workshop.edition.options, asked.bots, asked.seed)
-        (tally,) = run(
-            plan, asked.games, lambda more: job("games", job.progress[1] + more, asked.games)
-        ).results.tallies
-        return html(studio, "tally", tally=tally, turns=mean(tally.turns), players=plan.players, asked=asked)
+        plan = plan_for(design, asked.options, asked.bots, asked.seed, detailed=True, leave_out=asked.leave_out)
+        done = run(plan, asked.games, lambda more: job("games", job.progress[1] + more, asked.games))
+        played = evolve(workshop.edition, optional_rules=asked.options, scenario=None)
+        report = report_page(plan, done, played.command("play", shown(workshop.folder.game))).encode()
+        framed = job.offer(partial(HTMLResponse, report, headers=_REPORT_POLICY))
+        return html(studio, "report", framed=framed, href=job.offer(partial(download, report, "playtest.html")))
 
     return studio.jobs.start(work)

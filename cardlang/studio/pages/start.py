@@ -73,7 +73,10 @@ def copy(studio: Studio, asked: Named) -> Json:
         _require_free(studio)
     if (name := asked.name or studio.workshop.folder.game.name) not in bundled:
         raise error("missing-file", f'There is no bundled game called "{name}"')
+    earlier = studio.opened
     copy_game(studio, bundled[name])
+    if earlier and not asked.name:
+        studio.workshop.sitting, studio.workshop.moves = earlier.sitting, earlier.moves
     return {"game": studio.workshop.key, "folder": str(studio.workshop.folder.path)}
 
 

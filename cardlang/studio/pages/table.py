@@ -20,6 +20,7 @@ from cardlang_engine.views import CardView, View, ZoneView
 routes = Routes()
 RECORDED = "recorded.rulings"
 _LOG_ENTRIES = 400
+_STACK = 4
 
 
 @frozen
@@ -56,10 +57,13 @@ def _spreads(sitting: Sitting, view: View) -> dict[str | None, list[Spread]]:
     holders = {None, *(player.name for player in view.players), *laid_out}
     for zone in view.zones:
         kind, filled = kinds[zone.zone], bool(zone.cards or zone.unknown)
-        is_pile = not zone.cards or not (kind.table or (kind.seen_by == "owner" and zone.side == view.player))
+        in_hand = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == view.player
+        # A shared zone that holds a few cards many times over is a row of piles to choose from.
+        stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(set(zone.cards))
+        is_pile = not (zone.cards and (kind.table or in_hand or stacked))
         if zone.zone != OUT_OF_GAME and zone.holder in holders and filled:
             cards = list(Counter(reversed(zone.cards) if is_pile else zone.cards).items())
-            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, not (is_pile or kind.table)))
+            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, in_hand))
     return found
 
 
@@ -155,4 +159,4 @@ def why(studio: Studio, asked: Move) -> Json:
 def ruling(studio: Studio, asked: Move) -> Json:
     folder = studio.workshop.folder
     folder.require_writable()
-    return _drawn(studio, write_ruling(_sitting(studio, asked), folder.locate(RECORDED)))
+    return {"said": write_ruling(_sitting(studio, asked), folder.locate(RECORDED))}

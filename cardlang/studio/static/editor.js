@@ -17,7 +17,7 @@ function buttonsFor({ entry, start, end, fix }) {
   const box = entry === -1 ? name : boxes[entry];
   if (!box) return [];
   const text = box.area.value;
-  const mend = () => box.area.value === text && box.replace(start, end, fix);
+  const mend = () => box.area.value === text && box.replace(...fix);
   const show = () => {
     box.area.focus({ preventScroll: true });
     box.area.setSelectionRange(start, end);
@@ -25,7 +25,7 @@ function buttonsFor({ entry, start, end, fix }) {
       .find((mark) => mark.textContent === text.slice(start, end))
       ?.scrollIntoView({ block: "center" });
   };
-  if (fix) return [element("button", { className: "primary", onclick: mend }, `Change to “${fix}”`)];
+  if (fix) return [element("button", { className: "primary", onclick: mend }, `Change to “${fix[2]}”`)];
   return [element("button", { className: "link", onclick: show }, "Show me where")];
 }
 

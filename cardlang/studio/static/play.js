@@ -1,5 +1,5 @@
 // The play table shows what the studio sends, and hands back the player's choices.
-import { $, element, onSubmit, post } from "./studio.js";
+import { $, change, element, onSubmit, post } from "./studio.js";
 
 const table = $("#table");
 let moves = 0;
@@ -40,6 +40,7 @@ function lookAt({ card, large }) {
 table.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.choice) send("answer", { choice: Number(button.dataset.choice) });
+  else if (button?.id === "ruling") change("/play/ruling", { moves }).then(() => location.reload());
   else if (button?.dataset.do) send(button.dataset.do);
   else if (button?.dataset.card) lookAt(button.dataset);
   else if (button?.id === "again") {

@@ -3,5 +3,5 @@ import { $, onSubmit, run } from "./studio.js";
 
 onSubmit($("#trial"), (filled) => {
   const trial = { games: Number(filled.get("games")), seed: Number(filled.get("seed")), bots: filled.getAll("bots") };
-  run($("#report"), "/playtest/run", { ...trial, options: filled.getAll("options") });
+  run($("#report"), "/playtest/run", { ...trial, options: filled.getAll("options"), leave_out: filled.has("leave_out") });
 });

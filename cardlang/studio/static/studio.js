@@ -59,7 +59,7 @@ export async function change(path, body) {
       words = `Saved in a copy of your own: ${copy.folder}`;
     }
     const answer = await post(path, body);
-    sayNext(words);
+    sayNext(answer.said ?? words);
     return answer;
   } catch (refusal) {
     $("main").inert = false;
@@ -120,7 +120,7 @@ export function whenFilesChange(then) {
 /** `extras` gives any buttons that go with a mistake. */
 export function listMistakes(list, mistakes, extras = () => []) {
   const item = (one) => {
-    const hint = one.hint && !one.fix && element("p", {}, one.hint);
+    const hint = one.hint && element("p", {}, one.hint);
     const words = element("div", {}, element("strong", {}, one.message), hint, ...extras(one));
     return element("li", { className: one.severity }, element("span", { className: "unseen" }, one.severity), words);
   };
