@@ -51,7 +51,8 @@ def pyminion():
 
     def play(number):
         result = game.play()
-        return result.turns, tuple(seats.index(winner) + 1 for winner in result.winners)
+        turns = sum(player.turns for player in result.player_summaries)
+        return turns, tuple(seats.index(winner) + 1 for winner in result.winners)
 
     return play
 

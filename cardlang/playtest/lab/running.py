@@ -1,5 +1,6 @@
 """Carries a plan out in batches: in this process, in several, or on a Dask cluster. The results are the same."""
 
+import asyncio
 import logging
 import multiprocessing
 import os
@@ -95,10 +96,23 @@ def _processes(jobs: int) -> Iterator[_Crew]:
     lifeline, held = context.Pipe(duplex=False)
     with lifeline, held, ProcessPoolExecutor(jobs, context, _serve, (lifeline,)) as pool:
         try:
+            _start(pool, jobs)
             yield pool, 2 * jobs
         except BaseException:
             held.close()
             raise
+
+
+def _start(pool: Executor, jobs: int) -> None:
+    """Workers inherit a deaf ear for Ctrl-C, where the system allows, since they take a moment to load."""
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask and mask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        for _ in range(jobs):
+            pool.submit(int)
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
 
 
 def _serve(lifeline: Any) -> None:
@@ -132,10 +146,19 @@ def _connected(address: str) -> Any:
     except ImportError:
         hint = 'Install it with: pip install "cardlang[cluster]"'
         raise error("no-cluster", "Playing on a cluster needs Dask", None, hint) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # they print tracebacks for what is reported here in words
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+
+    async def greet() -> None:
+        """A client waits for ever on something that listens and says nothing, so this goes first."""
+        security = distributed.Security().get_connection_args("client")
+        async with distributed.rpc(address, timeout=_PATIENCE, connection_args=security) as scheduler:
+            await asyncio.wait_for(scheduler.identity(), _PATIENCE)
+
     try:
+        asyncio.run(greet())
         return distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
-    except (OSError, ValueError):
+    except Exception:  # Dask has no one error for a wrong address, or for something else that answers at it
         hint = 'Start one with "dask scheduler", and give the address that it prints, such as tcp://127.0.0.1:8786.'
         raise error("no-cluster", f"No Dask scheduler answers at {address}", None, hint) from None
 

@@ -54,12 +54,17 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(plan, alone,
         assert workers[0].wait() != 0
 
 
-def test_a_cluster_that_does_not_answer_is_an_error(cardlang, orchard, monkeypatch):
+@pytest.mark.parametrize(
+    ("address", "listens"), [("127.0.0.1:{}", False), ("127.0.0.1:{}", True), ("127.0.0.1:{}x", False)]
+)
+def test_a_cluster_that_does_not_answer_is_an_error(cardlang, orchard, monkeypatch, address, listens):
     pytest.importorskip("distributed")
     monkeypatch.setattr("cardlang.playtest.lab.running._PATIENCE", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        result = cardlang("simulate", orchard, "--cluster", f"127.0.0.1:{deaf.getsockname()[1]}")
+        if listens:
+            deaf.listen()
+        result = cardlang("simulate", orchard, "--cluster", address.format(deaf.getsockname()[1]))
     assert result.exit_code == 1
     assert "No Dask scheduler answers" in result.stderr
 
