@@ -21,31 +21,14 @@ LISTS = {
     HERE / "duel.cards": CARDS.parent / "cardlang/starters/duel",
 }
 
-# Texts that do not yet play as they read: each card whose rulings all fail, and each ruling that fails.
-FAULTS = {
-    "a card's worth is read as its player's counter": [
-        "deck-builder-sentences: Sample 20",
-        "Nine Treasures are worth 2 VP",
-        "Ten Treasures are worth 4 VP, for each copy",
-    ],
-    "a named card is looked for only in play": [
-        "deck-builder-sentences: Sample 23",
-        "Only the next player discards the named card",
-        "The player who names the card need not have one",
-    ],
-    "a card that has left play is not remembered as it was": [
-        "Seed Pod",
-        "Last Rites",
-        "The counters are counted as they were when it died",
-        "The life is the Power that the Creature had",
-        "The neighbours of a Creature that dies are still hit",
-    ],
-    'the term "target" hides the word that picks one card': [
-        "Mirror Pool",
-        "The copy is yours, and the original stays",
-        "A Creature that gains Flying cannot be blocked",
-    ],
-    "a discount on the next card lapses before that card is paid for": ["Haggler", "Only the next Spell is cheaper"],
+# Each ruling that does not hold yet, and each card that has no other, with the reason.
+FORGOTTEN = "a card's counters are forgotten once it has left play"
+NOT_YET = {
+    "Seed Pod": FORGOTTEN,
+    "Last Rites": FORGOTTEN,
+    "The counters are counted as they were when it died": FORGOTTEN,
+    "The life is the Power that the Creature had": FORGOTTEN,
+    "A Creature that gains Flying cannot be blocked": "an unblocked attack deals the defender's Power",
 }
 
 
@@ -65,15 +48,13 @@ def laid_over(listed, kind):
     ]
 
 
-def marks_of(*labels):
-    return [pytest.mark.xfail(reason=fault, strict=True) for fault, names in FAULTS.items() if set(labels) & set(names)]
+def marks_of(block):
+    return [pytest.mark.xfail(reason=NOT_YET[block.name], strict=True)] if block.name in NOT_YET else []
 
 
 def cases(kind):
     return [
-        pytest.param(
-            listed, block, id=f"{listed.stem}: {block.name}", marks=marks_of(block.name, f"{listed.stem}: {block.name}")
-        )
+        pytest.param(listed, block, id=f"{listed.stem}: {block.name}", marks=marks_of(block))
         for listed in LISTS
         for block in laid_over(listed, kind)
         if kind != "Card" or block.get("Text")
