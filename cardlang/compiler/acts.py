@@ -67,7 +67,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         )
         found = [crowds.Crowd(False, (whole,), extent="all", plural=True)]
     parts = []
-    for crowd in found:
+    for crowd in (_of_those_on_show(one, signature, usual, scope) for one in found):
         result = scope.fresh("them" if crowd.plural else "it")
         with scope.having(mentions=(*scope.mentions, patterns.mention_of(crowd, result))):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, crowd, result, scope)
@@ -75,6 +75,17 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         if len(found) == 1:
             _remember(crowd, result, parts[0], signature.name, scope)
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
+
+
+def _of_those_on_show(
+    crowd: crowds.Crowd, signature: Signature, usual: crowds.Crowd | None, scope: Scope
+) -> crowds.Crowd:
+    """After "reveal the top 4 cards of your deck", "all Spells" are among those, for a verb that handles such cards."""
+    in_hand = usual is not None and (isinstance(usual.known, e.Top) or defaults.zones_in(usual.tests) == {"hand"})
+    any_card = crowd.indefinite and not (crowd.tests or crowd.players or usual)  # "Look at their hand. Choose a card."
+    if (in_hand or not signature.block) and (any_card or defaults.says_only_what(crowd)):
+        return crowd.narrowed(*shown.tests) if (shown := references.on_show(scope)) else crowd
+    return crowd
 
 
 def _one_at_a_time(
@@ -151,9 +162,6 @@ def _for_object(
     beside = any(one.relation in ("left", "right", "neighbour") for one in find(crowd.tests, e.Related))
     if beside and not crowd.players and usual and defaults.zones_in(usual.tests) - {IN_PLAY}:
         raise scope.stray(node, "A card goes at the end of its row, and nothing can say where else.", weak=False)
-    any_card = crowd.indefinite and not (crowd.tests or crowd.players or usual)  # "Look at their hand. Choose a card."
-    if (any_card or defaults.says_only_what(crowd)) and (shown := references.on_show(scope)):
-        crowd = crowd.narrowed(*shown.tests)  # "Reveal the top 4 cards of your deck. Put all Spells into your hand."
     if crowd.extent == "bare" and "as far as" in scope.loose_ends:
         return build(_as_far_as(crowd, usual, node, scope))
     unsaid = (

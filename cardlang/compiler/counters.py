@@ -100,7 +100,7 @@ def gain(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     scope.loose_ends["unsaid"] = clause.subject is None and clause.verb == "pay"
     found = _portions(require_parts(clause, scope, "gain 2 coins")[0], actor, clause.verb or "", scope)
     by_itself = scope.home == "card" and not clause.helpers and not scope.loose_ends.get("price")
-    is_price = clause.verb == "pay" and by_itself and isinstance(found, i.Change) and clause.subject is None
+    is_price = clause.verb == "pay" and by_itself and isinstance(found, i.Change)
     return i.Attempt(found, i.NOTHING, cost=True) if is_price else found
 
 

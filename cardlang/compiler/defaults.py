@@ -34,9 +34,8 @@ def _aspects(*tests: e.Test) -> set[str]:
 
 
 def says_only_what(crowd: Crowd) -> bool:
-    """Whether it names a type of card, and nothing of where or whose."""
-    typed = any(isinstance(leaf, e.OfType) for test in crowd.tests for leaf in leaves(test))
-    return typed and _aspects(*crowd.tests) == {"what"}
+    """Whether it says what the cards are, and nothing of where or whose."""
+    return not crowd.players and _aspects(*crowd.tests) == {"what"}
 
 
 def zones_in(tests: tuple[e.Test, ...]) -> set[str]:

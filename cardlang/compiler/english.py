@@ -26,6 +26,10 @@ def _indented(lines: Lines, bullet: str = "") -> Lines:
     return [f"  {bullet if n == 0 else ' ' * len(bullet)}{line}" for n, line in enumerate(lines)]
 
 
+def _with(step: i.Instruction, noted: dict[e.Ref | None, e.Amount]) -> i.Instruction:
+    return rename(step, lambda ref: noted.get(ref, ref))
+
+
 def _uncapital(line: str) -> str:
     return line[0].lower() + line[1:]
 
@@ -118,7 +122,7 @@ class English(StandingEnglish):
             if isinstance(step, i.Note):
                 noted[step.result] = step.amount
             else:
-                lines += self._lines(rename(step, lambda ref: noted.get(ref, ref)) if noted else step)
+                lines += self._lines(_with(step, noted) if noted else step)
                 used = find(step, e.Ref)  # after that it is "that many", since what it was read from may have changed
                 noted = {ref: amount for ref, amount in noted.items() if ref not in used}
         return lines

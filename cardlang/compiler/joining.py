@@ -68,6 +68,14 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     return i.sequence([before, part])
 
 
+def paid_for(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
+    """After "price: effect", the rest of the line is part of what the price buys."""
+    *earlier, last = i.steps_of(before) or (i.NOTHING,)
+    if isinstance(last, i.Attempt) and last.cost and last.otherwise == i.NOTHING:
+        return i.sequence([*earlier, evolve(last, then=join(last.then, part, scope))])
+    return join(before, part, scope)
+
+
 def _cases_of_a_roll(steps: list[i.Instruction]) -> list[e.Test]:
     """After "On a 1, ... On a 2, ...", "otherwise" is for any other roll."""
     cases = takewhile(lambda step: isinstance(step, i.If) and step.otherwise == i.NOTHING, reversed(steps))

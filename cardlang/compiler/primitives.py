@@ -116,6 +116,8 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if holder != holders:
         scope.mention(evolve(patterns.mention_of(crowd, holder), pronoun=False))
     getting = counters.gain(evolve(clause, object=gift, arguments=(), meant="gain"), holder, scope)
+    if holder != holders:  # what each is given is not the total
+        scope.mentions = tuple(m for m in scope.mentions if not (m.kind == "number" and m.verb == "gain"))
     references.remember(crowd, holders, scope)
     if not crowd.players:
         return getting

@@ -72,7 +72,7 @@ class Scope:
     at_least: bool = False  # whether a plain number is reached, and not matched exactly
     levels: tuple[str, ...] = ()  # the scale that a level is expected to be on
     measuring: str | None = None  # the stat that an amount is compared with, for "more than it"
-    picking: bool = False  # whether the cards in an event are chosen now, as for "the next time"
+    picking: bool = False  # whether the cards in an event are chosen now, as for "prevent the next 2"
     event: Pattern | None = None  # what "would" happen
     quantifiers: tuple[tuple[Ref, Crowd], ...] | None = None  # in a condition, each "a player's ..."
     timed: bool = False

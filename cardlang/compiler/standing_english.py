@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from cardlang.compiler.claim_english import ClaimEnglish
 from cardlang.syntax.inflection import with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier, Restriction
+
+
+def _any_such(pattern: e.Pattern) -> e.Pattern:
+    tests = e.conjuncts(pattern.objects[0].test or e.ALWAYS)
+    kind = e.all_of(test for test in tests if not (isinstance(test, e.Not) and isinstance(test.test, e.Among)))
+    return evolve(pattern, objects=(e.Role(None if kind == e.ALWAYS else kind),))
 
 
 class StandingEnglish(ClaimEnglish):
@@ -18,6 +26,8 @@ class StandingEnglish(ClaimEnglish):
         edge = f"the {'end' if moment.end else 'start'} of"
         if moment.phase is None:
             return f"{edge} this phase"
+        if once and moment.end and moment.whose is None:
+            return f"{edge} this {moment.phase}"
         if moment.whose is not None or once:
             whose = "the" if moment.whose is None else self.possessive(moment.whose)
             return f"{edge} {whose} {'next ' * once}{moment.phase}"
@@ -27,6 +37,9 @@ class StandingEnglish(ClaimEnglish):
         said, condition = self._unconditional(ability), ability.condition
         if condition == e.ALWAYS:
             return said
+        match condition:
+            case e.Compare(e.Times(pattern, None), "<=", e.Ref() | e.Times()):
+                return f"{said} until {self.event(_any_such(pattern))}"
         if isinstance(condition, e.Not) and getattr(ability, "force", None) == "cannot":
             return f"{said} unless {self.test(condition.test)}"
         return f"{said} while {self.test(condition)}"

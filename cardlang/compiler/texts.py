@@ -9,7 +9,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from cardlang.compiler import statements
-from cardlang.compiler.joining import Follow, Part, forget, join, refers_into, timely
+from cardlang.compiler.joining import Follow, Part, forget, join, paid_for, refers_into, timely
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
@@ -101,7 +101,7 @@ def meaning(
     abilities: list[Ability] = []
     printed: list[str] = []
     current: Trigger | Replacement | None = None
-    labelled = False  # whether this line began with a label
+    labelled = priced = False  # whether this line began with a label, and whether it has a price before a colon
     for sentence in divide(passage, scope.lexicon):
         starts = any(r.terminal == "LABEL" for _, found in scope.lexicon.matches(sentence.atoms, 0) for r in found)
         starts = starts and any(atom.key in (":", "-", "—") for atom in sentence.atoms)
@@ -109,6 +109,9 @@ def meaning(
             labelled and not (starts or sentence.starts_line),
             starts or (labelled and not sentence.starts_line),
         )
+        marks = [atom.key for atom in sentence.atoms if atom.key in (":", "-", "—")][starts:]
+        bought = priced and not (starts or sentence.starts_line or ":" in marks)
+        priced, joined = bought or ":" in marks, paid_for if bought else join
         for part, opens_line in _parts(sentence, scope):
             opens_line |= starts
             try:
@@ -130,13 +133,13 @@ def meaning(
                     if current is None:
                         forget(part, scope)
                 elif current and (home == "rule" or not opens_line or refers_into(part, current)):
-                    abilities[-1] = current = evolve(current, body=join(current.body, part, scope))
+                    abilities[-1] = current = evolve(current, body=joined(current.body, part, scope))
                 elif home == "rule":
                     hint = 'Say when, as in "At the start of each Turn, ..." or "When a player draws a card, ...".'
                     raise Mistake("no-timing", "A rule must say when this is to be done", _where(sentence), hint)
                 else:
                     _check_independent(part, tuple(abilities), sentence, scope)
-                    own, current = join(own, part, scope), None
+                    own, current = joined(own, part, scope), None
             except Mistake as mistake:
                 raise _located(mistake, scope) from None
     return Meaning(

@@ -71,8 +71,7 @@ def _either(word: Word, tests: list[Node], first: Clause, scope: Scope) -> Wrap:
 
 
 def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: Scope) -> Wrap:
-    with scope.having(picking=word.meaning == "the next time"):
-        event = _event(clause, scope)
+    event = _event(clause, scope)
     would = clause.modal == "would" or word.meaning == "before"
     if would and isinstance(event, e.Pattern):
         event = scope.event = prevention.named(event, scope)

@@ -1,0 +1,90 @@
+"""A synonym means what it is read as, and is tried only where a sentence has no one meaning without it."""
+
+from pathlib import Path
+
+import pytest
+
+from cardlang.compiler.design import compile_design
+from cardlang.compiler.english import English
+from cardlang.diagnostics import InputError
+from cardlang.sources.games import load_sources
+from tests.language.test_meaning_is_stable import meaning, plain
+
+SAME = {
+    "Everyone else gains a Curse.": "Each other player gains a Curse.",
+    "Reveal your top 3 cards. Keep one. Discard the rest.": (
+        "Reveal the top 3 cards of your deck. Put 1 of them into your hand. Discard the rest."
+    ),
+    "Trash the cheapest card in your hand.": "Trash the card with the lowest cost in your hand.",
+    "On gain: +1 Buy.": "When this card is gained, +1 Buy.",
+    "Gain a Silver and 2 Coppers.": "Gain a Silver. Gain 2 Coppers.",
+    "Flip a coin. If heads, +$2.": "Roll 1d2. If the roll is 1, +$2.",
+    "Gain two Actions.": "+2 Actions.",
+    # Each of these was once read in another way.
+    "Draw 2 cards, then discard 1.": "Draw 2 cards, then discard a card from your hand.",
+    "Reveal the top 4 cards of your deck. Trash all Coppers.": (
+        "Reveal the top 4 cards of your deck. Trash all Coppers among them."
+    ),
+    "Reveal the top 2 cards of your deck. Gain a Treasure.": (
+        "Reveal the top 2 cards of your deck. Gain a Treasure from the Supply."
+    ),
+    "Discard any Curses in your hand.": "Discard all Curses in your hand.",
+    "Pay $2: Draw a card. +1 Buy.": "Pay $2: Draw a card and +1 Buy.",
+    "Pay $2. Draw a card.": "Pay $2 to draw a card.",
+    "Worth 2 VP.": "This is worth 2 VP.",
+    "If a Supply pile is empty, +1 Buy.": "If there are 1 or more empty piles, +1 Buy.",
+    "Trash a card of yours.": "Trash your card.",
+}
+DIFFERENT = {
+    "If you have more cards in hand than any other player, +$1.": (
+        "If you have more cards in hand than another player, +$1."
+    ),
+    "Trash one or two cards.": "Trash up to 2 cards.",
+}
+REFUSED = ("Gain two Silvers. Each other player gains one.", "When you buy this, draw a card in Clean-up.")
+
+
+def told(words):
+    return English(plain()).meaning(meaning(words, plain()))
+
+
+@pytest.mark.parametrize("words", SAME)
+def test_two_wordings_mean_the_same(words):
+    assert told(words) == told(SAME[words])
+
+
+@pytest.mark.parametrize("words", DIFFERENT)
+def test_two_wordings_differ(words):
+    assert meaning(words, plain()) != meaning(DIFFERENT[words], plain())
+
+
+@pytest.mark.parametrize("words", REFUSED)
+def test_what_is_in_doubt_is_refused(words):
+    with pytest.raises(InputError):
+        meaning(words, plain())
+
+
+def with_rows(write, *rows):
+    table = "Synonyms: Ours\n  Rows:\n    written | read as\n" + "".join(f"    {row}\n" for row in rows)
+    return compile_design(load_sources("deck-builder", [Path(write("ours.rules", table))]))
+
+
+def test_a_game_has_synonyms_of_its_own(write):
+    words = with_rows(write, "mill N | discard the top N cards of your deck", "draw | trash").words()
+    assert meaning("Mill 2, then draw a card.", words) == meaning(
+        "Discard the top 2 cards of your deck, then draw a card.", words
+    )
+    assert meaning("Draw a card.", words) == meaning("Draw a card.", plain())
+
+
+def test_a_letter_that_stands_for_nothing_is_a_mistake(write):
+    (mistake,) = (
+        found for found in with_rows(write, "mill | discard N cards").diagnostics if found.severity == "error"
+    )
+    assert (mistake.message, mistake.location.line) == ("Nothing in the first column says what N is", 4)
+
+
+def test_the_unknown_word_is_named_and_not_the_idiom_beside_it():
+    with pytest.raises(InputError) as refusal:
+        meaning("Everyone gains a Zeppelin.", plain())
+    assert [found.message.split('"')[1] for found in refusal.value.diagnostics] == ["Zeppelin"]
