@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from cardlang.compiler.strategies import Priority, Strategy
+from cardlang.diagnostics import error
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
@@ -33,12 +34,19 @@ class StrategyBot:
     def __reduce__(self) -> tuple[type, tuple[Strategy]]:
         return StrategyBot, (self.strategy,)
 
+    def prepare(self, program: Program) -> None:
+        """The program may be of another version of the game than the strategy was written for."""
+        try:
+            wanted = [_matching(one, Queries(program)) for one in (*self.strategy.priorities, _OR_ELSE_PASS)]
+        except KeyError as missing:
+            message = f'The strategy "{self.strategy.name}" uses "{missing.args[0]}", which one of the versions lacks'
+            raise error("unknown-word", message, None, "Compare them with another bot.") from None
+        self._preferred = program.function("s, v, options", " or ".join([*wanted, "range(len(options))"]))
+        self._program, self._peeks = program, _could_peek(self.strategy, program)
+
     def __call__(self, game: Game, decision: Decision, random: Random) -> int:
         if game.program is not self._program:
-            program = self._program = game.program
-            wanted = [_matching(one, Queries(program)) for one in (*self.strategy.priorities, _OR_ELSE_PASS)]
-            self._preferred = program.function("s, v, options", " or ".join([*wanted, "range(len(options))"]))
-            self._peeks = _could_peek(self.strategy, program)
+            self.prepare(game.program)
         if self._peeks:
             game = redealt(game, decision.player, random)
         best = self._preferred(game.position, context(decision.player, 0), game.waiting.options)

@@ -38,10 +38,11 @@ def test_big_money_draw_makes_the_published_choices():
 
 def test_the_highest_is_of_those_on_offer(write):
     rules = write("greedy.rules", "Strategy: greedy\n  Priorities: Buy the Victory card with the highest Cost.")
-    design = Edition((rules,), False, ()).load("deck-builder")
+    end = write("end.rules", "Rule: Dusk\n  Text: At the end of each Turn, if the Turn number is 20, the leader wins.")
+    design = Edition((rules, end), False, ()).load("deck-builder")
     faces = {card.name: card.face for card in design.cards}
     bought = set()
-    for _, offered, taken in moves(design, "greedy", 1)[:40]:
+    for _, offered, taken in moves(design, "greedy", 1):
         costs = [faces[move[1]].stats["Cost"] for move in offered if move and "Victory" in faces[move[1]].types]
         assert (taken and faces[taken[1]].stats["Cost"]) == max(costs, default=None)
         bought.add(taken)
@@ -87,3 +88,12 @@ def test_what_is_not_a_priority_is_refused_where_it_stands(cardlang, write, orch
 def test_a_strategy_cannot_hide_a_bot(cardlang, write, orchard):
     result = cardlang("check", orchard, "--with", write("bot.rules", "Strategy: search\n  Priorities: Pass."))
     assert 'A strategy cannot be called "search"' in result.stderr
+
+
+def test_a_strategy_can_name_a_card_but_not_a_state_that_the_earlier_version_lacks(cardlang, write, orchard):
+    melon = write("melon.cards", "Card: Melon\n  Types: Fruit")
+    for text, status in (("Play a Melon.", 0), ("Play a ripe card.", 1)):
+        rules = write("bot.rules", f"State: ripe\nStrategy: keen\n  Priorities: {text}")
+        result = cardlang("simulate", orchard, "--with", melon, "--with", rules, "--compare", "--bots", "keen")
+        assert result.exit_code == status
+    assert 'uses "ripe", which one of the versions lacks' in result.stderr

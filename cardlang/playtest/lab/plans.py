@@ -13,6 +13,7 @@ from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.playtest.bots import Bot, bot_called
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Results
+from cardlang.playtest.priorities import StrategyBot
 from cardlang.playtest.simulation import play_out, rulebook_for
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.passages import Passage
@@ -86,6 +87,9 @@ def plan_for(
         notes.append(Diagnostic("warning", "left-out", f"These cards are left out: {', '.join(left_out)}"))
     seats = tuple(bot_called(name, design) for name in names)
     baseline = 1 if before else 0
+    for bot in seats:
+        if before and isinstance(bot, StrategyBot):
+            bot.prepare(Program(versions[baseline].rulebook))
     return Plan(design.title, versions, seats, names, seed, detailed, baseline, swept, tuple(left_out), tuple(notes))
 
 
