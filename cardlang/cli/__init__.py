@@ -1,5 +1,7 @@
 """The command line. Each command reads its options, calls the library, and prints what comes back."""
 
+import gc
+
 import click
 
 from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, studio, test
@@ -13,6 +15,7 @@ def main() -> None:
 
     GAME is a bundled game's name, a game's folder, or a card list.
     """
+    gc.set_threshold(50_000)  # Compiling makes many small objects and few cycles.
 
 
 for command in (

@@ -261,7 +261,7 @@ def chosen(crowd: crowds.Crowd, scope: Scope, node: object) -> e.Things:
 
 
 def remember(crowd: crowds.Crowd, things: e.Things, scope: Scope) -> None:
-    if things not in (scope.you, e.THIS):
+    if things != e.THIS and not (things == scope.you and crowd.players):
         just_chosen = "choose" if crowd.indefinite and isinstance(things, e.Ref) else None
         scope.mention(
             Mention(things, "player" if crowd.players else "card", crowd.plural, crowd.nouns, verb=just_chosen)

@@ -28,7 +28,6 @@ NOT_YET = {
     "Last Rites": FORGOTTEN,
     "The counters are counted as they were when it died": FORGOTTEN,
     "The life is the Power that the Creature had": FORGOTTEN,
-    "A Creature that gains Flying cannot be blocked": "an unblocked attack deals the defender's Power",
 }
 
 
