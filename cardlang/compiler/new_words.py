@@ -12,7 +12,7 @@ from cardlang.compiler.mending import spelt
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.sources.blocks import read_blocks
-from cardlang.syntax.inflection import pasts_of, singular, with_ing, with_s
+from cardlang.syntax.inflection import pasts_of, singular, with_ing
 from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexicon import Lexicon
 
@@ -71,7 +71,7 @@ def definitions(sentence: Sentence, start: int, end: int) -> Iterator[str]:
             yield f"Stat: {name}"
         yield f"Type: {singular(name) or name}"
     if end - start == 1:
-        word = _base_form(name.lower())
+        word = base_form(name.lower())
         yield f"Verb: {word} a card\n  Usually: a card in play\n  Does: Move the card out of the game."
         yield f"Verb: {word} a player\n  Does: The player discards a card."
         yield f"Verb: {word} a number\n  Does: Draw that many cards."
@@ -83,12 +83,14 @@ def definitions(sentence: Sentence, start: int, end: int) -> Iterator[str]:
         yield f"Type: {singular(name) or name}"
 
 
-def _base_form(word: str) -> str:
-    """ "Stunned" is from "stun", and "exiled" from "exile"."""
+def base_form(word: str) -> str:
+    """ "Stunned" is from "stun", "exiled" from "exile", and "foxes" from "fox"."""
+    if word.endswith("s") and not word.endswith("ss"):
+        return word[:-2] if re.search("(ss|x|ch|sh)es$", word) else singular(word) or word
     for stem in (word[:-3] + "y", word[:-4], word[:-3], word[:-2], word[:-1], word[:-3] + "e"):
-        silent_e = re.search(r"([^aeiou][aiou][^aeiouwxy]|[cgvz]|[^aeioul]l)$", stem) and word != with_s(stem)
+        silent_e = re.search(r"([^aeiou][aiou][^aeiouwxy]|[cgvz]|[^aeioul]l)$", stem)
         doubled = word.startswith(stem + stem[-1:])
-        if len(stem) > 2 and word in (with_s(stem), *pasts_of(stem), with_ing(stem)) and (doubled or not silent_e):
+        if len(stem) > 2 and word in (*pasts_of(stem), with_ing(stem)) and (doubled or not silent_e):
             return stem
     return word
 

@@ -8,9 +8,9 @@ from attrs import evolve, frozen
 from cardlang.compiler.cards import Card, card_meaning
 from cardlang.compiler.design import Design
 from cardlang.compiler.failures import MOST_TAUGHT, plainly
+from cardlang.compiler.new_words import base_form
 from cardlang.diagnostics import Diagnostic, InputError, Location
 from cardlang.sources.passages import Passage
-from cardlang.syntax.inflection import singular
 from cardlang_engine.effects.abilities import Meaning
 
 _MOST_WORDS, _MOST_NAMES = 15, 4
@@ -18,17 +18,20 @@ _MOST_WORDS, _MOST_NAMES = 15, 4
 
 @frozen
 class Lack:
-    """A card whose text does not compile. It has no `mistake` of its own if a definition that it uses is at fault."""
+    """A card that does not compile. It has no `mistakes` of its own if a definition that it uses is at fault."""
 
     card: Card
-    mistake: Diagnostic | None
+    mistakes: tuple[Diagnostic, ...]
 
     @property
-    def word(self) -> str | None:
-        quoted = (
-            self.mistake and self.mistake.code == "unknown-word" and re.match('"(.+?)" is not', self.mistake.message)
-        )
-        return quoted[1] if quoted else None
+    def words(self) -> list[str]:
+        unknown = (one.message for one in self.mistakes if one.code == "unknown-word")
+        return [quoted[1] for message in unknown if (quoted := re.match('"(.+?)" is not', message))]
+
+    @property
+    def in_text(self) -> bool:
+        text = self.card.block.get("Text")
+        return text is not None and any(_is_within(one.location, text) for one in self.mistakes)
 
 
 @frozen
@@ -45,20 +48,23 @@ class Understanding:
         return self.cards - len(self.lacking) - self.manual
 
     def by_word(self) -> dict[str, list[str]]:
-        """The cards that wait for each word, the commonest first. A word and its plural are one."""
-        spelt: dict[str, str] = {}
-        waiting = defaultdict(list)
+        """The cards that wait for each word, the commonest first. The forms of a noun or a verb are one word."""
+        forms, names = defaultdict(list), defaultdict(list)
         for lack in self.lacking:
-            if word := lack.word:
-                waiting[spelt.setdefault((singular(word) or word).casefold(), word)].append(lack.card.name)
-        return dict(sorted(waiting.items(), key=lambda pair: -len(pair[1])))
+            for word in lack.words:
+                forms[base_form(word.casefold())].append(word)
+            for stem in {base_form(word.casefold()) for word in lack.words}:
+                names[stem].append(lack.card.name)
+        return {min(forms[stem], key=len): names[stem] for stem in sorted(forms, key=lambda stem: -len(names[stem]))}
 
     def summary(self) -> list[str]:
         lines = [f"{self.understood:,} of {self.cards:,} card{'s' * (self.cards != 1)} understood."]
         words = list(self.by_word().items())
         groups = [(f'"{word}" is missing', names) for word, names in words[:_MOST_WORDS]]
-        groups.append(("Other words are missing", [name for _, names in words[_MOST_WORDS:] for name in names]))
-        groups.append(("The wording is not understood", [lack.card.name for lack in self.lacking if not lack.word]))
+        groups.append(
+            ("Other words are missing", list(dict.fromkeys(name for _, names in words[_MOST_WORDS:] for name in names)))
+        )
+        groups.append(("Something else is wrong", [lack.card.name for lack in self.lacking if not lack.words]))
         for what, names in (group for group in groups if group[1]):
             more = f" and {len(names) - _MOST_NAMES:,} more" * (len(names) > _MOST_NAMES)
             lines.append(f"  {what} ({len(names):,}): {', '.join(names[:_MOST_NAMES])}{more}")
@@ -73,25 +79,23 @@ def understanding(design: Design) -> Understanding:
             faults[one.card].append(one)
     lacking, reminders, manual = [], [], 0
     for card in cards:
-        text = card.block.get("Text")
-        if text is None:
+        text, named = card.block.get("Text"), faults.get(card.name, ())  # Another card may have the same name.
+        if own := [one for one in named if any(_is_within(one.location, field.value) for field in card.block.fields)]:
+            lacking.append(Lack(card, tuple(own)))
+        elif text is None:
             continue
-        if not card.face.manual:
-            if own := [one for one in faults.get(card.name, ()) if _is_within(one.location, text)]:
-                lacking.append(Lack(card, own[0]))
-            elif None in faults and card.face.meaning == Meaning() and (lack := _lack(card, text, design, False)):
+        elif not card.face.manual:
+            if None in faults and card.face.meaning == Meaning() and (lack := _lack(card, text, design, False)):
                 lacking.append(lack)
         elif (mark := card.block.need("Manual")).file == text.file:
             manual += 1
         elif lack := _lack(card, text, design, teaching=len(lacking) < MOST_TAUGHT):
             lacking.append(lack)
-            reminders += [evolve(lack.mistake, severity="warning", card=card.name)] if lack.mistake else []
+            reminders += [evolve(one, severity="warning", card=card.name) for one in lack.mistakes]
         else:
             manual += 1
-            message, hint = (
-                f'"{card.name}" is marked Manual, and its text is understood',
-                "To play it, delete this erratum.",
-            )
+            message = f'"{card.name}" is marked Manual, and its text is understood'
+            hint = "To play it, delete this erratum."
             reminders.append(Diagnostic("warning", "needless-manual", message, mark.locate(), hint, card.name))
     return Understanding(len(cards), tuple(lacking), manual, tuple(reminders))
 
@@ -106,5 +110,5 @@ def _lack(card: Card, text: Passage, design: Design, teaching: bool) -> Lack | N
         with plainly(not teaching):
             card_meaning(text, card.face, design.words())
     except InputError as mistake:
-        return Lack(card, next(iter(mistake.diagnostics), None))
+        return Lack(card, mistake.diagnostics)
     return None

@@ -52,7 +52,7 @@ def start_game(
     remarks = _take_list(starter, sheet, columns) if sheet else []
     files = _write(folder, starter)
     design = compile_design(load_sources(folder))
-    waiting = [lack.card.block for lack in understanding(design).lacking if not lack.card.face.manual]
+    waiting = [lack.card.block for lack in understanding(design).lacking if lack.in_text]
     if sheet and waiting:
         starter.texts[WAITING] = "\n".join([_WAITING_NOTE, *map(_set_aside, waiting)])
         starter.texts["list.rules"] += f"\nOption: {BY_HAND}\n  About: Play the cards in {WAITING} too.\n"

@@ -11,6 +11,7 @@ import pytest
 from cardlang.compiler.design import compile_design
 from cardlang.compiler.explanation import explanation
 from cardlang.compiler.failures import MOST_TAUGHT
+from cardlang.compiler.new_words import base_form
 from cardlang.diagnostics import InputError
 from cardlang.sources.games import load_sources
 
@@ -123,16 +124,30 @@ def test_a_spare_word_is_not_taken_for_a_new_one():
 
 
 def test_check_opens_with_what_is_missing_commonest_first(cardlang, orchard, write):
-    rows = (
-        "Moth,Discard a Dragon.\nMite,Prune a Fruit.\nGnat,Prune a Pest.\nFlea,Discard it.\nSlug,Discard 2 Dragons.\n"
+    rows = "Moth,Discard a Dragon.\nMite,Prune a Fruit.\nGnat,This card cannot be pruned.\nFlea,Discard it.\n"
+    checked = cardlang(
+        "check", orchard, "--with", write("more.csv", f"Name,Text\n{rows}Slug,Discard 2 Dragons.\nTick,Prune a card.")
     )
-    checked = cardlang("check", orchard, "--with", write("more.csv", f"Name,Text\n{rows}Tick,Prune a card."))
     assert checked.output.splitlines()[:4] == [
         "3 of 9 cards understood.",
         '  "Prune" is missing (3): Mite, Gnat, Tick',
         '  "Dragon" is missing (2): Moth, Slug',
-        "  The wording is not understood (1): Flea",
+        "  Something else is wrong (1): Flea",
     ]
+
+
+@pytest.mark.parametrize(
+    "forms", ["exile exiles exiled exiling", "stun stuns stunned", "bury buries buried", "box boxes"]
+)
+def test_the_forms_of_a_word_are_one_word(forms):
+    assert {base_form(form) for form in forms.split()} == {forms.split()[0]}
+
+
+def test_a_card_is_listed_under_each_word_that_it_lacks(cardlang, orchard, write):
+    found = cardlang(
+        "check", orchard, "--json", "--with", write("more.csv", "Name,Types,Text\nOak,Wood,Prune a Dragon.")
+    ).data
+    assert found["missing"] == [{"word": word, "cards": ["Oak"]} for word in ("Wood", "Prune", "Dragon")]
 
 
 def test_a_card_is_not_understood_while_its_keyword_is_at_fault(cardlang, orchard, write):
