@@ -58,7 +58,7 @@ class Understanding:
         return {min(forms[stem], key=len): names[stem] for stem in sorted(forms, key=lambda stem: -len(names[stem]))}
 
     def summary(self) -> list[str]:
-        lines = [f"{self.understood:,} of {self.cards:,} card{'s' * (self.cards != 1)} understood."]
+        lines = [f"{self.understood:,} of {self.cards:,} cards understood."]
         words = list(self.by_word().items())
         groups = [(f'"{word}" is missing', names) for word, names in words[:_MOST_WORDS]]
         groups.append(

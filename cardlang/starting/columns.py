@@ -63,12 +63,14 @@ def sort_columns(
     typed = list(dict.fromkeys(field.at.excerpt for field in by_key.get("Types", ())))
     numbered = any((guess := roles.guess(header)) and guess.numbered for header in typed)
     for key, fields in by_key.items():
-        if roles.folded(key) in settled or not fields[0].value.cell:
+        if roles.folded(key) in settled:
             continue
         words = {word for field in fields for word in field.value.items()}
         taken = is_noun(key, vocabulary)
         if holds_numbers(fields) and _WORDS.fullmatch(key) and not taken and key.casefold() not in roles.ALSO_SERIAL:
             columns.stats.append(key)
+        elif not fields[0].value.cell:
+            continue  # A block file has no mapping, so its author is told of the key and settles it.
         elif not numbered and len(words) <= min(_MOST_SORTS, len(fields) - 1) and all(map(_WORDS.fullmatch, words)):
             columns.sorting.append(key)
             columns.mapping.setdefault("Types", typed)

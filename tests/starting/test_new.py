@@ -132,6 +132,13 @@ def test_a_list_may_bring_its_own_basic_cards_and_headers(cardlang, write):
     assert "Buy" in cardlang("explain", "game", "Mill").stdout
 
 
+def test_cards_may_come_as_blocks(cardlang, write):
+    cards = write("mine.cards", "Card: Imp\n  Types: Demon\n  HP: 1\n  Speed: 2\n  Text: Other Demons get +1 Speed.\n")
+    made = cardlang("new", "game", "--from", cards, "--like", "duel", "--json")
+    assert (made.data["understood"], made.data["diagnostics"]) == (1, [])
+    assert "Demon cards count as Creatures." in Path("game/list.rules").read_text()
+
+
 def test_text_that_is_not_understood_waits_and_is_never_forgotten(cardlang, write):
     sheet = write("mine.csv", "Name,Copies,Cost,Text\nStudy,8,1,Draw a card.\nOmen,2,1,Scry.\n")
     made = cardlang("new", "game", "--from", sheet, "--like", "duel", "--json")
