@@ -78,6 +78,18 @@ def test_a_guard_must_block(cardlang, write):
     assert holds(cardlang, write, "game", ruling)
 
 
+def test_only_the_player_who_is_attacked_can_block(cardlang, write):
+    cardlang("new", "game", "--from", write("mine.csv", FIGHTERS), "--like", "duel")
+    ruling = """
+        Ruling: A bystander's Guard
+          Players: 3
+          Given: Player 1 has Captain in play. Player 3 has Pikeman in play.
+          Do: Captain attacks.
+          Then: Pikeman is in play. Player 2's life is 17.
+    """
+    assert holds(cardlang, write, "game", ruling)
+
+
 @pytest.mark.parametrize("like", ["duel", "market"])
 def test_every_other_name_for_a_starters_word_works(cardlang, write, like):
     starter = starter_like(like)
