@@ -124,6 +124,10 @@ def _nearest(starter: Starter, card: Block, types: Sequence[str]) -> str:
     return next(chain(by_name, by_stat))
 
 
+def _from(least: int, most: int) -> str:
+    return f"{least} to {most}" if least < most else str(most)
+
+
 def _decks(starter: Starter, cards: Sequence[Block]) -> Iterator[str]:
     """The list may name a deck for each player. A card that it puts in none is then spare, as a token is."""
     names = list(dict.fromkeys(card.text("Deck") for card in cards if card.get("Deck")))
@@ -131,7 +135,8 @@ def _decks(starter: Starter, cards: Sequence[Block]) -> Iterator[str]:
         counted = any(card.get("Copies") for card in cards) and starter.blocks.get("counted_decks")
         yield counted or starter.blocks.get("decks", "")
         return
-    starter.set_line("Players", str(len(names)))
+    starter.set_line("Players", _from(2, len(names)))
     for seat, name in enumerate(names, 1):
+        players = _from(max(seat, 2), len(names))
         held = (f"{card.text('Copies') or 1} {card.id}" for card in cards if card.text("Deck") == name)
-        yield starter.blocks["player_deck"].format(name=name, seat=seat, cards="\n    ".join(held))
+        yield starter.blocks["player_deck"].format(name=name, seat=seat, players=players, cards="\n    ".join(held))

@@ -67,27 +67,53 @@ def test_the_rules_take_the_designers_words(cardlang, write):
     assert holds(cardlang, write, "game", ruling)
 
 
-def test_a_guard_must_block(cardlang, write):
-    cardlang("new", "game", "--from", write("mine.csv", FIGHTERS), "--like", "duel")
-    ruling = """
-        Ruling: Guard
-          Given: Player 1 has Captain in play. Player 2 has Pikeman in play.
-          Do: Captain attacks.
-          Then: Pikeman is in Player 2's graveyard. Player 2's life is 20. Captain has 2 wounds.
-    """
-    assert holds(cardlang, write, "game", ruling)
-
-
-def test_only_the_player_who_is_attacked_can_block(cardlang, write):
-    cardlang("new", "game", "--from", write("mine.csv", FIGHTERS), "--like", "duel")
-    ruling = """
-        Ruling: A bystander's Guard
+@pytest.mark.parametrize(
+    ("others", "moves", "outcome"),
+    [
+        ("", "", "Player 2's life is 17. Player 3's life is 20."),
+        ("Player 3 has Wall in play.", "", "Player 2's life is 17. Wall has 0 wounds."),
+        ("Player 2 has Wall in play.", "", "Player 2's life is 20. Wall has 3 wounds. Bear has 1 wound."),
+        (
+            "Player 2 has Ox and Rat in play.",
+            "Ox blocks Bear.",
+            "Player 2's life is 20. Ox has 3 wounds. Bear has 2 wounds.",
+        ),
+        ("Player 2 has Rat in play.", "Rat blocks Bear.", "Player 2's life is 20. Rat is in Player 2's graveyard."),
+        ("Player 2 has Ox and Rat in play.", "Player 2 passes. Player 2 passes.", "Player 2's life is 17."),
+    ],
+)
+def test_an_attack_meets_one_blocker_or_the_next_player(cardlang, write, others, moves, outcome):
+    rows = "Bear,Creature,3,5,\nWall,Creature,1,6,Guard.\nOx,Creature,2,7,\nRat,Creature,1,1,\n"
+    cardlang("new", "game", "--from", write("mine.csv", f"Name,Types,Power,Health,Text\n{rows}"), "--like", "duel")
+    ruling = f"""
+        Ruling: An attack
           Players: 3
-          Given: Player 1 has Captain in play. Player 3 has Pikeman in play.
-          Do: Captain attacks.
-          Then: Pikeman is in play. Player 2's life is 17.
+          Given: Player 1 has Bear in play. {others}
+          Do: Bear attacks.
+          When: {moves}
+          Then: {outcome}
     """
     assert holds(cardlang, write, "game", ruling)
+
+
+def test_the_keywords_of_a_duel_play_as_they_say(cardlang, write):
+    rows = "Bat,Creature,2,1,Flying.\nHare,Creature,4,1,Swift.\nOx,Creature,3,7,\nCrab,Creature,0,5,Guard. Armor 2.\n"
+    cardlang("new", "game", "--from", write("mine.csv", f"Name,Types,Power,Health,Text\n{rows}"), "--like", "duel")
+    rulings = """
+        Ruling: Flying passes a Guard
+          Given: Player 1 has Bat in play. Player 2 has Crab in play.
+          Do: Bat attacks.
+          Then: Player 2's life is 18.
+        Ruling: Armor
+          Given: Player 1 has Ox in play. Player 2 has Crab in play.
+          Do: Ox attacks.
+          Then: Crab has 1 wound.
+        Ruling: Only Swift attacks at once, and the last life ends the game
+          Given: It is the Main Phase. Player 1 has Ox and Hare in hand. Player 2's life is 4.
+          When: Player 1 casts Ox. Player 1 casts Hare. Ox cannot attack. Hare attacks. The game ends.
+          Then: Player 1 has won.
+    """
+    assert holds(cardlang, write, "game", rulings)
 
 
 @pytest.mark.parametrize("like", ["duel", "market"])
@@ -133,7 +159,7 @@ def test_a_deck_column_gives_each_player_a_list(cardlang, write):
             There are no Imps in Player 2's deck.
     """
     assert holds(cardlang, write, "game", ruling)
-    assert finishes(cardlang, "game")
+    assert finishes(cardlang, "game", "--players", 2)
 
 
 def test_a_list_may_bring_its_own_basic_cards_and_headers(cardlang, write):
