@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 from rapidfuzz.fuzz import ratio
 
-from cardlang.compiler import texts
+from cardlang.compiler import procedures, texts
 from cardlang.compiler.cards import Card, card_meaning, compile_card
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
@@ -17,6 +17,7 @@ from cardlang.compiler.explanation import meaning_of
 from cardlang.compiler.lookup import reporting
 from cardlang.compiler.schema import unknown_keys
 from cardlang.diagnostics import Diagnostic, has_errors
+from cardlang.press.readiness import look_mistakes
 from cardlang.review.errata.revisions import recompiled
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import Block, read_blocks
@@ -27,17 +28,20 @@ from cardlang_engine.rulebook import Face
 
 DRAFT = "draft"  # the file that a draft's mistakes are in
 _PART = re.compile(r"[^\s.]*[^\s.,:;]")
+_NOT_DECLARING = ("does", "only if", "tell", "about", "source")
+LOOK_KINDS = ("Layout", "Box", "Icon")
 Replaced = Callable[[Block], bool]
 
 
 @define
 class Proofread:
-    """`card` is the card that the draft is, or that it corrects."""
+    """`card` is the card that the draft is, or that it corrects. `look` is the game as a layout leaves it."""
 
     blocks: list[Block] = Factory(list)
     diagnostics: list[Diagnostic] = Factory(list)
     meaning: str = ""
     card: Card | None = None
+    look: Design | None = None
 
 
 class Fix(NamedTuple):
@@ -106,10 +110,11 @@ class Proofreader:
                 block = self._corrected(block, replaced, found)
             if block and block.kind == "Card" and not self._names_itself_anew(block):
                 self._card(block, found)
-            elif block and block.kind == "Rule":
-                vocabulary = self.design.words()
-                found.diagnostics += unknown_keys(block, ())
-                found.meaning = English(vocabulary).meaning(texts.meaning(block.need("Text"), vocabulary, "rule"))
+            elif block and self._keeps_its_words(block):
+                self._procedure(block, found)
+            elif block and block.kind in LOOK_KINDS:
+                found.look = evolve(self.design, sources=redrafted(self.design.sources, replaced, [block]))
+                found.diagnostics += [one for one in look_mistakes(found.look) if one.location.file == DRAFT]
             elif found.blocks and all(one.kind == "Ruling" for one in found.blocks):
                 self._rulings(found)
             elif found.blocks and not has_errors(found.diagnostics):
@@ -150,6 +155,25 @@ class Proofreader:
                 card_meaning(text, found.card.face, vocabulary)
             found.diagnostics += [evolve(one, severity="note") for one in lacking]
 
+    def _keeps_its_words(self, block: Block) -> bool:
+        """Whether it is a rule, or a verb or a phase of which only what it does has changed."""
+        if self.design.vocabulary is None or block.kind not in ("Rule", "Verb", "Phase"):
+            return False
+        return block.kind == "Rule" or _declared(block) in map(_declared, self.design.sources.of_kind(block.kind))
+
+    def _procedure(self, block: Block, found: Proofread) -> None:
+        vocabulary = evolve(self.design.words(), problems=found.diagnostics)
+        english, body = English(vocabulary), None
+        found.diagnostics += unknown_keys(block, ())
+        if block.kind == "Rule":
+            found.meaning = english.meaning(texts.meaning(block.need("Text"), vocabulary, "rule"))
+        elif block.kind == "Phase":
+            body = procedures.compile_phase(block, [one.name for one, _ in self.design.phases], vocabulary).body
+        for verb in vocabulary.verbs.values():
+            if verb.block and identity(verb.block) == identity(block):
+                body = procedures.compile_verb(evolve(verb, block=block), vocabulary).body
+        found.meaning += "\n".join(english.paragraph(body)) if body else ""
+
     def _rulings(self, found: Proofread) -> None:
         for block in found.blocks:
             found.diagnostics += [*unknown_keys(block, ()), *self._referee.judge(block).failures]
@@ -161,16 +185,13 @@ class Proofreader:
         sources.blocks = [_textless(one) if one.kind == "Card" else one for one in sources.blocks]
         design = recompiled(self.design, sources)
         found.diagnostics += [one for one in design.diagnostics if one.location.file == DRAFT]
-        if block is None or design.vocabulary is None:
-            return
-        english = English(design.vocabulary)
-        if block.kind == "Card":
+        if block and block.kind == "Card" and design.vocabulary:
             found.card = next((card for card in design.cards if card.face.id == block.id), None)
-            found.meaning = meaning_of(found.card.face, english) if found.card else ""
-        bodies = [phase.body for one, phase in design.phases if identity(one) == identity(block)]
-        defined = {name for name, one in design.vocabulary.verbs.items() if one.block == block}
-        for body in (*bodies, *(verb.body for verb in design.verbs if verb.name in defined)):
-            found.meaning = "\n".join(english.paragraph(body)) if body else ""
+            found.meaning = meaning_of(found.card.face, English(design.vocabulary)) if found.card else ""
+
+
+def _declared(block: Block) -> object:
+    return block.name, [(f.key, f.value.flat) for f in block.fields if f.key.casefold() not in _NOT_DECLARING]
 
 
 def _textless(card: Block) -> Block:

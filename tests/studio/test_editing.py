@@ -45,6 +45,8 @@ def test_a_draft_means_what_explain_says(studio, cardlang):
         ("/edit?file=game.rules&kind=Rule&id=Frost", {"Text": "Fruit cards get -1 Wroth."}, "Wroth", "Worth"),
         ("/edit?file=game.rules&kind=Phase&id=Turn", {"Does": "Pass.\nPlay a crad from your hand."}, "crad", "card"),
         ("/edit?file=second-printing.errata&line=2", {"Text": "Discrad 1 card."}, "Discrad", "Discard"),
+        ("/edit?new=Verb", {"name": "prune a card", "Does": "Discrad the card."}, "Discrad", "Discard"),
+        ("/edit?new=Layout", {"name": "Ours", "For": "Friut"}, "Friut", "Fruit"),
         ("/edit?file=faq.rulings&line=1", {"Then": "North's corp is 3."}, "corp", "crop"),
         ("/edit?file=tree.cards", {"File": "# A\n\nCard: Fig\n  Text: Discrad 1 card.\n"}, "Discrad", "Discard"),
     ],
@@ -73,6 +75,14 @@ def test_a_ruling_is_played_as_it_is_typed(studio):
     assert check(studio, "/edit?file=faq.rulings&line=1")["mistakes"] == []
     (mistake,) = check(studio, "/edit?file=faq.rulings&line=1", Then="North's crop is 4.")["mistakes"]
     assert "crop is 4" in mistake["under"]
+
+
+def test_a_verb_is_explained_and_a_layout_is_drawn_as_they_are_typed(studio, write):
+    write("orchard/more.rules", "Verb: prune a card\n  Does: Discard the card.\n")
+    assert "1d6" in check(studio, "/edit?file=more.rules&line=1", Does="Roll 1d6. Discard the card.")["meaning"]
+    edits = (studio.edit("/edit?new=Layout", "Ours", For="Pest", Colour=colour) for colour in ("red", "green", "rde"))
+    red, green, neither = (studio.post("/edit/face", edit).json["picture"] for edit in edits)
+    assert red != green != neither is None
 
 
 def test_a_new_card_can_name_itself(studio):

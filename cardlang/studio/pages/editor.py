@@ -1,14 +1,18 @@
 """The editor: a card, a rule, a ruling or an erratum as a form, with its face, its meaning and its mistakes."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from attrs import asdict, evolve, frozen
 from starlette.responses import RedirectResponse, Response
 
 from cardlang.compiler.schema import EVERYWHERE, KEYS
 from cardlang.diagnostics import Diagnostic, InputError, error, has_errors
+from cardlang.press.look_blocks import look_of
+from cardlang.press.looks import Audience, Trait
 from cardlang.press.previews import draft_face
+from cardlang.press.readiness import look_mistakes
 from cardlang.review.drafts import DRAFT, Proofread, fix_for
 from cardlang.review.mentions import Mentions
 from cardlang.sources.blocks import Block
@@ -34,6 +38,7 @@ _FIRST_KEYS = {
     "Keyword": ("Means", "Reminder"),
     "Question": ("Given", "Do", "Ask"),
     "Deck": ("Holds",),
+    "Layout": ("For", "Style", "Colour", "Pattern", "Emblem"),
 }
 _MOST_MISTAKES = 50
 
@@ -164,15 +169,25 @@ def _filled(form: Form) -> list[tuple[str, str]]:
 def face(studio: Studio, asked: Edit) -> Json:
     with studio.lock:
         loaded, (subject, _, found) = studio.workshop.current(), _proofread(studio, asked)
-        if found.card is None:
-            return {"picture": None, "mistakes": []}
-        saved = loaded.faces.get(subject.address.id) or loaded.faces.get(found.card.face.id)
-        drafted = draft_face(loaded.design, found.card, saved)
+        if found.card:
+            saved = loaded.faces.get(subject.address.id) or loaded.faces.get(found.card.face.id)
+            look, drafted = loaded.look, draft_face(loaded.design, found.card, saved)
+        elif found.look and loaded.faces and not has_errors(look_mistakes(found.look)):
+            look = look_of(found.look)
+            drafted = loaded.face(next(chain(_named_in(found.blocks[0], loaded), loaded.faces)))
+        else:
+            return pictured(None, ())
     try:
-        picture = draw(drafted, loaded.look, LARGE)
+        picture = draw(drafted, look, LARGE)
     except InputError as mistake:
         return pictured(None, mistake.diagnostics)
     return pictured(picture.data, [one for one in picture.diagnostics if one.card])
+
+
+def _named_in(block: Block, loaded: Loaded) -> Iterator[str]:
+    """The cards that a layout or a box is plainly for."""
+    audience = Audience(tuple(map(Trait, block.items("For"))))
+    return (card for card, face in loaded.faces.items() if audience.includes(face))
 
 
 def pictured(data: bytes | None, diagnostics: Sequence[Diagnostic]) -> Json:
