@@ -34,8 +34,8 @@ def studio(game: str | None, port: int | None, no_browser: bool, edition: Editio
         state = Studio(Path.cwd(), edition, fixed=game is not None)
         if game is not None:
             open_game(state, game)
-            click.echo("Reading the game…", err=True)
-            state.workshop.current()
+            click.echo("Reading the game...", err=True)
+            state.workshop.current().warm()
         server = Server(state, port)
         click.echo(f"The studio is at {server.address}\nKeep this window open while you work. Ctrl-C closes it.")
         if not no_browser:

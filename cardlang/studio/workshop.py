@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 
 from attrs import evolve
@@ -27,6 +28,7 @@ from cardlang.review.searching import Finder
 from cardlang.review.understanding import understanding
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.games import Sources
+from cardlang.sources.spreadsheets.lists import SUFFIXES
 from cardlang.studio.folders import Folder
 from cardlang.syntax.completion import Completer
 
@@ -98,6 +100,11 @@ class Loaded:
         of_kind = self.design.sources.of_kind
         return Mentions(of_kind("Card"), of_kind("Ruling"), ("given", "do", "when", "then"))
 
+    def warm(self) -> None:
+        """Works out what the first page needs, and has Typst load its fonts."""
+        for card in islice(self.faces, 1):
+            self.picture(card, SMALL)
+
     def face(self, card: str) -> Face:
         if card not in self.faces:
             raise error("unknown-card", f'There is no card "{card}" to show')
@@ -123,6 +130,8 @@ class Workshop:
         """It changes with any file that bears on the cards, pictures and fonts included."""
         here, marks = self.folder.path, []
         beside = [path for inner in (here / "art", here / "fonts") for path in inner.glob("*")]
+        if not self.folder.is_list:
+            beside += [path for path in here.glob("*/*") if path.suffix.lower() in SUFFIXES]
         for path in (*self.folder.files(), *self.edition.overlays, *beside):
             with suppress(OSError):
                 status = path.stat()

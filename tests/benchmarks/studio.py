@@ -63,15 +63,18 @@ def type_a_sentence(page, watch):
     page.wait_for_selector("#face[src]")
     page.get_by_label("Text", exact=True).press("Control+End")
     page.evaluate(STOPWATCH)
-    laps, cpu = [], watch.cpu()
+    laps, calls = [], []
+    page.on("request", lambda call: calls.append(call))
     for key in " Then cancel 1 Leader or Tank, and draw 2 Bonus cards.":
         page.keyboard.press(key)
         laps.append(page.wait_for_function("() => lap.text && lap.face && lap").json_value())
-    each = (watch.cpu() - cpu) / len(laps)
-    for what, part in (("the meaning or the mistakes", "text"), ("the face", "face")):
-        waits = [lap[part] for lap in laps]
+    for what, part, last in (("the meaning or the mistakes", "text", "check"), ("the face", "face", "")):
+        needed, cpu = [call for call in calls if "/edit/" in call.url and call.url.endswith(last)], watch.cpu()
+        for call in needed:  # made once more, to tell the cost of one kind of call from that of another
+            page.request.fetch(call)
+        waits, each = [lap[part] for lap in laps], (watch.cpu() - cpu) / len(laps)
         spread = f"{statistics.median(waits):.0f} (median), {max(waits):.0f} (worst of {len(laps)})"
-        print(f"| From a key to {what} | {spread} | {f'{each:.0f} for both' * (part == 'face')} |")
+        print(f"| From a key to {what} | {spread} | {each:.0f} |")
 
 
 def measure(page, process):
@@ -93,7 +96,8 @@ def measure(page, process):
     watch.time("Saving, and loading the game again", lambda: page.get_by_text("Saved.", exact=True).wait_for())
     for number in range(1, 11):
         page.goto(f"{home}/?page={number}", wait_until="networkidle")
-    print(f"\nThe server's peak memory, after ten more pages of the gallery: {watch.peak():.0f} MB")
+    print(f"\nThe machine's load, for {os.cpu_count()} cores: {os.getloadavg()[0]:.1f}")
+    print(f"The server's peak memory, after ten more pages of the gallery: {watch.peak():.0f} MB")
 
 
 def main(size="2000"):
@@ -101,7 +105,9 @@ def main(size="2000"):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 860})
         call = [*CARDLANG, "studio", grown(Path(scratch, "large"), int(size)), "--port", "0", "--no-browser"]
-        with subprocess.Popen(call, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            call, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as process:
             try:
                 measure(page, process)
             finally:

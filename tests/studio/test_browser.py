@@ -205,3 +205,12 @@ def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet
         settled(page)
         expect(page.locator(".brand")).to_contain_text(markup)
         assert (path, page.locator("blink").count(), page.evaluate(AUDIT)) == (path, 0, [])
+
+
+def test_saving_in_a_bundled_game_makes_a_copy(serve, visit):
+    page = visit(serve("shedding"), "/edit?new=Card")
+    page.get_by_label("Name").fill("Comet")
+    button(page, "Save").click()
+    expect(page.locator("#toast")).to_contain_text("Saved in a copy of your own")
+    expect(page.locator("h1")).to_have_text("Comet")
+    assert any("Card: Comet" in path.read_text() for path in Path("my-shedding").glob("*.cards"))

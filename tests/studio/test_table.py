@@ -94,3 +94,11 @@ def test_play_is_saved_as_a_ruling_that_holds(studio, cardlang):
     assert "Recorded play 1" in studio.post("/play/ruling", {"moves": table["moves"]}).json["said"]
     assert Path("secrets/recorded.rulings").exists()
     assert cardlang("test", "secrets", "--json").data["passed"] == 1
+
+
+def test_a_manual_card_is_resolved_by_typed_instructions(studio, write):
+    write("secrets/all.cards", "Card: Riddle\n  Copies: 20\n  Manual: yes\n  Text: Do as you please.\n")
+    table = deal(studio, "human", "human")
+    assert "Resolve this card by hand" in table["html"]
+    assert "not a word" in studio.post("/play/instruct", {"moves": table["moves"], "text": "Frolic."}).json["message"]
+    assert "North rolls" in studio.post("/play/instruct", {"moves": table["moves"], "text": "Roll 1d6."}).json["html"]

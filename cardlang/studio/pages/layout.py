@@ -59,14 +59,16 @@ def layout(studio: Studio) -> Response:
     versions = {file: workshop.folder.read(file).version for file in {home, *dict(_own_boxes(workshop))}}
     own = [card for card, _ in loaded.design.own_cards() if card.face.id in loaded.faces]
     keys = (field.key for card in own for field in card.block.fields if field.key.casefold() != PRIVATE)
+    stats = dict.fromkeys(label for card in own for label, _ in loaded.faces[card.face.id].stats)
     styled = any(one.style or one.template for one in loaded.look.layouts)
     return page(
         studio,
         "layout",
         cards=own,
+        fullest=max(own, key=lambda card: len(card.block.fields), default=None),
         columns=list(dict.fromkeys(["Name", "Types", "Text", "Text, Flavour", *keys, "Deck", "Footnote"])),
         layouts=[block for block in loaded.design.sources.of_kind("Layout") if loaded.design.sources.owns(block)],
-        data={"boxes": boxes, "versions": versions, "home": home, "styled": styled},
+        data={"boxes": boxes, "versions": versions, "home": home, "styled": styled, "stats": list(stats)},
     )
 
 

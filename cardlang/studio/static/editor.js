@@ -5,6 +5,7 @@ import { Writing } from "./writing.js";
 const { address } = data;
 const store = unsaved(JSON.stringify(address));
 let { form: original, version } = data;
+const reading = $("#reading");
 let name;
 let boxes = [];
 
@@ -25,8 +26,14 @@ function buttonsFor({ entry, start, end, fix }) {
       .find((mark) => mark.textContent === text.slice(start, end))
       ?.scrollIntoView({ block: "center" });
   };
-  if (fix) return [element("button", { className: "primary", onclick: mend }, `Change to “${fix[2]}”`)];
-  return [element("button", { className: "link", onclick: show }, "Show me where")];
+  if (fix) return [element("button", { type: "button", className: "primary", onclick: mend }, `Change to “${fix[2]}”`)];
+  return [element("button", { type: "button", className: "link", onclick: show }, "Show me where")];
+}
+
+function indented(line) {
+  const paragraph = element("p", {}, line.trim());
+  paragraph.style.marginLeft = `${line.search(/\S/) * 0.55}em`;
+  return paragraph;
 }
 
 let wordsShown;
@@ -34,7 +41,7 @@ const check = latest(async () => {
   const sent = edit();
   const { meaning, mistakes, words } = await post("/edit/check", sent);
   if (JSON.stringify(sent.form) !== JSON.stringify(form())) return;
-  $("#meaning").textContent = meaning;
+  $("#meaning").replaceChildren(...meaning.split("\n").map(indented));
   $("#understood").hidden = !meaning;
   listMistakes($("#mistakes"), mistakes, buttonsFor);
   [name, ...boxes].forEach((box, index) => box.underline(mistakes.filter((one) => one.entry === index - 1)));
@@ -67,9 +74,13 @@ function addBox(key, value) {
 function fill(shown) {
   boxes = [];
   name = new Writing("Name", shown.name, false, changed);
+  name.element.classList.add("medium");
   $("#entries").replaceChildren(...(address.kind ? [name.element] : []));
   for (const [key, value] of shown.entries) addBox(key, value);
   for (const key of data.first) if (!boxWith(key)) addBox(key, "");
+  // Beside a single text, its meaning stands right under it.
+  const worded = boxes.filter((box) => box.element.matches(".worded"));
+  (worded.length === 1 ? worded[0].element : $("#misprints")).after(reading);
   $("#conflict").hidden = true;
   changed();
 }

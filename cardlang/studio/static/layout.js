@@ -117,7 +117,9 @@ function begin() {
       add("Picture", { Picture: "Art" }, [0, 0.17, 1, 0.33]);
       add("Band", { Fill: "card" }, [0, 0, 1, 0.17]);
       add("Kinds", { Shows: "Types", Lettering: "italic" }, [0.08, 0.51, 0.84, 0.07]);
-      add("Wording", { Shows: "Text, Flavour" }, [0.08, 0.59, 0.84, 0.35]);
+      add("Wording", { Shows: "Text, Flavour" }, [0.08, 0.59, 0.84, 0.27]);
+      const share = 0.84 / data.stats.length;
+      data.stats.forEach((stat, at) => add(stat, { Says: stat, Shows: stat }, [0.08 + at * share, 0.87, share, 0.08]));
       add("Title", { Shows: "Name", "Text size": "14", Lettering: "bold", Colour: "white" }, [0.08, 0.04, 0.84, 0.11]);
     } else add("New box", { Shows: "Name", Fill: "white" }, [0.25, 0.36, 0.5, 0.1]);
     changed();
