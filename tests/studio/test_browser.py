@@ -201,7 +201,7 @@ def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet
             button(page, start).click()
             page.locator("#log, #report iframe").wait_for()
         if path.startswith("/edit"):
-            page.locator("#meaning:not(:empty), #mistakes li").first.wait_for()
+            page.locator("#meaning:visible, #mistakes li").first.wait_for()
         settled(page)
         expect(page.locator(".brand")).to_contain_text(markup)
         assert (path, page.locator("blink").count(), page.evaluate(AUDIT)) == (path, 0, [])

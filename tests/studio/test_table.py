@@ -13,11 +13,18 @@ Game: Secrets
   Language: 1
   Players: North, South
 
+State: covered
+  Hides the card: yes
+
 Deck: Stock
   Holds: all cards
 
 Phase: Set-up
   Does: Each player draws the top 3 cards of the Stock.
+
+Rule: A secret each
+  Text: At the start of each Turn, if the Turn number is less than 3, choose a card from your hand.
+    It becomes covered. Put it into your play area.
 
 Phase: Turn
   Taken by: each player in turn
@@ -58,7 +65,9 @@ def test_only_cards_that_the_player_has_seen_are_sent(studio, seed):
         game = studio.studio.workshop.sitting.history.game
         layout, position = game.program.layout, game.position
         places = {layout.name(card): position.where[card] for card in layout.cards}
-        own = {name for name, zone in places.items() if layout.holder[zone] == 1 or layout.zone_kind[zone].table}
+        covered = {layout.name(card) for card in layout.cards if position.flags[card] & layout.state_bit["covered"]}
+        own = {name for name, zone in places.items() if layout.zone_kind[zone].table} - covered
+        own |= {name for name, zone in places.items() if layout.holder[zone] == 1}
         sent = table["html"] + studio.post("/play/why", {"moves": table["moves"]}).text
         assert set(re.findall(r"Zed[a-t]", sent)) == own
         assert len(own) < len(places)
@@ -67,7 +76,7 @@ def test_only_cards_that_the_player_has_seen_are_sent(studio, seed):
         if "data-choice" not in table["html"]:
             break
         table = choose(studio, table, chance)
-    assert looks == 5
+    assert (looks, len(covered - own)) == (6, 1)
 
 
 @pytest.mark.parametrize("game", GAMES)
