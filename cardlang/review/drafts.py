@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import product
+from textwrap import dedent
 from typing import NamedTuple
 
 from attrs import Factory, define, evolve
@@ -15,7 +16,7 @@ from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.compiler.explanation import meaning_of
 from cardlang.compiler.lookup import reporting
-from cardlang.compiler.schema import unknown_keys
+from cardlang.compiler.schema import KEYS, unknown_keys
 from cardlang.diagnostics import Diagnostic, has_errors
 from cardlang.press.readiness import look_mistakes
 from cardlang.review.errata.revisions import recompiled
@@ -69,6 +70,13 @@ def fix_for(mistake: Diagnostic, text: str, start: int, end: int) -> Fix | None:
         return ratio(" ".join(text[span[0] : span[1]].casefold().split()), words.casefold())
 
     return Fix(*max(product(starts, ends), key=likeness), words, asked[2])
+
+
+def definition_for(mistake: Diagnostic) -> Block | None:
+    """The block with which a hint offers to define a new word."""
+    offered = re.search(r"\n +\w+: .*", mistake.hint or "", re.DOTALL) if mistake.code == "unknown-word" else None
+    blocks = read_blocks(dedent(offered[0]), DRAFT, []) if offered else []
+    return blocks[0] if len(blocks) == 1 and blocks[0].kind in KEYS else None
 
 
 def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> Sources:

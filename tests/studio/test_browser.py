@@ -81,6 +81,17 @@ def test_a_typo_is_fixed_through_its_suggestion(studio, visit):
     assert "  Text: Discard 1 Fruit card in play.\n" in Path("orchard/tree.cards").read_text()
 
 
+def test_a_new_word_is_defined_from_its_mistake(studio, visit):
+    page = visit(studio, "/edit?card=Apple")
+    page.get_by_label("Text", exact=True).fill("Windfall.")
+    button(page, "Define “Windfall”").click()
+    page.get_by_label("Means").fill("Roll 1d6.")
+    button(page, "Save").click()
+    expect(page.locator("#toast")).to_have_text("Saved.")
+    page.goto(f"{studio.origin}/edit?card=Apple")
+    expect(page.locator("#meaning")).to_contain_text("Roll 1d6.")
+
+
 def test_a_card_is_found_completed_and_saved_by_keyboard_alone(studio, visit):
     def tab_to(selector):
         for _ in range(40):

@@ -42,6 +42,15 @@ def test_exports_are_downloaded(studio):
     assert sorted(zipfile.ZipFile(io.BytesIO(made["tts"])).namelist()) == kept
 
 
+def test_a_list_alone_keeps_its_errata_beside_it_and_shows_no_other_file(serve, write):
+    write("diary.cards", "Card: Secret\n")
+    studio = serve(write("pond.csv", "Name,Cost,Text\nOtter,1,Swim.\n"))
+    studio.post("/edit/erratum", studio.edit("/edit?card=Otter", Cost="2"))
+    assert Path("pond.errata").read_text() == "Erratum: Otter\n  Was: 1\n  Cost: 2\n"
+    assert re.findall("<dd>(.*?)</dd>", studio.finished("/errata/run")["html"]) == ["1", "2"]
+    assert studio.get("/edit?file=diary.cards").status == 400
+
+
 def test_odds_are_exact(studio, write):
     write("orchard/odds.rules", "Question: Two dice\n  Ask: 2d6\n")
     assert re.search(

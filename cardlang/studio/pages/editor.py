@@ -13,7 +13,7 @@ from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Audience, Trait
 from cardlang.press.previews import draft_face
 from cardlang.press.readiness import look_mistakes
-from cardlang.review.drafts import DRAFT, Proofread, fix_for
+from cardlang.review.drafts import DRAFT, Proofread, definition_for, fix_for
 from cardlang.review.mentions import Mentions
 from cardlang.sources.blocks import Block
 from cardlang.sources.errata import ERRATUM_KEYS
@@ -130,6 +130,8 @@ def _mistake(one: Diagnostic, draft: Draft, form: Form) -> Json:
     told: Json = {"severity": one.severity, "message": one.message, "hint": one.hint or ""}
     if one.location.file != DRAFT:
         return told | {"message": f"{one.message} ({one.location})" if one.location.file else one.message}
+    if definition := definition_for(one):
+        told["definition"] = asdict(Form.of(definition))
     if place := draft.place(one.location):
         entry, start, end = place
         value = form.name if entry == NAME else form.entries[entry][1]

@@ -14,7 +14,7 @@ const form = () => ({ kind: original.kind, name: name.area.value, entries: boxes
 const edit = () => ({ address, form: form(), version });
 const isChanged = () => filled(form()) !== filled(original);
 
-function buttonsFor({ entry, start, end, fix }) {
+function buttonsFor({ entry, start, end, fix, definition }) {
   const box = entry === -1 ? name : boxes[entry];
   if (!box) return [];
   const text = box.area.value;
@@ -26,8 +26,15 @@ function buttonsFor({ entry, start, end, fix }) {
       .find((mark) => mark.textContent === text.slice(start, end))
       ?.scrollIntoView({ block: "center" });
   };
-  if (fix) return [element("button", { type: "button", className: "primary", onclick: mend }, `Change to “${fix[2]}”`)];
-  return [element("button", { type: "button", className: "link", onclick: show }, "Show me where")];
+  const define = () => {
+    sessionStorage.setItem("offered", JSON.stringify(definition));
+    location.assign(`/edit?${new URLSearchParams({ new: definition.kind })}`);
+  };
+  const button = (className, onclick, words) => element("button", { type: "button", className, onclick }, words);
+  return [
+    fix ? button("primary", mend, `Change to “${fix[2]}”`) : button("link", show, "Show me where"),
+    definition && button("", define, `Define “${definition.name}”`),
+  ];
 }
 
 function indented(line) {
@@ -151,7 +158,9 @@ addEventListener("keydown", (event) => {
 // Unsaved text that began from something other than what is on disk now keeps its old version, and so its conflict.
 const kept = store.read();
 if (kept && filled(kept.original) !== filled(original) && address.file) ({ original, version } = kept);
-fill(kept?.form ?? original);
+const offered = JSON.parse(sessionStorage.getItem("offered"));
+sessionStorage.removeItem("offered");
+fill(offered && (!kept || confirm(`Replace the unsaved “${kept.form.name}”?`)) ? offered : kept?.form ?? original);
 if (data.line) {
   const start = boxes[0].area.value.split("\n", data.line - 1).join("\n").length + 1;
   boxes[0].area.focus();
