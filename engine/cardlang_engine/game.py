@@ -72,6 +72,7 @@ class Game:
         s = self.position
         stack = s.stack
         s.waiting, s.luck = None, luck
+        s.hurried = luck is not None and s.log is None and not s.watched
         try:
             for _ in range(MOST_STEPS):
                 v = stack[-1]
@@ -86,7 +87,7 @@ class Game:
             s.waiting = Over(stall=str(stall))
         except RecursionError:
             s.waiting = Over(stall=f"the rules depend on each other in a circle, in {v[CAUSE].name}")
-        s.luck = None
+        s.luck, s.hurried = None, False
         if s.waiting is None:
             names = dict.fromkeys(frame[CAUSE].name for frame in stack[-20:] if frame[CAUSE].name)
             s.waiting = Over(stall=f"play goes round without end, in {', '.join(names)}")

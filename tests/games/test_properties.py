@@ -90,6 +90,21 @@ def test_a_clone_plays_on_identically_and_leaves_its_original_alone(way):
         assert (result, Viewer(clone, 0).view()) == (game.waiting, ending)
 
 
+@every_way_to_play
+def test_play_without_a_log_takes_the_same_course(way):
+    """With no log to keep, what cannot pause runs as plain functions and not as steps."""
+
+    def course(logged):
+        game = Game.boxed(program_of(way), logged=logged)
+        s = game.position
+        return [
+            (len(getattr(now, "options", ())), *map(tuple, (s.zones, s.counts, s.seen)))
+            for now in stops(game, Random(SEED))
+        ]
+
+    assert course(logged=False) == course(logged=True)
+
+
 def leaks(program):
     """The views that change when what their player cannot know is swapped for something else."""
     game, random = Game.boxed(program, logged=True), Random(SEED)

@@ -3,18 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
+from cardlang_engine.runtime.decisions import without_twins
 from cardlang_engine.runtime.openings import is_choice, ways
 from cardlang_engine.runtime.position import AIM, PRESET, THIS, Frame, Position, Step
+from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.runtime.straight import Straight, straight
 from cardlang_engine.waiting import PASS, Chance, Choice, Option, Origin
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
 
 AFFECT = "affect"
+
+
+def is_watched_for_effects(setting: Setting) -> bool:
+    hooks = setting.queries.program.hooks
+    return setting.card_text and any((stage, AFFECT) in hooks for stage in ("cannot", "instead", "before", "after"))
+
+
+def pool_source(act: Act, q: Queries) -> str:
+    """An expression, over `actor` too, for all that the act's first object could be."""
+    first = act.objects[0] if act.objects else None
+    if isinstance(first, e.Top):
+        take, verb = q.program.constant(q.program.piles.take), q.program.constant(act.verb)
+        wanted = "None" if first.until is None else f"lambda c: {q.test(first.until, 'c')}"
+        return f"{take}(s, {q.place(first.place)}, {q.amount(first.count)}, actor, {verb}, {wanted})"
+    return "(0,)" if first is None else q.candidates(first, q.program.verbs[act.verb].parameters[0].kind)
 
 
 class ActSteps:
@@ -31,7 +50,7 @@ class ActSteps:
 
         self.first = first = act.objects[0] if act.objects else None
         self.kinds = [parameter.kind for parameter in self.procedure.verb.parameters]
-        self.main = next((n for n, kind in enumerate(self.kinds) if kind in _ENTITIES), 0)
+        self.main = self.procedure.main
         self.on_cards = self.kinds[:1] == ["card"]
         self.picks = isinstance(first, e.Pick)
         self.random = self.picks and not is_choice(act.objects[0])
@@ -39,7 +58,7 @@ class ActSteps:
         self.actor = program.function("s, v", q.one(act.actor))
         self.source = program.function("s, v", q.one(act.source or e.THIS))
         self.aim = program.function("s, v", f"v[{AIM}]" if act.aim is None else q.one(act.aim))
-        self.pool = program.function("s, v, actor", self._pool_source())
+        self.pool = program.function("s, v, actor", pool_source(act, q))
         self.limits = program.function("s, v, pool", self._limits_source())
         # A choice is made among what still qualifies, since each object taken can change that.
         pool = "pool"
@@ -47,16 +66,13 @@ class ActSteps:
             pool = f"[c for c in {q.many(first)} if c in pool]"
         item, loops = ways(q, act, "actor", pool)
         self.ways = program.function("s, v, actor, pool", f"[{item}{loops}]")
-        watched = any((stage, AFFECT) in program.hooks for stage in ("cannot", "instead", "before", "after"))
-        self.affects = program.procedures[AFFECT] if setting.card_text and watched else None
+        self.affects = program.procedures[AFFECT] if is_watched_for_effects(setting) else None
+        self.picks_one = isinstance(first, e.Pick) and first.most == 1
+        self.thins = self.picks_one and self.on_cards and not self.random
 
-    def _pool_source(self) -> str:
-        q = self.setting.queries
-        if isinstance(self.first, e.Top):
-            take, verb = self.program.constant(self.program.piles.take), self.program.constant(self.act.verb)
-            wanted = "None" if self.first.until is None else f"lambda c: {q.test(self.first.until, 'c')}"
-            return f"{take}(s, {q.place(self.first.place)}, {q.amount(self.first.count)}, actor, {verb}, {wanted})"
-        return "(0,)" if self.first is None else q.candidates(self.first, self.kinds[0])
+    @cached_property
+    def _straight(self) -> Straight | None:
+        return straight(self.act, self.setting)
 
     def _limits_source(self) -> str:
         amount = self.setting.queries.amount
@@ -75,6 +91,7 @@ class ActSteps:
             pool = self.pool(s, v, actor)
             if self._absent(actor) or self.limits(s, v, pool)[1] <= 0:
                 return []
+            pool = without_twins(s, actor, pool) if self.thins else pool
             found = self.ways(s, v, actor, pool if self.picks else pool[:1])
             return self.program.decisions.options(s, choice, actor, found)
 
@@ -84,6 +101,9 @@ class ActSteps:
         return not actor and self.act.actor != e.YOU
 
     def start(self, s: Position, v: Frame) -> Step | None:
+        if s.hurried and self._straight:
+            self._straight(s, v)
+            return self.then
         actor = v[self.actor_at] = self.actor(s, v)
         v[self.done_at], v[self.wanted_at] = (), (1, 0)
         if self._absent(actor):
@@ -96,8 +116,10 @@ class ActSteps:
         return self._gather if s.done else self._finish
 
     def _gather(self, s: Position, v: Frame) -> Step:
-        pool = self.pool(s, v, v[self.actor_at])
+        chosen = self.picks_one and self.asks and v[PRESET] is not None
+        pool = () if chosen else self.pool(s, v, v[self.actor_at])
         v[self.wanted_at] = self.limits(s, v, pool)
+        pool = without_twins(s, v[self.actor_at], pool) if self.thins else pool
         # Remembering where each card is lets the act pass over one that has left by the time it is due.
         v[self.pool_at] = [(x, s.where[x] if self.on_cards else 0) for x in pool]
         return self._next

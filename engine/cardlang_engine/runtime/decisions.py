@@ -7,6 +7,25 @@ from cardlang_engine.runtime.hooks import Hook, Listener
 from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Frame, Position, Step
 from cardlang_engine.waiting import Choice, Decision, Option, Origin
 
+_FEW = 24
+
+
+def without_twins(s: Position, actor: int, cards: Sequence[int]) -> Sequence[int]:
+    """The first of each card in a large open pile, where no rule could tell its copies apart."""
+    if len(cards) <= _FEW or s.lasting or s.layout.card_counters or any(s.flags):
+        return cards
+    zone = s.where[cards[0]]
+    kind = s.layout.zone_kind[zone]
+    if cards is not s.zones[zone] or kind.table or kind.seen_by != "everyone" or s.layout.rows:
+        return cards
+    if any(
+        s.where[x] == zone for record in s.records for event in record for x in event[1:3] if 0 <= x < s.layout.size
+    ):
+        return cards
+    faces = list(map(s.layout.face_of.__getitem__, cards))
+    first = dict(zip(reversed(faces), reversed(cards), strict=True))
+    return [first[face] for face in dict.fromkeys(faces)]
+
 
 class Decisions:
     def __init__(self, verbs: Mapping[str, Verb], duties: Mapping[str, Hook]) -> None:

@@ -85,6 +85,12 @@ class Hook:
         self.borne: dict[int, dict[int, list[Listener]]] = {}  # by zone, then by face
         self.lasting = False
 
+    def is_silent(self, s: Position, entity: int) -> bool:
+        """A quick sign that no ability could be about this entity."""
+        if self.rules or self.borne or (self.lasting and s.lasting):
+            return False
+        return not self.own or all(s.layout.face_of[entity] not in by_face for by_face in self.own.values())
+
     def hearing(self, s: Position, event: Event) -> Heard:
         heard: Heard = []
         if self.rules:

@@ -74,7 +74,7 @@ def kept(dice: Sequence[int], keep: int) -> int:
 
 def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
     """Applies a measure's modifiers. One that reads the measure it changes sees the plain value."""
-    if hook.name in s.busy:
+    if hook.name in s.busy or hook.is_silent(s, entity):
         return value
     outer = s.busy
     s.busy += (hook.name,)

@@ -44,6 +44,10 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
         s.loose[zone] = (low + 1, high + 1)
     if not layout.zone_kind[zone].table:
         _strip(s, card)
+    after = layout.viewers[zone]
+    if after == layout.everyone and not s.flags[card]:
+        s.seen[card] = after
+        return True
     after = viewers(s, zone)
     if s.flags[card] & layout.hiding:
         after &= 1 << s.player(card)

@@ -71,6 +71,7 @@ class Position:
         "flags",
         "gaps",
         "hosts",
+        "hurried",
         "jump",
         "lasting",
         "layout",
@@ -117,6 +118,7 @@ class Position:
         self.watched = False
         # These carry a value from one step to the next, and mean nothing while the game waits.
         self.done = False
+        self.hurried = False  # nothing but a decision can stop play, and nobody looks on
         self.busy: tuple[str, ...] = ()
         self.chosen: Option | None = None
         self.reply: int | None = None
@@ -147,6 +149,7 @@ class Position:
         twin.watched = self.watched
         twin.done = self.done
         twin.busy = ()
+        twin.hurried = False
         twin.chosen = twin.reply = twin.luck = None
         return twin
 

@@ -20,8 +20,9 @@ from cardlang_engine.runtime.lookups import QUERY_FUNCTIONS, RELATIONS
 from cardlang_engine.runtime.openings import Capabilities
 from cardlang_engine.runtime.phases import PhaseSteps
 from cardlang_engine.runtime.piles import Piles
-from cardlang_engine.runtime.position import Cause, Frame, Position, Step
+from cardlang_engine.runtime.position import FIXED, Cause, Frame, Position, Step
 from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.runtime.straight import Straight, straight
 
 
 @lru_cache(maxsize=20_000)
@@ -50,6 +51,7 @@ class Program:
         self._tables: dict[object, str] = {}
         self.simulations: dict[str, Callable[..., int]] = {}  # how each fact is simulated, once it has been asked
         self.instructions = cache(self._instructions)
+        self.straight_text = cache(self._straight_text)
         self.lastings: list[tuple[Lasting, Listener]] = []  # so that a snapshot can say which text made one
 
         # Knowing first what is listened to lets every other event skip those stages altogether.
@@ -118,6 +120,18 @@ class Program:
         listener.start = Setting(listener.queries, face.name, True).lower(face.meaning.instructions, leave)
         return listener
 
+    def _straight_text(self, number: int) -> Callable[[Position, int, int], None] | None:
+        """A card's own instructions as one function of its bearer and itself, if they can never pause."""
+        face, listener = self.layout.faces[number], self.instructions(number)
+        if face.manual or listener is None:
+            return None if face.manual else lambda s, you, card: None
+        body = straight(face.meaning.instructions, Setting(listener.queries, face.name, True))
+        padding = [()] * (listener.queries.size - FIXED)
+        return body and (lambda s, you, card: body(s, [None, you, card, 0, None, None, *padding]))
+
+    def straighten(self, instruction: Instruction, queries: Queries, cause: str) -> Straight | None:
+        return straight(instruction, Setting(queries, cause))
+
     def lower(self, instruction: Instruction, queries: Queries, then: Step, cause: str) -> Step:
         return Setting(queries, cause).lower(instruction, then)
 
@@ -135,6 +149,11 @@ class Program:
 
     def function(self, parameters: str, source: str) -> Callable[..., Any]:
         return eval(_compiled(f"lambda {parameters}: {source}"), self._namespace)  # type: ignore[no-any-return]
+
+    def procedure(self, parameters: str, lines: list[str]) -> Callable[..., Any]:
+        made: dict[str, Any] = {}
+        exec("\n ".join([f"def procedure({parameters}):", *lines, "pass"]), self._namespace, made)
+        return made["procedure"]  # type: ignore[no-any-return]
 
     def constant(self, value: object) -> str:
         if id(value) not in self._constants:
