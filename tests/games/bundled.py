@@ -41,6 +41,7 @@ def ways_to_play(game):
     """The plain game, each option, each further scenario, and each end of a range of players."""
     sources = sources_of(game)
     blocks = [*sources.of_kind("Option"), *sources.of_kind("Scenario")[1:]]
+    blocks = [block for block in blocks if "--with" not in block.text("About")]  # those need an owner's own cards
     span = re.fullmatch(r"(\d+)\D+(\d+)", sources.header.text("Players"))
     return [
         Way(game),
