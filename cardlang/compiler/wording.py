@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from cardlang.compiler.pronouns import Pronouns
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.syntax.inflection import pasts_of, singular, with_s
+from cardlang.syntax.inflection import pasts_of, possessive, singular, with_s
 from cardlang_engine.effects import values as e
 
 COMPARISONS = {"<": "less than ", "<=": "at most ", "==": "", ">=": "at least ", ">": "more than "}
@@ -104,9 +104,7 @@ class Wording(Pronouns):
         words = self.things(owner)
         if owner == self._actor != e.YOU and self.sort_of(owner) == "player":
             return "their"
-        return {"you": "your", "they": "their", "them": "their", "it": "its"}.get(
-            words, words + "'s"[: 2 - words.endswith("s")]
-        )
+        return {"you": "your", "they": "their", "them": "their", "it": "its"}.get(words, possessive(words))
 
     def zone(self, name: str, owner: e.Things | None) -> str:
         noun = self.vocabulary.zone_nouns.get(name)

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from cardlang.compiler.english import English
 from cardlang.compiler.wording import listing
-from cardlang.syntax.inflection import singular
+from cardlang.syntax.inflection import possessive, singular
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
@@ -29,10 +29,6 @@ class Line:
 
 def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
-
-
-def possessive(name: str) -> str:
-    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def counted(names: Sequence[str]) -> list[str]:

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from cardlang.compiler.terms import NumberTerm, term
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.playtest.chronicle import possessive
 from cardlang.playtest.history import unlogged
+from cardlang.syntax.inflection import possessive
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import walk

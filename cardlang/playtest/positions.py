@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from cardlang.compiler.english import English
 from cardlang.compiler.measures import YES_OR_NO
 from cardlang.compiler.wording import listing
+from cardlang.syntax.inflection import possessive
 from cardlang_engine import probes
 from cardlang_engine.effects.values import THIS, Measure
 from cardlang_engine.game import Game
@@ -33,7 +34,7 @@ class Position:
             return f"{name} and held by {self.name(holder)}" if holder else name
         if holder >= self.layout.first_card:
             return f"in the {self.name(holder)} card's {noun}"
-        return f"in {self.name(holder)}'s {noun}" if holder else f"in the {noun}"
+        return f"in {possessive(self.name(holder))} {noun}" if holder else f"in the {noun}"
 
     def _zones(self) -> dict[str, list[int]]:
         """The zones that a ruling can name. It cannot tell apart those of two like cards."""

@@ -10,7 +10,7 @@ from cardlang.syntax.grammar import table
 from cardlang.syntax.layout import Sentence, divide
 from cardlang.syntax.lexer import lattice
 from cardlang.syntax.lexicon import Lexicon
-from cardlang.syntax.parser import MOST_TRIES, Stack, _feed
+from cardlang.syntax.parser import MOST_TRIES, Stack, feed
 
 _LONGEST_PHRASE = 6  # in words: how far back the phrase being typed may have begun
 _STAND_IN = "ʬ"  # a letter in no word, which keeps the sentence open where the cursor is
@@ -27,7 +27,7 @@ class Completion(NamedTuple):
 class Completer:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        spellings = {phrase.casefold(): phrase for phrase in reversed(lexicon._phrases) if phrase[0].isalnum()}
+        spellings = {phrase.casefold(): phrase for phrase in reversed(lexicon.phrases) if phrase[0].isalnum()}
         self._phrases = sorted(spellings.items())
 
     def following(self, text: str, start: str = "text", most: int = 12) -> list[Completion]:
@@ -70,10 +70,10 @@ class Completer:
             at, stack = pending.pop()
             steps = [("_END", at), *[("_BREAK", at)] * (at in sentence.breaks)]
             for terminal, end in (*steps, *((edge.terminal, edge.end) for edge in edges[at])):
-                if end < len(accepted) and (after := _feed(moves, stack, terminal)) and (end, after) not in seen:
+                if end < len(accepted) and (after := feed(moves, stack, terminal)) and (end, after) not in seen:
                     seen.add((end, after))
                     pending.append((end, after))
             if at >= len(accepted) - _LONGEST_PHRASE:
                 untried = (one for one in moves[stack[0]] if one.isupper() and one != "$END")
-                accepted[at] |= {one for one in untried if one not in accepted[at] and _feed(moves, stack, one)}
+                accepted[at] |= {one for one in untried if one not in accepted[at] and feed(moves, stack, one)}
         return accepted

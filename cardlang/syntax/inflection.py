@@ -48,3 +48,7 @@ def _stem(word: str) -> str:
     if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", word):
         return word + word[-1]
     return word.removesuffix("e")
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"

@@ -34,7 +34,7 @@ class Lexicon:
         self.outer = outer
         self._readings: dict[tuple[str, ...], list[Reading]] = {}
         self._prefixes: set[tuple[str, ...]] = set()
-        self._phrases: list[str] = []
+        self.phrases: list[str] = []
         if outer is None:
             for phrase, terminal in function_words():
                 for spelling in (phrase, *_PEOPLE.get(phrase, ())):
@@ -47,7 +47,7 @@ class Lexicon:
         readings = self._readings.setdefault(key, [])
         if key and reading not in readings:
             readings.append(reading)
-            self._phrases.append(phrase)
+            self.phrases.append(phrase)
             self._prefixes.update(key[:length] for length in range(1, len(key)))
 
     def readings(self, phrase: str) -> list[Reading]:
@@ -67,5 +67,5 @@ class Lexicon:
 
     def spellings(self) -> dict[str, str]:
         """Each single word, by its key, as it was first written."""
-        words = (word for phrase in reversed(self._phrases) for word in re.findall(r"[^\W_]+", phrase))
+        words = (word for phrase in reversed(self.phrases) for word in re.findall(r"[^\W_]+", phrase))
         return {word.casefold(): word for word in words} | (self.outer.spellings() if self.outer else {})

@@ -32,7 +32,7 @@ class Parses:
     depth: int = 0  # how many clauses and phrases lie within each other
 
 
-def _feed(moves: list[dict[str, Any]], stack: Stack, terminal: str, final: int = -1) -> Stack | None:
+def feed(moves: list[dict[str, Any]], stack: Stack, terminal: str, final: int = -1) -> Stack | None:
     while (move := moves[stack[0]].get(terminal)) is not None:
         if move.__class__ is int:
             return (move, stack)
@@ -57,14 +57,14 @@ def parse(sentence: Sentence, lexicon: Lexicon, start: str = "text", words: list
         at, stack, trail = pending.pop()
         reached = max(reached, at)
         accepted = moves[stack[0]]
-        if at == last and _feed(moves, stack, "$END", final):
+        if at == last and feed(moves, stack, "$END", final):
             complete.append(trail)
-        if "_END" in accepted and (closed := _feed(moves, stack, "_END")):
+        if "_END" in accepted and (closed := feed(moves, stack, "_END")):
             pending.append((at, closed, (Edge("_END", None, at), at, trail)))
-        if at in sentence.breaks and (ended := _feed(moves, stack, "_BREAK")):
+        if at in sentence.breaks and (ended := feed(moves, stack, "_BREAK")):
             pending.append((at, ended, (Edge("_BREAK", None, at), at, trail)))
         for edge in edges[at]:
-            if edge.terminal in accepted and (shifted := _feed(moves, stack, edge.terminal)):
+            if edge.terminal in accepted and (shifted := feed(moves, stack, edge.terminal)):
                 pending.append((edge.end, shifted, (edge, at, trail)))
     if pending:
         return Parses([], reached, too_many=True)

@@ -55,12 +55,15 @@ def fact_key(s: Position, fact: Fact, about: int, other: int = 0) -> tuple[str, 
 
 
 def observed(s: Position, fact: Fact, about: int, other: int = 0) -> int:
-    """Nothing is asked about a card that is not there. Between a card and itself, the first answer holds."""
+    """Nothing is asked about a card that is not there.
+
+    Between a card and itself the first answer holds, and between a card and none the last: nothing is near no card.
+    """
     key = fact_key(s, fact, about, other)
     if key in s.asked:
         return s.asked[key]
     if fact.of != "game" and not key[1]:
-        return 0
+        return fact.answers[-1] if fact.of == "pair" else 0
     if fact.of == "pair" and about == other:
         return fact.answers[0]
     raise Unknown(Question(fact, key[1], fact.answers, key[2]))
