@@ -40,19 +40,19 @@ Phase: Turn
 RULINGS = """
 Ruling: Nothing is near a card that is not there
   Given: North has Hare in play. North has Scent in hand.
-  When: North plays Scent.
+  Do: North plays Scent.
   Then: North has 0 fame.
 Ruling: A change lasts while the card stays
   Given: North has Hare in play. North has Tonic and Scent in hand.
-  When: North plays Tonic.
+  Do: North plays Tonic.
   Then: Hare's Might is 3.
 Ruling: A card that comes back has left its changes behind
   Given: North has Hare in play. North has Tonic, Burrow and Scent in hand.
-  When: North plays Tonic. North plays Burrow.
+  Do: North plays Tonic, then plays Burrow.
   Then: Hare's Might is 1.
 Ruling: A floor stops a fall, and raises nothing
   Given: North has Hare and Fox in play. North has Hex and Scent in hand.
-  When: North plays Hex.
+  Do: North plays Hex.
   Then: Fox's Might is 2. Hare's Might is 1.
 """
 
