@@ -81,8 +81,8 @@ def _unknown(sentence: Sentence, scope: Scope) -> int:
 
 def _distinct(meanings: list[tuple[T, Scope]], scope: Scope) -> list[tuple[T, Scope]]:
     """The first meaning, and those that differ from it."""
-    if len(meanings) < 2:
-        return meanings
+    if all(meaning == meanings[0][0] for meaning, _ in meanings[1:]):
+        return meanings[:1]
     first = _comparable(meanings[0][0], scope)
     return [meanings[0], *(other for other in meanings[1:] if _comparable(other[0], scope) != first)]
 

@@ -1,5 +1,7 @@
 """Runs Typst on a template. A designer's words travel beside it as JSON, so they are never markup."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
@@ -7,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import frozen
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 if TYPE_CHECKING:
     import typst
+    from jinja2 import Environment
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -22,6 +24,8 @@ def batches(items: Sequence[T], size: int) -> Iterator[list[T]]:
 
 @cache
 def templates() -> Environment:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     return Environment(
         loader=PackageLoader("cardlang.press"),
         undefined=StrictUndefined,
@@ -56,11 +60,11 @@ class Document:
         return list(json.loads(self._compiler.query("<answer>", field="value")))
 
     @cached_property
-    def _compiler(self) -> "typst.Compiler":
+    def _compiler(self) -> typst.Compiler:
         return compiler(templates().get_template(self.template).render(self.settings), self.data, self.root)
 
 
-def compiler(source: str, data: Json, root: Path | None) -> "typst.Compiler":
+def compiler(source: str, data: Json, root: Path | None) -> typst.Compiler:
     import typst
 
     inputs = {"data": json.dumps(data)}

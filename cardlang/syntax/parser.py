@@ -36,9 +36,10 @@ def feed(moves: list[dict[str, Any]], stack: Stack, terminal: str, final: int = 
     while (move := moves[stack[0]].get(terminal)) is not None:
         if move.__class__ is int:
             return (move, stack)
-        name, length, _, _ = move
-        for _ in range(length):
-            stack = stack[1]
+        name, length = move[0], move[1]
+        stack = stack[1]
+        while length > 1:
+            stack, length = stack[1], length - 1
         stack = (moves[stack[0]][name], stack)
         if stack[0] == final:
             return stack
@@ -90,18 +91,23 @@ def _tree(sentence: Sentence, trail: Trail, start: str) -> tuple[int, Node]:
         first, last = atoms[min(at, len(atoms) - 1)].start, atoms[min(edge.end, len(atoms)) - 1].end
         words.append(Word(edge.terminal, edge.meaning, sentence.passage.text[first:last], first, last))
         rank += edge.outranked * (1 if edge.end == at else SECOND_SENSE_RANK)
-    moves, states = table()["moves"], [table()["starts"][start]]
-    made: list[list[Any]] = []  # for each state on the stack, the children that it adds to its parent
-    while states[-1] != table()["ends"][start]:
-        move = moves[states[-1]][words[-1].type]
-        if isinstance(move, int):
-            word = words.pop()
+    moves, states, final = table()["moves"], [table()["starts"][start]], table()["ends"][start]
+    made: list[Any] = []  # the children that wait for a parent
+    firsts: list[int] = []  # for each state on the stack, where its share of those begins
+    word = words.pop()
+    while states[-1] != final:
+        move = moves[states[-1]][word.type]
+        if move.__class__ is int:
             states.append(move)
-            made.append([] if word.type.startswith("_") else [word])
+            firsts.append(len(made))
+            if word.type[0] != "_":
+                made.append(word)
+            word = words.pop()
             continue
         name, length, node, collapses = move
-        children = [child for part in made[-length:] for child in part]
-        del states[-length:], made[-length:]
-        states.append(moves[states[-1]][name])
-        made.append(children if node is None or (collapses and len(children) == 1) else [Node(node, children)])
-    return rank, made[0][0]
+        if length > 1:
+            del states[1 - length :], firsts[1 - length :]
+        states[-1] = moves[states[-2]][name]
+        if node is not None and not (collapses and len(made) - firsts[-1] == 1):
+            made[firsts[-1] :] = [Node(node, made[firsts[-1] :])]
+    return rank, made[0]

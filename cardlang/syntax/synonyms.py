@@ -25,11 +25,14 @@ _SLOTS = {
     **dict.fromkeys("VW", _WORD),
     **dict.fromkeys("XYZ", rf"(?:{_WORD}){{1,16}}?"),
 }
+_PLAIN = re.compile(r"[A-Za-z ^]*( \.)?")
 _START = rf"(?:^|(?<=[:;—{_NEW_LINE}] ))"
 _END = rf"(?=$|[,:;{_NEW_LINE}]|and |then )"
 
 
 def _parts(phrase: str) -> tuple[str, ...]:
+    if _PLAIN.fullmatch(phrase):
+        return tuple(word if word in _SLOTS else word.casefold() for word in phrase.split())
     return tuple(phrase[a.start : a.end] if phrase[a.start : a.end] in _SLOTS else a.key for a in atoms(phrase))
 
 
