@@ -43,14 +43,19 @@ class Edition:
         words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
         return shlex.join(["cardlang", name, game, *words, *["--as-printed"] * self.as_printed])
 
-    def load(self, game: str | Path, like: Design | None = None) -> Design:
+    def load(self, game: str | Path, like: Design | None = None, *, keep: bool = False) -> Design:
         from cardlang.compiler.design import compile_design
         from cardlang.sources.games import load_sources
 
         sources = load_sources(game, self.overlays, self.as_printed, self.columns, self.fetch)
         if wrong := next((one for one in sources.problems if one.code == "unknown-role"), None):
             raise click.BadParameter(f"{wrong.message}. {wrong.hint}", param_hint="--column")
-        design = compile_design(sources, self.players, like)
+        if keep:
+            from cardlang.compiler.keeping import kept_design
+
+            design = kept_design(sources, self.players)
+        else:
+            design = compile_design(sources, self.players, like)
         if self.scenario:
             design.variant("Scenario", self.scenario)
         design.options(self.options)

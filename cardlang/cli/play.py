@@ -69,7 +69,7 @@ def play(
         if resume and save:
             edition = _changed(saves.rebuilt(save.setup.edition, Edition, resume), edition)
         folder = find_game(game or (save.setup.game if save else "")).resolve()
-        design = edition.load(folder)
+        design = edition.load(folder, keep=True)
         setup = saves.Setup(
             folder.name if folder.parent == BUNDLED.resolve() else str(folder),
             design.title,

@@ -1,0 +1,45 @@
+"""Keeps a compiled game in the user's cache, so that taking a game up again need not compile it again."""
+
+import hashlib
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+import cardlang
+import cardlang_engine
+from cardlang.compiler.design import Design, compile_design
+from cardlang.diagnostics import InputError
+from cardlang.sources.files import write_together
+from cardlang.sources.games import Sources
+
+
+def _digest(thing: object) -> bytes:
+    return hashlib.sha256(ascii(thing).encode()).digest()
+
+
+def _fingerprint(sources: Sources, players: int | None) -> bytes:
+    """Of all that the result depends on: every block as it was read, and the compiler itself."""
+    packages = (Path(package.__file__ or "").parent for package in (cardlang, cardlang_engine))
+    code = sorted(path for package in packages for path in package.rglob("*") if path.suffix in (".py", ".lark"))
+    stamps = [(str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in code]
+    read = (sources.folder, sources.header, sources.bases, sources.blocks, sources.corrections, sources.problems)
+    return _digest((sys.version, stamps, players, read, sorted(sources.inherited)))
+
+
+def kept_design(sources: Sources, players: int | None = None) -> Design:
+    """The cache only saves time, so one that is damaged or cannot be written is passed over."""
+    path = user_cache_path("cardlang") / "games" / _digest(sources.name).hex()
+    fingerprint = _fingerprint(sources, players)
+    with suppress(Exception):
+        if (kept := path.read_bytes()).startswith(fingerprint):
+            design: Design = pickle.loads(kept[len(fingerprint) :])
+            return design
+    design = compile_design(sources, players)
+    if design.vocabulary is not None:
+        design.vocabulary.sentences.clear()
+    with suppress(OSError, InputError, pickle.PicklingError, RecursionError):
+        write_together({path: fingerprint + pickle.dumps(design)})
+    return design

@@ -1,0 +1,37 @@
+"""A kept game is used only while nothing that it was compiled from has changed."""
+
+import pytest
+
+from cardlang.compiler import keeping
+from cardlang.sources.games import load_sources
+
+GAME = "Game: Well\n  Language: 1\n  Players: 2\nCard: Bucket\n  Text: Draw {} cards.\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeping, "user_cache_path", lambda _: tmp_path / "cache")
+    (tmp_path / "well").mkdir()
+
+    def meaning(count):
+        (tmp_path / "well/game.rules").write_text(GAME.format(count))
+        return keeping.kept_design(load_sources(tmp_path / "well")).cards[0].face.meaning
+
+    return meaning
+
+
+def test_an_unchanged_game_is_not_compiled_again(load, monkeypatch):
+    first = load(2)
+    monkeypatch.delattr(keeping, "compile_design")
+    assert load(2) == first
+
+
+def test_a_changed_game_is(load):
+    assert load(2) != load(3)
+
+
+def test_a_damaged_cache_is_passed_over(load, tmp_path):
+    first = load(2)
+    (kept,) = (tmp_path / "cache/games").iterdir()
+    kept.write_bytes(kept.read_bytes()[:200])
+    assert load(2) == first
