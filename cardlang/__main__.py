@@ -1,5 +1,15 @@
-"""Lets `python -m cardlang` stand for the `cardlang` command."""
+"""Starts the `cardlang` command, which `python -m cardlang` also stands for."""
 
-from cardlang.cli import main
+import sys
 
-main(prog_name="cardlang")
+
+def run() -> None:
+    try:
+        from cardlang.cli import main
+    except KeyboardInterrupt:  # once it is loaded, the command line answers Ctrl-C itself
+        sys.exit("Aborted!")
+    main(prog_name="cardlang")
+
+
+if __name__ == "__main__":
+    run()

@@ -5,15 +5,18 @@ import gc
 import click
 
 from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, studio, test
+from cardlang.cli.ending import Commands
 from cardlang.cli.print import print_cards
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cardlang")
 def main() -> None:
     """Check, play and print tabletop games from the text on their cards.
 
     GAME is a bundled game's name, a game's folder, or a card list.
+
+    Example: cardlang studio great-war
     """
     gc.set_threshold(50_000)  # Compiling makes many small objects and few cycles.
 

@@ -45,7 +45,7 @@ def export(
     edition: Edition,
     as_json: bool,
 ) -> None:
-    """Write a game's cards for another program, or for a printing service.
+    """Write a game's cards for another program or a print shop.
 
     Example: cardlang export great-war --format tts --out table
     """

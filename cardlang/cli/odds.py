@@ -16,7 +16,9 @@ from cardlang.cli.report import reported
     metavar="N",
     help="Estimate from this many tries, for a question that is too big to answer exactly.",
 )
-@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same estimate.")
+@click.option(
+    "--seed", type=int, default=1, metavar="N", show_default=True, help="The same seed gives the same estimate."
+)
 @game_options
 def odds(game: str, question: str | None, samples: int | None, seed: int, edition: Edition, as_json: bool) -> None:
     """Work out exact odds from the game's own rules.

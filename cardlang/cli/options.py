@@ -26,6 +26,7 @@ class Edition:
     players: int | None = None
     columns: tuple[tuple[str, str], ...] = ()
     fetch: bool = False
+    leave_out: bool = False  # for play alone: `load` gives every card
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -41,7 +42,8 @@ class Edition:
             "--players": filter(None, [self.players]),
         }
         words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
-        return shlex.join(["cardlang", name, game, *words, *["--as-printed"] * self.as_printed])
+        words += ["--as-printed"] * self.as_printed + ["--leave-out"] * self.leave_out
+        return shlex.join(["cardlang", name, game, *words])
 
     def load(self, game: str | Path, like: Design | None = None, *, keep: bool = False) -> Design:
         from cardlang.compiler.design import compile_design
@@ -78,10 +80,16 @@ COLUMN = click.option(
     help="Say which column of a spreadsheet holds the name, copies, types, text, notes and so on. Repeatable.",
 )
 JSON = click.option("--json", "as_json", is_flag=True, help="Write one JSON document to standard output.")
+LEAVE_OUT = click.option("--leave-out", is_flag=True, help="Play without the cards that are Manual or do not compile.")
 
 
 def game_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command `edition` and `as_json`."""
+    return edition_options(JSON(command))
+
+
+def edition_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command `edition`, which takes in `LEAVE_OUT` where the command has that too."""
 
     @click.option(
         "--with",
@@ -99,10 +107,9 @@ def game_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--players", type=click.IntRange(1), metavar="N", help="How many play, where the game allows a range."
     )
-    @JSON
     @wraps(command)
     def with_edition(**given: Any) -> None:
-        edition = Edition(**{name: given.pop(name) for name in fields_dict(Edition)})
+        edition = Edition(**{name: given.pop(name) for name in fields_dict(Edition) if name in given})
         command(edition=edition, **given)
 
     return with_edition

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 from attrs import asdict, evolve
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import LEAVE_OUT, Edition, edition_options
 from cardlang.cli.report import count, reported
 from cardlang.diagnostics import Location, error
 
@@ -26,12 +26,13 @@ if TYPE_CHECKING:
 @click.argument("game", required=False)
 @click.option("--bots", metavar="A,B", help='A bot or "human" for each seat. One name plays against you.')
 @click.option("--table", type=click.Choice(["person", "simulated"]), help="Who answers questions about the table.")
-@click.option("--seed", type=int, help="The same seed gives the same shuffles and dice.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same shuffles and dice.")
 @click.option("--game", "number", type=click.IntRange(1), metavar="N", help="Watch this game of `simulate --seed`.")
 @click.option("--save", "path", type=Path, metavar="FILE", help="Save here after each decision.")
 @click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game, and keep saving it.")
 @click.option("--ruling", type=Path, metavar="FILE", help="On leaving, write the game so far as a ruling.")
-@game_options
+@LEAVE_OUT
+@edition_options
 def play(
     game: str | None,
     bots: str | None,
@@ -42,19 +43,16 @@ def play(
     resume: Path | None,
     ruling: Path | None,
     edition: Edition,
-    as_json: bool,
 ) -> None:
     """Play a game in the terminal, with people or bots in any seat.
 
     Example: cardlang play great-war --bots random --save war.json
     """
-    from cardlang.playtest import saves
+    from cardlang.playtest import omissions, saves
     from cardlang.playtest.sitting import Sitting
     from cardlang.sources.files import shown
     from cardlang.sources.games import BUNDLED, find_game
 
-    if as_json:
-        raise click.UsageError("play talks to people, and has no --json. Its save is JSON.")
     if not (game or resume):
         raise click.UsageError("Name a GAME, or a save to --resume.")
     if resume and (seed, number) != (None, None):
@@ -70,6 +68,9 @@ def play(
             edition = _changed(saves.rebuilt(save.setup.edition, Edition, resume), edition)
         folder = find_game(game or (save.setup.game if save else "")).resolve()
         design = edition.load(folder, keep=True)
+        if edition.leave_out and (names := omissions.unplayable(design)):
+            design = omissions.without(design, names)
+            click.echo(f"{omissions.omission(names)}\n", err=True)
         setup = saves.Setup(
             folder.name if folder.parent == BUNDLED.resolve() else str(folder),
             design.title,
@@ -126,7 +127,7 @@ def _converse(sitting: Sitting, ruling: Path | None) -> None:
     if sitting.people and not sitting.history.decisions and (header := sitting.design.sources.header):
         click.echo(wrapped(header.text("About"), hanging=0), nl=bool(header.text("About")))
     click.echo(f"{seats}. Seed {setup.seed}." + ' Type "help" to see what you can ask.' * bool(sitting.people))
-    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
+    with suppress(EOFError, KeyboardInterrupt, OSError):  # with the screen gone, the game is still saved
         Terminal(sitting).run()
     impatience = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not stop the save
     try:
@@ -136,10 +137,13 @@ def _converse(sitting: Sitting, ruling: Path | None) -> None:
         sitting.save()
     finally:
         signal.signal(signal.SIGINT, impatience)
-    click.echo()
+    said = [""]
     if sitting.path and not sitting.over:
-        click.echo(f"Saved. To go on: cardlang play --resume {shlex.quote(str(sitting.path))}")
-    if ruling:
-        from cardlang.playtest.transcripts import write_ruling
+        said.append(f"Saved. To go on: cardlang play --resume {shlex.quote(str(sitting.path))}")
+    try:
+        if ruling:
+            from cardlang.playtest.transcripts import write_ruling
 
-        click.echo(write_ruling(sitting, ruling, (0, sitting.history.game.turn)))
+            said.append(write_ruling(sitting, ruling, (0, sitting.history.game.turn)))
+    finally:
+        click.echo("\n".join(said))

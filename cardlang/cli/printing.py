@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from cardlang.press.looks import Look
 
 PAPER = click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of the paper.",
 )
 
 

@@ -33,6 +33,10 @@ def reported(as_json: bool, **empty: Any) -> Iterator[Report]:
         yield report
     except InputError as mistake:
         report.diagnostics += mistake.diagnostics
+    except KeyboardInterrupt:
+        report.diagnostics.append(Diagnostic("error", "interrupted", "Stopped before it was done"))
+    except BrokenPipeError:
+        raise  # there is nobody left to report to
     except OSError as failure:
         at = Location(str(failure.filename) if failure.filename else None)
         report.diagnostics.append(Diagnostic("error", "file-system", str(failure.strerror or failure), at))

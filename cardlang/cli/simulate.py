@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 from attrs import evolve
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import LEAVE_OUT, Edition, game_options
 from cardlang.cli.report import count, reported
 
 if TYPE_CHECKING:
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("game")
-@click.option("--games", type=click.IntRange(1), default=100, show_default=True, help="How many games to play.")
-@click.option("--seed", type=int, default=1, show_default=True, help="The same seed plays the same games.")
+@click.option(
+    "--games", type=click.IntRange(1), default=100, metavar="N", show_default=True, help="How many games to play."
+)
+@click.option("--seed", type=int, default=1, metavar="N", show_default=True, help="The same seed plays the same games.")
 @click.option(
     "--bots",
     default="random",
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
     "--edition", "frozen", metavar="NAME", help="Play the same seeds in this frozen edition too, and compare."
 )
 @click.option("--sweep", metavar="TEXT", help='Try each value of one number: "NAME: KEY from 4 to 8".')
-@click.option("--leave-out", is_flag=True, help="Play without the cards that are Manual or do not compile.")
+@LEAVE_OUT
 @click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Play in this many processes.")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
 @game_options
@@ -49,7 +51,6 @@ def simulate(
     compare: bool,
     frozen: str | None,
     sweep: str | None,
-    leave_out: bool,
     jobs: int,
     cluster: str | None,
     edition: Edition,
@@ -83,7 +84,14 @@ def simulate(
         elif compare:
             before = evolve(edition, overlays=()).load(game, design)
         plan = plan_for(
-            design, edition.options, names, seed, detailed=bool(page), leave_out=leave_out, before=before, sweep=sweep
+            design,
+            edition.options,
+            names,
+            seed,
+            detailed=bool(page),
+            leave_out=edition.leave_out,
+            before=before,
+            sweep=sweep,
         )
         run = run_with_a_bar(plan, games, jobs, cluster)
         report.diagnostics += [*plan.diagnostics, *findings.stalls(plan, run.results), *filter(None, [run.cut_short])]

@@ -6,7 +6,7 @@ from threading import Thread
 
 import click
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import Edition, edition_options
 from cardlang.cli.report import reported
 
 
@@ -14,8 +14,8 @@ from cardlang.cli.report import reported
 @click.argument("game", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Listen on this port. 0 takes any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@game_options
-def studio(game: str | None, port: int | None, no_browser: bool, edition: Edition, as_json: bool) -> None:
+@edition_options
+def studio(game: str | None, port: int | None, no_browser: bool, edition: Edition) -> None:
     """Write, lay out, print and play a game in your browser.
 
     With no GAME, it starts from a folder, a bundled game or a spreadsheet.
@@ -28,8 +28,6 @@ def studio(game: str | None, port: int | None, no_browser: bool, edition: Editio
     from cardlang.studio.server import Server
     from cardlang.studio.web import Studio
 
-    if as_json:
-        raise click.UsageError("studio talks to people, and has no --json.")
     with reported(False):
         state = Studio(Path.cwd(), edition, fixed=game is not None)
         if game is not None:

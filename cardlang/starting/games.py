@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attrs import frozen
@@ -12,7 +13,7 @@ from cardlang.compiler.design import Design, compile_design
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
 from cardlang.review.understanding import understanding
 from cardlang.sources.blocks import Block
-from cardlang.sources.files import read_bytes, shown
+from cardlang.sources.files import read_bytes, shown, write_together
 from cardlang.sources.games import BUNDLED, find_game, load_sources
 from cardlang.starting.drafting import draft, is_role
 from cardlang.starting.starters import Starter, first_game, starter_like
@@ -50,14 +51,15 @@ def start_game(
     starter = _expansion(expands, folder, sheet is None) if expands else starter_like(like) if like else first_game()
     starter.retitle(" ".join(word[0].upper() + word[1:] for word in _words(folder.resolve().name)) or "My Game")
     remarks = _take_list(starter, sheet, columns) if sheet else []
-    files = _write(folder, starter)
-    design = compile_design(load_sources(folder))
-    waiting = [lack.card.block for lack in understanding(design).lacking if lack.in_text]
-    if sheet and waiting:
-        starter.texts[WAITING] = "\n".join([_WAITING_NOTE, *map(_set_aside, waiting)])
-        starter.texts["list.rules"] += f"\nOption: {BY_HAND}\n  About: Play the cards in {WAITING} too.\n"
+    with _all_or_nothing(folder, starter):
         files = _write(folder, starter)
         design = compile_design(load_sources(folder))
+        waiting = [lack.card.block for lack in understanding(design).lacking if lack.in_text]
+        if sheet and waiting:
+            starter.texts[WAITING] = "\n".join([_WAITING_NOTE, *map(_set_aside, waiting)])
+            starter.texts["list.rules"] += f"\nOption: {BY_HAND}\n  About: Play the cards in {WAITING} too.\n"
+            files = _write(folder, starter)
+            design = compile_design(load_sources(folder))
     return Started(design, files, tuple(card.name for card in waiting), (*remarks, *design.diagnostics))
 
 
@@ -131,9 +133,20 @@ def _set_aside(card: Block) -> str:
 
 def _write(folder: Path, starter: Starter) -> tuple[Path, ...]:
     contents = {name: (text.rstrip() + "\n").encode() for name, text in starter.texts.items()} | starter.others
-    for name, content in contents.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if name in starter.texts or not path.exists():
-            path.write_bytes(content)
+    wanted = (name for name in contents if name in starter.texts or not (folder / name).exists())
+    write_together({folder / name: contents[name] for name in wanted})
     return tuple(folder / name for name in sorted(contents))
+
+
+@contextmanager
+def _all_or_nothing(folder: Path, starter: Starter) -> Iterator[None]:
+    """Part of a game would stand in the way of the next try."""
+    names = map(Path, (*starter.texts, *starter.others, WAITING))
+    fresh = {folder / part for name in names for part in (name, *name.parents) if not (folder / part).exists()}
+    try:
+        yield
+    except BaseException:
+        for path in sorted(fresh, reverse=True):
+            with suppress(OSError):
+                (path.rmdir if path.is_dir() else path.unlink)()
+        raise

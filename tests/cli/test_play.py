@@ -211,6 +211,15 @@ def test_a_game_of_a_simulation_can_be_watched_and_written_as_a_ruling(cardlang,
     assert cardlang("test", HARBOUR, "--with", "third.rulings", "--json").data["passed"] == 1
 
 
+def test_cards_that_are_left_out_stay_out_of_a_replay_and_of_a_resumed_game(cardlang, write, orchard):
+    odd = write("odd.cards", "Card: Song\n  Manual: yes\n  Text: Sing.\n\nCard: Typo\n  Text: Drwa a card.")
+    watched = cardlang("play", orchard, "--with", odd, "--leave-out", "--game", 2)
+    assert watched.stdout == cardlang("play", orchard, "--game", 2).stdout
+    cardlang("play", orchard, "--with", odd, "--leave-out", "--save", "game.json", typed="")
+    again = cardlang("play", "--resume", "game.json", typed="")
+    assert (again.exit_code, again.stderr.strip()) == (0, "warning[left-out]: These cards are left out: Song, Typo")
+
+
 def test_a_save_and_a_ruling_keep_the_edition(cardlang, write, orchard):
     rules = Path("orchard/game.rules")
     rules.write_text(rules.read_text().replace("North, South", "2 to 4"))

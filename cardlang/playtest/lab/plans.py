@@ -13,6 +13,7 @@ from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.playtest.bots import Bot, bot_called
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Results
+from cardlang.playtest.omissions import omission, unplayable, without
 from cardlang.playtest.priorities import StrategyBot
 from cardlang.playtest.simulation import play_out, rulebook_for
 from cardlang.sources.blocks import Block, Field
@@ -73,8 +74,8 @@ def plan_for(
         designs["before"] = before
     elif sweep:
         swept, designs = _swept(design, sweep)
-    left_out = sorted({name for one in designs.values() for name in _unplayable(one)}) if leave_out else []
-    designs = {label: _without(one, left_out) for label, one in designs.items()}
+    left_out = unplayable(*designs.values()) if leave_out else []
+    designs = {label: without(one, left_out) for label, one in designs.items()}
     versions = tuple(Version(label, rulebook_for(one, options)) for label, one in designs.items())
     players = len(versions[0].rulebook.players)
     if any(len(version.rulebook.players) != players for version in versions):
@@ -84,31 +85,13 @@ def plan_for(
     names = tuple(bots) * (players // len(bots))
     notes = next(iter(designs.values())).diagnostics
     if left_out:
-        notes.append(Diagnostic("warning", "left-out", f"These cards are left out: {', '.join(left_out)}"))
+        notes.append(omission(left_out))
     seats = tuple(bot_called(name, design) for name in names)
     baseline = 1 if before else 0
     for bot in seats:
         if before and isinstance(bot, StrategyBot):
             bot.prepare(Program(versions[baseline].rulebook))
     return Plan(design.title, versions, seats, names, seed, detailed, baseline, swept, tuple(left_out), tuple(notes))
-
-
-def _unplayable(design: Design) -> set[str]:
-    faulty = {one.card for one in design.diagnostics if one.severity == "error"}
-    return {card.name for card in design.cards if card.face.manual or card.name in faulty}
-
-
-def _without(design: Design, names: Sequence[str]) -> Design:
-    """No copy of these cards is in the game, but other texts can still name them."""
-    problems = [one for one in design.sources.problems if one.card not in names]
-    return evolve(
-        design,
-        sources=evolve(design.sources, problems=problems),
-        cards=[evolve(card, copies=0) if card.name in names else card for card in design.cards],
-        decks=[
-            evolve(deck, cards=tuple(pair for pair in deck.cards if pair[0].name not in names)) for deck in design.decks
-        ],
-    )
 
 
 def _swept(design: Design, sweep: str) -> tuple[str, dict[str, Design]]:
