@@ -5,11 +5,11 @@ import gc
 import click
 
 from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, studio, test
-from cardlang.cli.ending import Commands
+from cardlang.cli.ending import Delivering
 from cardlang.cli.print import print_cards
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Delivering, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cardlang")
 def main() -> None:
     """Check, play and print tabletop games from the text on their cards.

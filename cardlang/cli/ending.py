@@ -28,7 +28,9 @@ def _delivering() -> Iterator[None]:
         sys.exit(1)
 
 
-class Commands(click.Group):
+class Delivering(click.Group):
+    """A group whose every command ends in this way."""
+
     def make_context(self, *arguments: Any, **named: Any) -> click.Context:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, TextIOWrapper):  # a pipe on Windows has an encoding of few letters
