@@ -33,6 +33,18 @@ class Diagnostic:
     hint: str | None = None
     card: str | None = None
 
+    @property
+    def file(self) -> str | None:
+        return self.location.file
+
+    @property
+    def line(self) -> int | None:
+        return self.location.line
+
+    @property
+    def column(self) -> int | None:
+        return self.location.column
+
     def as_json(self) -> dict[str, str | int | None]:
         return {
             "severity": self.severity,

@@ -20,7 +20,7 @@ LAYERS = [
     {"compiler"},
     {"review", "playtest", "press"},
     {"starting"},
-    {"cli", "studio"},
+    {"api", "cli", "studio"},
 ]
 
 # Words that no tool needs, in any spelling, even inside an identifier.
