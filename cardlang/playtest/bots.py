@@ -11,6 +11,7 @@ from cardlang.playtest.search import SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game
+from cardlang_engine.playouts.running import Seat
 from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
@@ -18,6 +19,14 @@ Bot = Callable[[Game, Decision, Random], int]
 
 def random_bot(game: Game, decision: Decision, random: Random) -> int:
     return int(random.random() * len(decision.options))
+
+
+def seat_of(bot: Bot, game: Game, player: int, random: Random) -> Seat | None:
+    """The same bot for a playout, if it can choose from the options and the table, with no paused game to copy."""
+    if bot is random_bot:
+        fraction = random.random
+        return lambda options: int(fraction() * len(options))
+    return bot.seat(game, player, random) if isinstance(bot, StrategyBot) else None
 
 
 def simulated_answer(game: Game, question: Question, random: Random) -> int:

@@ -1,6 +1,7 @@
 """A bot that follows a strategy: it takes the first of its priorities that the decision offers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from cardlang.compiler.strategies import Priority, Strategy
@@ -9,6 +10,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
+from cardlang_engine.playouts.running import Seat
 from cardlang_engine.redealing import redealt
 from cardlang_engine.runtime.hooks import context
 from cardlang_engine.runtime.offers import lead_of
@@ -29,7 +31,7 @@ class StrategyBot:
         self.strategy = strategy
         self._program: Program | None = None
         self._peeks = False
-        self._preferred: Callable[..., Sequence[int]]
+        self._choose: Callable[..., int]
 
     def __reduce__(self) -> tuple[type, tuple[Strategy]]:
         return StrategyBot, (self.strategy,)
@@ -41,7 +43,9 @@ class StrategyBot:
         except KeyError as missing:
             message = f'The strategy "{self.strategy.name}" uses "{missing.args[0]}", which one of the versions lacks'
             raise error("unknown-word", message, None, "Compare them with another bot.") from None
-        self._preferred = program.function("s, v, options", " or ".join([*wanted, "range(len(options))"]))
+        best = f"best = {' or '.join([*wanted, 'range(len(options))'])}"
+        one = "return best[0] if len(best) == 1 else best[int(fraction() * len(best))]"
+        self._choose = program.procedure("s, v, fraction, options", [best, one])
         self._program, self._peeks = program, _could_peek(self.strategy, program)
 
     def __call__(self, game: Game, decision: Decision, random: Random) -> int:
@@ -49,8 +53,12 @@ class StrategyBot:
             self.prepare(game.program)
         if self._peeks:
             game = redealt(game, decision.player, random)
-        best = self._preferred(game.position, context(decision.player, 0), game.waiting.options)
-        return best[0] if len(best) == 1 else best[int(random.random() * len(best))]
+        return self._choose(game.position, context(decision.player, 0), random.random, game.waiting.options)
+
+    def seat(self, game: Game, player: int, random: Random) -> Seat | None:
+        if game.program is not self._program:
+            self.prepare(game.program)
+        return None if self._peeks else partial(self._choose, game.position, context(player, 0), random.random)
 
 
 def _could_peek(strategy: Strategy, program: Program) -> bool:

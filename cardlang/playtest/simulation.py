@@ -7,7 +7,7 @@ from attrs import frozen
 
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
-from cardlang.playtest.bots import Bot, simulated_answer
+from cardlang.playtest.bots import Bot, seat_of, simulated_answer
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
 from cardlang_engine.runtime.program import Program
@@ -46,7 +46,21 @@ def play_out(
     program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Callable[[Game], None] | None = None
 ) -> Outcome:
     """A game that is observed keeps a log, and is shown at each decision and when its rules end it."""
-    random = Random(f"{seed}/{number}")
+    hurried = None if observe else _without_pausing(program, bots, Random(f"{seed}/{number}"))
+    return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe)
+
+
+def _without_pausing(program: Program, bots: Sequence[Bot], random: Random) -> Outcome | None:
+    """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
+    game = Game.boxed(program)
+    seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
+    if not game.can_be_played_out or len(seats) < len(bots):
+        return None
+    result, decisions = game.play_out(seats, random.random)
+    return None if result.stall else Outcome(result, game.turn, decisions)
+
+
+def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Callable[[Game], None] | None) -> Outcome:
     fraction = random.random
 
     def luck(count: int) -> int:

@@ -176,9 +176,9 @@ class Arranger:
         self.placed.append(card)
         if stacking:
             under = len(s.zones[zone]) - 1 - self.stacked.get(zone, 0)
-            s.zones[zone] = (*s.zones[zone][:under], card, *s.zones[zone][under:-1])
+            movement.lay(s, zone, (*s.zones[zone][:under], card, *s.zones[zone][under:-1]), s.loose[zone])
             self.stacked[zone] = self.stacked.get(zone, 0) + 1
         elif self.layout.zone_kind[zone].seen_by == "nobody":  # it joins the shuffled part, under any stacked cards
             *rest, _ = s.zones[zone]
             low, high = s.loose[zone]
-            s.zones[zone], s.loose[zone] = (*rest[:high], card, *rest[high:]), (low, high + 1)
+            movement.lay(s, zone, (*rest[:high], card, *rest[high:]), (low, high + 1))

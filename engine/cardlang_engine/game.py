@@ -5,10 +5,11 @@ Rulings script the answers, bots choose them, odds enumerate them and people cli
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 
+from cardlang_engine.playouts.running import Finished, Playout, Seat, run_down_to
 from cardlang_engine.rulebook import TURN_NUMBER
-from cardlang_engine.runtime.movement import shuffle, viewers
 from cardlang_engine.runtime.position import CAUSE, NEXT, Position, Stall, Unknown
 from cardlang_engine.runtime.program import Program
 from cardlang_engine.waiting import Chance, Decision, Over, Question, Waiting
@@ -34,14 +35,8 @@ class Game:
 
         A watched game also stops where there is only one option, and where a phase starts or ends.
         """
-        s = Position(program.layout, len(program.records))
-        for zone in range(1, len(s.zones)):
-            if not viewers(s, zone):
-                shuffle(s, 0, zone)
-            for card in s.zones[zone]:
-                s.seen[card] = viewers(s, zone)
+        s = program.boxed.clone()
         s.log, s.watched = [] if logged else None, watched
-        s.stack.append(program.opening_frame())
         return cls(program, s)
 
     @property
@@ -72,7 +67,6 @@ class Game:
         s = self.position
         stack = s.stack
         s.waiting, s.luck = None, luck
-        s.hurried = luck is not None and s.log is None and not s.watched
         try:
             for _ in range(MOST_STEPS):
                 v = stack[-1]
@@ -87,8 +81,43 @@ class Game:
             s.waiting = Over(stall=str(stall))
         except RecursionError:
             s.waiting = Over(stall=f"the rules depend on each other in a circle, in {v[CAUSE].name}")
-        s.luck, s.hurried = None, False
+        s.luck = None
         if s.waiting is None:
             names = dict.fromkeys(frame[CAUSE].name for frame in stack[-20:] if frame[CAUSE].name)
             s.waiting = Over(stall=f"play goes round without end, in {', '.join(names)}")
         return s.waiting
+
+    @property
+    def can_be_played_out(self) -> bool:
+        """A question to the table could stop a playout in the middle of a function."""
+        return not self.program.facts
+
+    def play_out(
+        self,
+        seats: Sequence[Seat],
+        fraction: Callable[[], float],
+        last_turn: int = sys.maxsize,
+        fuel: int = MOST_STEPS,
+    ) -> tuple[Over, int]:
+        """Plays on without pausing, and gives the result and the number of decisions. `fraction` settles chance.
+
+        The table can be read afterwards, but play cannot go on. A stall is not explained, and may only mean that the
+        fuel ran out: play that game again by its steps.
+        """
+        s = self.position
+        s.playout = playout = Playout((seats[0], *seats), fraction, last_turn, fuel)
+        s.log, s.watched, s.live = None, False, self.program.routines.live(s)
+        s.luck = lambda count: int(fraction() * count)
+        if isinstance(s.waiting, Decision):
+            playout.decisions += 1
+            s.chosen = s.waiting.options[seats[s.waiting.player - 1](s.waiting.options)]
+        try:
+            s.waiting = None
+            run_down_to(s, 0)
+        except Finished:
+            pass
+        except (Stall, RecursionError):
+            s.waiting = Over(stall="the playout cannot go on")
+        s.playout = s.luck = None
+        assert isinstance(s.waiting, Over)
+        return s.waiting, playout.decisions

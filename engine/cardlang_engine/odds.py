@@ -58,14 +58,16 @@ class Enumeration:
         texts = (book.verbs, book.rules, book.phases, tuple(face.meaning for face in book.faces), staged)
         piles = {top.place.zone for top in find(texts, Top)}
         # The order of the cards in these makes no difference.
-        self._heaps = [zone for zone, kind in enumerate(kinds) if not kind.table and kind.name not in piles]
+        self._heaps = {zone for zone, kind in enumerate(kinds) if not kind.table and kind.name not in piles}
 
     def _key(self, s: Position) -> Hashable:
         """All that bears on what happens next. The log and who has seen what do not."""
-        zones = s.zones[:]
-        for zone in self._heaps:
-            if len(zones[zone]) > 1 and zones[zone] is not self.game.position.zones[zone]:
-                zones[zone] = tuple(sorted(zones[zone]))
+        at_first = self.game.position.zones  # most zones never change, and are left out
+        zones = [
+            (zone, *(sorted(cards) if zone in self._heaps else cards))
+            for zone, cards in enumerate(s.zones)
+            if cards != at_first[zone]
+        ]
         table = (tuple(zones), tuple(s.loose), tuple(s.flags), tuple(s.counts), frozenset(s.hosts.items()))
         history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
         return table, history, tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])

@@ -11,6 +11,7 @@ from attrs import evolve
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import Verb
 from cardlang_engine.runtime.events import Procedure
+from cardlang_engine.runtime.movement import lay
 from cardlang_engine.runtime.position import Position
 from cardlang_engine.waiting import Decision
 
@@ -34,7 +35,7 @@ def redealt(game: Game, player: int, random: Random) -> Game:
         cards = [swaps.get(card, card) for card in s.zones[zone]]
         kind = s.layout.zone_kind[zone]
         in_another_hand = kind.seen_by == "owner" and not kind.table
-        t.zones[zone] = tuple(sorted(cards) if in_another_hand else cards)
+        lay(t, zone, sorted(cards) if in_another_hand else cards, s.loose[zone])
     t.hosts = {swaps.get(card, card): swaps.get(host, host) for card, host in s.hosts.items()}
     _forget_secrets(t, player, swaps)
     if isinstance(s.waiting, Decision):

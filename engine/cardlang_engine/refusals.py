@@ -89,7 +89,7 @@ def _refusal(game: Game, decision: Decision, move: Option) -> Refusal:
         return Refusal(move, *(found or ("condition", decision.cause, v[THIS])))
     options = [option for option in decision.offered if option[2][:1] == (v[AIM],)] or list(decision.offered)
     if offered in options:
-        for (listener, card), met in game.program.decisions.meeting(s, v, options).items():
+        for (listener, card), met in game.program.decisions.meeting(s, v[THIS], options).items():
             options = [option for option in options if option in met] or options
             if offered not in options:
                 return Refusal(move, "must", listener.cause.name, card)

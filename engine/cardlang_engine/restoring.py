@@ -13,7 +13,7 @@ from cardlang_engine.runtime import hooks
 from cardlang_engine.runtime.events import leave
 from cardlang_engine.runtime.hooks import InForce, Listener
 from cardlang_engine.runtime.lookups import fact_key
-from cardlang_engine.runtime.movement import viewers
+from cardlang_engine.runtime.movement import lay, viewers
 from cardlang_engine.runtime.position import FIXED
 from cardlang_engine.runtime.program import Program
 from cardlang_engine.snapshots import Effect, Pile, Record, Snapshot, Typed, event_kinds, remembered, texts
@@ -78,7 +78,7 @@ class Restoration:
             parts[layout.start[card]][2 if viewers(s, layout.start[card]) else 1].append(card)
         self.added = [self.names.of(card) for card in sorted(unplaced - named)]
         for zone, (under, shuffled, over) in enumerate(parts):
-            s.zones[zone], s.loose[zone] = (*under, *sorted(shuffled), *over), (len(under), len(under) + len(shuffled))
+            lay(s, zone, (*under, *sorted(shuffled), *over), (len(under), len(under) + len(shuffled)))
             for card in s.zones[zone]:
                 s.where[card] = zone
         for card in layout.cards:

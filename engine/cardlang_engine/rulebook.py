@@ -17,6 +17,7 @@ IN_PLAY = "in play"
 OUT_OF_GAME = "out of the game"
 EACH_PLAYER = "player"
 NAME = "name"  # the verb for naming a card
+RESOLVE = "resolve"  # the verb for following a card's instructions
 
 Kind = Literal["card", "player", "place", "number"]
 

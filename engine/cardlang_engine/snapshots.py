@@ -138,7 +138,7 @@ class Camera:
             tuple(map(self._effect, s.lasting)),
         )
 
-    def _pile(self, cards: tuple[int, ...], low: int, high: int) -> Pile:
+    def _pile(self, cards: list[int], low: int, high: int) -> Pile:
         named = tuple(self.names.entities[card] for card in cards)
         return Pile(named[:low], tuple(sorted(named[low:high])), named[high:]) if low < high else Pile(over=named)
 

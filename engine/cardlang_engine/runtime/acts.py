@@ -3,36 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
-from cardlang_engine.runtime.decisions import without_twins
+from cardlang_engine.rulebook import Verb
+from cardlang_engine.runtime.heaps import without_twins
 from cardlang_engine.runtime.openings import is_choice, ways
-from cardlang_engine.runtime.position import AIM, PRESET, THIS, Frame, Position, Step
+from cardlang_engine.runtime.position import AIM, PRESET, THIS, Event, Frame, Position, Step
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.runtime.straight import Straight, straight
 from cardlang_engine.waiting import PASS, Chance, Choice, Option, Origin
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
+    from cardlang_engine.runtime.program import Program
 
 AFFECT = "affect"
 
 
-def is_watched_for_effects(setting: Setting) -> bool:
-    hooks = setting.queries.program.hooks
-    return setting.card_text and any((stage, AFFECT) in hooks for stage in ("cannot", "instead", "before", "after"))
+def is_watched_for_effects(program: Program, card_text: bool) -> bool:
+    return card_text and any((stage, AFFECT) in program.hooks for stage in ("cannot", "instead", "before", "after"))
 
 
-def pool_source(act: Act, q: Queries) -> str:
-    """An expression, over `actor` too, for all that the act's first object could be."""
+def victim_of(s: Position, verb: Verb, event: Event, actor_was_asked: bool) -> int:
+    """The player on whom an event falls, or 0."""
+    asked = s.player(event[0]) if actor_was_asked else 0
+    parts = zip(event[2:], verb.parameters, strict=True)
+    players = [s.player(x) for x, parameter in parts if parameter.kind in ("card", "player")]
+    return next((player for player in players if player and player != asked), 0)
+
+
+def thins(act: Act, program: Program) -> bool:
+    """Whether one copy of a card can stand for the rest, since the actor picks only one card."""
+    first = act.objects[0] if act.objects else None
+    picks_one = isinstance(first, e.Pick) and first.most == 1 and not first.random
+    return picks_one and program.verbs[act.verb].parameters[0].kind == "card"
+
+
+def pool_source(act: Act, q: Queries, actor: str) -> str:
+    """An expression for all that the act's first object could be."""
     first = act.objects[0] if act.objects else None
     if isinstance(first, e.Top):
         take, verb = q.program.constant(q.program.piles.take), q.program.constant(act.verb)
         wanted = "None" if first.until is None else f"lambda c: {q.test(first.until, 'c')}"
-        return f"{take}(s, {q.place(first.place)}, {q.amount(first.count)}, actor, {verb}, {wanted})"
+        return f"{take}(s, {q.place(first.place)}, {q.amount(first.count)}, {actor}, {verb}, {wanted})"
     return "(0,)" if first is None else q.candidates(first, q.program.verbs[act.verb].parameters[0].kind)
 
 
@@ -58,7 +72,7 @@ class ActSteps:
         self.actor = program.function("s, v", q.one(act.actor))
         self.source = program.function("s, v", q.one(act.source or e.THIS))
         self.aim = program.function("s, v", f"v[{AIM}]" if act.aim is None else q.one(act.aim))
-        self.pool = program.function("s, v, actor", pool_source(act, q))
+        self.pool = program.function("s, v, actor", pool_source(act, q, "actor"))
         self.limits = program.function("s, v, pool", self._limits_source())
         # A choice is made among what still qualifies, since each object taken can change that.
         pool = "pool"
@@ -66,13 +80,9 @@ class ActSteps:
             pool = f"[c for c in {q.many(first)} if c in pool]"
         item, loops = ways(q, act, "actor", pool)
         self.ways = program.function("s, v, actor, pool", f"[{item}{loops}]")
-        self.affects = program.procedures[AFFECT] if is_watched_for_effects(setting) else None
+        self.affects = program.procedures[AFFECT] if is_watched_for_effects(program, setting.card_text) else None
         self.picks_one = isinstance(first, e.Pick) and first.most == 1
-        self.thins = self.picks_one and self.on_cards and not self.random
-
-    @cached_property
-    def _straight(self) -> Straight | None:
-        return straight(self.act, self.setting)
+        self.thins = thins(act, program)
 
     def _limits_source(self) -> str:
         amount = self.setting.queries.amount
@@ -91,7 +101,7 @@ class ActSteps:
             pool = self.pool(s, v, actor)
             if self._absent(actor) or self.limits(s, v, pool)[1] <= 0:
                 return []
-            pool = without_twins(s, actor, pool) if self.thins else pool
+            pool = without_twins(s, pool) if self.thins else pool
             found = self.ways(s, v, actor, pool if self.picks else pool[:1])
             return self.program.decisions.options(s, choice, actor, found)
 
@@ -101,9 +111,6 @@ class ActSteps:
         return not actor and self.act.actor != e.YOU
 
     def start(self, s: Position, v: Frame) -> Step | None:
-        if s.hurried and self._straight:
-            self._straight(s, v)
-            return self.then
         actor = v[self.actor_at] = self.actor(s, v)
         v[self.done_at], v[self.wanted_at] = (), (1, 0)
         if self._absent(actor):
@@ -119,7 +126,7 @@ class ActSteps:
         chosen = self.picks_one and self.asks and v[PRESET] is not None
         pool = () if chosen else self.pool(s, v, v[self.actor_at])
         v[self.wanted_at] = self.limits(s, v, pool)
-        pool = without_twins(s, v[self.actor_at], pool) if self.thins else pool
+        pool = without_twins(s, pool) if self.thins else pool
         # Remembering where each card is lets the act pass over one that has left by the time it is due.
         v[self.pool_at] = [(x, s.where[x] if self.on_cards else 0) for x in pool]
         return self._next
@@ -163,10 +170,7 @@ class ActSteps:
         return self._affect if self.affects else self._propose
 
     def _affect(self, s: Position, v: Frame) -> Step | None:
-        actor, _, *objects = v[self.event_at]
-        players = [s.player(x) for x, kind in zip(objects, self.kinds, strict=True) if kind in _ENTITIES]
-        asked = s.player(actor) if self.act.actor != e.YOU else 0
-        victim = next((player for player in players if player and player != asked), 0)
+        victim = victim_of(s, self.procedure.verb, v[self.event_at], self.act.actor != e.YOU)
         if victim and self.affects:
             return self.affects.call(s, v, (0, v[THIS], victim), 0, self._propose_if_affected)
         return self._propose
@@ -198,6 +202,3 @@ class ActSteps:
         if self.act.result is None:
             v[self.done_at] = ()
         return self.then
-
-
-_ENTITIES = ("card", "player")

@@ -8,11 +8,12 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import counter_verb
 from cardlang_engine.runtime.movement import viewers
-from cardlang_engine.runtime.position import BECOME, CHANGE, Frame, Position, Step
+from cardlang_engine.runtime.position import BECOME, CHANGE, MARKED, Frame, Position, Step
 from cardlang_engine.waiting import Over
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
+    from cardlang_engine.runtime.program import Program
 
 
 def step_for(instruction: i.Instruction, setting: Setting, then: Step) -> Step:
@@ -50,6 +51,15 @@ def step_for(instruction: i.Instruction, setting: Setting, then: Step) -> Step:
     raise TypeError(instruction)
 
 
+def _verbs(change: i.Change) -> list[str]:
+    return [counter_verb(change.counter, gained) for gained in (True, False)]
+
+
+def goes_by_events(change: i.Change, program: Program, cause: str) -> bool:
+    """Whether some text listens for this counter's gains or losses."""
+    return change.how == "add" and cause not in _verbs(change) and any(map(program.is_heard, _verbs(change)))
+
+
 def _as_events(change: i.Change, gain: str, lose: str) -> i.Instruction:
     amount, each = change.amount, e.Ref(-1)
     losing = i.If(e.Compare(amount, "<=", -1), i.Act(lose, each, (e.calculate("times", amount, -1),)))
@@ -58,9 +68,8 @@ def _as_events(change: i.Change, gain: str, lose: str) -> i.Instruction:
 
 def _change(change: i.Change, setting: Setting, then: Step) -> Step:
     q = setting.queries
-    verbs = [counter_verb(change.counter, gained) for gained in (True, False)]
-    if change.how == "add" and setting.cause not in verbs and any(map(q.program.is_heard, verbs)):
-        return setting.lower(_as_events(change, *verbs), then)
+    if goes_by_events(change, q.program, setting.cause):
+        return setting.lower(_as_events(change, *_verbs(change)), then)
     counter, offset = q.layout.counters[change.counter], q.layout.offset[change.counter]
     holders = setting.query("(0,)" if change.of is None else q.many(change.of))
     amount = setting.query(q.amount(change.amount))
@@ -91,6 +100,7 @@ def _set_state(change: i.SetState, setting: Setting, then: Step) -> Step:
     uncovers = bool(bit & setting.queries.layout.hiding) and not change.on
 
     def step(s: Position, v: Frame) -> Step:
+        s.live |= MARKED
         for entity in things(s, v):
             before = s.flags[entity]
             s.flags[entity] = before | bit if change.on else before & ~bit

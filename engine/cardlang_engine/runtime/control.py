@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from attrs import evolve, frozen
@@ -18,7 +19,7 @@ from cardlang_engine.runtime.hooks import Hook, InForce, Listener
 from cardlang_engine.runtime.listeners import listen
 from cardlang_engine.runtime.offers import offer_steps
 from cardlang_engine.runtime.openings import possible
-from cardlang_engine.runtime.position import CAUSE, NEXT, Cause, Frame, Position, Stall, Step
+from cardlang_engine.runtime.position import CAUSE, MARKED, NEXT, Cause, Frame, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
 
 
@@ -41,6 +42,19 @@ class Setting:
     def fall_short(self, v: Frame) -> None:
         if self.short_at is not None:
             v[self.short_at] = True
+
+    def routine(self, instruction: i.Instruction, then: Step) -> Step:
+        """The steps for all that a frame has to do. A playout runs it as one function instead."""
+        first, routines = self.lower(instruction, then), self.queries.program.routines
+        function = cache(lambda: routines.routine(instruction, self))
+
+        def step(s: Position, v: Frame) -> Step:
+            if s.playout is None:
+                return first
+            function()(s, v)
+            return then
+
+        return first if instruction == i.NOTHING else step
 
     def lower(self, instruction: i.Instruction, then: Step) -> Step:
         match instruction:
@@ -122,16 +136,16 @@ def _require(required: i.Require, setting: Setting, then: Step) -> Step:
     return step
 
 
+def in_seat_order(s: Position, start: int, members: Sequence[int]) -> list[int]:
+    """Cards keep their order."""
+    seats = len(s.layout.players)
+    return sorted(members, key=lambda x: (x - start) % seats if x <= seats else seats)
+
+
 def _in_order(things: Things, first: Things | None, setting: Setting) -> Callable[[Position, Frame], list[int]]:
-    """Players in seat order, from `first` or else the active player. Cards keep their order."""
     members = setting.query(setting.queries.many(things))
     leader = setting.query("s.active" if first is None else setting.queries.one(first))
-
-    def order(s: Position, v: Frame) -> list[int]:
-        start, seats = leader(s, v), len(s.layout.players)
-        return sorted(members(s, v), key=lambda x: (x - start) % seats if x <= seats else seats)
-
-    return order
+    return lambda s, v: in_seat_order(s, leader(s, v), members(s, v))
 
 
 def _again(step: Callable[[], Step]) -> Step:
@@ -253,6 +267,7 @@ def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
     def step(s: Position, v: Frame) -> Step:
         ends = None if until is None else (until.phase or s.phases[-1], until.end, whose(s, v))
         s.lasting += (InForce(listener, (None, v[1], v[2], 0, None, None, *v[6:]), ends, lasting.once),)
+        s.live |= MARKED | listener.bits
         return then
 
     return step
@@ -262,14 +277,14 @@ def ability_listener(ability: Ability, around: Setting, awake: Test = ALWAYS, gr
     listener = listen(ability, around.queries, Cause(around.cause), awake, grant)
     setting = Setting(around.queries, around.cause, around.card_text, response=True)
     if isinstance(ability, Trigger):
-        listener.start = setting.lower(ability.body, leave)
+        listener.start = setting.routine(ability.body, leave)
     elif isinstance(ability, Replacement):
         # The pipeline learns from `s.done` whether the event was replaced.
         replaced, declined = _leave_with(True), _leave_with(False)
         if isinstance(ability.body, i.Offer) and ability.body.optional:
             listener.start = offer_steps(ability.body, setting, replaced, declined)
         else:
-            listener.start = setting.lower(ability.body, replaced)
+            listener.start = setting.routine(ability.body, replaced)
     return listener
 
 

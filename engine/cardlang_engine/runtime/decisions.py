@@ -7,29 +7,14 @@ from cardlang_engine.runtime.hooks import Hook, Listener
 from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Frame, Position, Step
 from cardlang_engine.waiting import Choice, Decision, Option, Origin
 
-_FEW = 24
 
-
-def without_twins(s: Position, actor: int, cards: Sequence[int]) -> Sequence[int]:
-    """The first of each card in a large open pile, where no rule could tell its copies apart."""
-    if len(cards) <= _FEW or s.lasting or s.layout.card_counters or any(s.flags):
-        return cards
-    zone = s.where[cards[0]]
-    kind = s.layout.zone_kind[zone]
-    if cards is not s.zones[zone] or kind.table or kind.seen_by != "everyone" or s.layout.rows:
-        return cards
-    if any(
-        s.where[x] == zone for record in s.records for event in record for x in event[1:3] if 0 <= x < s.layout.size
-    ):
-        return cards
-    faces = list(map(s.layout.face_of.__getitem__, cards))
-    first = dict(zip(reversed(faces), reversed(cards), strict=True))
-    return [first[face] for face in dict.fromkeys(faces)]
+def aimed(options: list[Option], aim: int) -> list[Option]:
+    return [option for option in options if option[2][:1] == (aim,)] or options
 
 
 class Decisions:
     def __init__(self, verbs: Mapping[str, Verb], duties: Mapping[str, Hook]) -> None:
-        self._duties = duties
+        self.duties = duties
         self._kinds = {name: [p.kind for p in verb.parameters] for name, verb in verbs.items()}
 
     def options(self, s: Position, choice: Choice, actor: int, ways: Sequence[tuple[int, ...]]) -> list[Option]:
@@ -51,9 +36,9 @@ class Decisions:
         """When `then` runs, `s.chosen` is the option taken."""
         offered = options
         if v[AIM]:
-            options = [option for option in options if option[2][:1] == (v[AIM],)] or options
-        if self._duties:
-            options = self._narrow(s, v, options)
+            options = aimed(options, v[AIM])
+        if self.duties:
+            options = self.narrow(s, v[THIS], options)
         if len(options) == 1 and not s.watched:
             s.chosen = options[0]
             return then
@@ -61,18 +46,18 @@ class Decisions:
         v[NEXT] = then
         return None
 
-    def _narrow(self, s: Position, v: Frame, options: list[Option]) -> list[Option]:
+    def narrow(self, s: Position, this: int, options: list[Option]) -> list[Option]:
         """Keeps the options that meet each duty in turn, passing over a duty that none can meet."""
-        for met in self.meeting(s, v, options).values():
+        for met in self.meeting(s, this, options).values():
             options = [option for option in options if option in met] or options
         return options
 
-    def meeting(self, s: Position, v: Frame, options: Sequence[Option]) -> dict[tuple[Listener, int], list[Option]]:
+    def meeting(self, s: Position, this: int, options: Sequence[Option]) -> dict[tuple[Listener, int], list[Option]]:
         """For each duty, and the card that bears it, the options that meet it."""
         meeting: dict[tuple[Listener, int], list[Option]] = {}
         for option in options:
             choice, actor, objects = option
-            if (hook := self._duties.get(choice.verb or "")) and (objects or not self._kinds[hook.name]):
-                for listener, context in hook.hearing(s, (actor, v[THIS], *objects)):
+            if (hook := self.duties.get(choice.verb or "")) and (objects or not self._kinds[hook.name]):
+                for listener, context in hook.hearing(s, (actor, this, *objects)):
                     meeting.setdefault((listener, context[THIS]), []).append(option)
         return meeting

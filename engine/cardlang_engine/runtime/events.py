@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects.values import ALWAYS
-from cardlang_engine.rulebook import Verb
+from cardlang_engine.rulebook import RESOLVE, Verb
 from cardlang_engine.runtime.hooks import Hook, bearer
 from cardlang_engine.runtime.movement import PRIMITIVES
-from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Event, Frame, Position, Step
+from cardlang_engine.runtime.position import AIM, CAUSE, NEXT, THIS, Cause, Event, Frame, Position, Step
 from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import ByHand
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.program import Program
-
-RESOLVE = "resolve"
 
 
 def leave(s: Position, v: Frame) -> None:
@@ -104,56 +101,12 @@ class Procedure:
         self.padding: Frame = []
         self.main = next((n for n, p in enumerate(verb.parameters) if p.kind in ("card", "player")), 0)
         self._heard = [hook for hook in self.hooks.values() if hook]
-        self._runs_text = verb.name in program.running_verbs
 
-    @cached_property
-    def _straight(self) -> Callable[[Position, Event], bool] | None:
-        """The event as one function, if its body can never pause. It leaves out listeners and a card's text."""
-        self.__dict__["_straight"] = None  # which is the answer for a verb that uses itself
-        verb, records, padding = self.verb, self.records, self.padding
-        if verb.roles or verb.name == RESOLVE or self.program.facts:
-            return None
-        body = None if verb.body is None else self.program.straighten(verb.body, self.queries, verb.name)
-        if body is None and verb.body is not None:
-            return None
+    def is_heard(self, s: Position, event: Event) -> bool:
+        return any(hook.hearing(s, event) for hook in self._heard)
 
-        def run(s: Position, event: Event) -> bool:
-            for index in records:
-                s.records[index] += (event,)
-            if body is None:
-                return PRIMITIVES[verb.name](s, event[0], *event[2:])
-            body(s, [None, event[0], event[1], 0, None, None, event, self, (), 0, *event[2:], *padding])
-            return True
-
-        return run
-
-    @property
-    def unheard(self) -> Callable[[Position, Event], bool] | None:
-        """The whole event as one function, where nothing in the game could listen to it."""
-        return None if self._heard or self._runs_text else self._straight
-
-    def call_source(self, event: list[str]) -> str:
-        """An expression that does an unheard event."""
-        if self.direct:
-            return f"{self.program.constant(self.direct)}(s, {', '.join([event[0], *event[2:]])})"
-        return f"{self.program.constant(self.unheard)}(s, ({', '.join(event)}))"
-
-    def _hurry(self, s: Position, event: Event) -> bool:
-        """Does the event at once, unless something hears of it or may pause."""
-        run, text = self._straight, None
-        if run is None:
-            return False
-        if self._runs_text and s.layout.face(event[2]).runs_on == self.verb.name:
-            text = self.program.straight_text(s.layout.face_of[event[2]])
-            if text is None:
-                return False
-        for hook in self._heard:
-            if hook.hearing(s, event):
-                return False
-        s.done = run(s, event)
-        if text and s.done:
-            text(s, bearer(s, event[2], event[0]), event[2])
-        return True
+    def frame(self, event: Event, aim: int, cause: Cause) -> Frame:
+        return [self.first, event[0], event[1], aim, cause, None, event, self, (), 0, *event[2:], *self.padding]
 
     def call(self, s: Position, v: Frame, event: Event, aim: int, then: Step) -> Step | None:
         """Proposes the event. When `then` runs, `s.done` says whether it happened."""
@@ -163,10 +116,8 @@ class Procedure:
         if self.direct and s.log is None:
             s.done = self.direct(s, event[0], *event[2:])
             return then
-        if s.hurried and self._hurry(s, event):
-            return then
         v[NEXT] = then
-        s.stack.append([self.first, *event[:2], aim, v[CAUSE], None, event, self, (), 0, *event[2:], *self.padding])
+        s.stack.append(self.frame(event, aim, v[CAUSE]))
         return None
 
     def compile(self) -> None:
@@ -282,7 +233,7 @@ class Procedure:
 
     def _body(self, then: Step) -> Step:
         if self.verb.body is not None:
-            return self.program.lower(self.verb.body, self.queries, then, self.verb.name)
+            return self.program.routine(self.verb.body, self.queries, then, self.verb.name)
         if self.verb.name == RESOLVE:
             return self._resolve(then)
         primitive = PRIMITIVES[self.verb.name]

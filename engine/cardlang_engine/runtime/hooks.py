@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cardlang_engine.runtime.position import CAUSE, NEXT, Cause, Event, Position, Step
 
 if TYPE_CHECKING:
+    from cardlang_engine.effects.abilities import Ability
     from cardlang_engine.runtime.queries import Queries
 
 Context = Sequence[Any]  # as much of a frame as an ability needs: "you", "this card" and what it remembers
@@ -27,7 +28,9 @@ class Listener:
     def __init__(self, cause: Cause, queries: Queries) -> None:
         self.cause = cause
         self.queries = queries
+        self.ability: Ability | None = None
         self.hooks: list[Hook] = []
+        self.bits = 0  # those of its hooks
         self.how = ""
         self.by_choice = False
         self.once = False  # each time that it is put in force, it is used up by its first event
@@ -77,8 +80,8 @@ def bearer(s: Position, card: int, otherwise: int) -> int:
 
 
 class Hook:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, bit: int = 0) -> None:
+        self.name, self.bit = name, bit
         self.rules: list[Listener] = []
         # Text about "this card" is found through the event, by the card's part in it and its face.
         self.own: dict[int, dict[int, list[Listener]]] = {}

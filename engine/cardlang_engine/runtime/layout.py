@@ -3,11 +3,15 @@
 Entity 0 is nobody (and the game itself), then come the players, then the cards. Zone 0 is nowhere.
 """
 
+from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Named
 from cardlang_engine.rulebook import EACH_PLAYER, Face, Rulebook, Stock, Zone
+
+_FEW = 24
 
 
 def _bits(names: Iterable[str]) -> dict[str, int]:
@@ -46,6 +50,34 @@ class Layout:
             self.offset[counter.name] = len(self.counts)
             self.counts += [counter.start] * len(self.span(counter.name))
         self.card_counters = [(self.offset[c.name], c.start) for c in rulebook.counters if c.of == "card"]
+
+        # The bits of the hooks at which a card could listen, and the same for all the cards that start in a zone.
+        self.wakes, self.wakes_in = [0] * self.size, [0] * len(self.holder)
+
+    @cached_property
+    def sight(self) -> list[int]:
+        """Who sees each zone, in a game where only players have zones."""
+        return [mask if mask >= 0 else 1 << holder for mask, holder in zip(self.viewers, self.holder, strict=True)]
+
+    @cached_property
+    def heaps(self) -> frozenset[int]:
+        """The large open piles, where the order of the cards is of no account."""
+        sizes = Counter(self.start[self.first_card :])
+        return frozenset(
+            zone
+            for zone, kind in enumerate(self.zone_kind)
+            if sizes[zone] > _FEW and kind.seen_by == "everyone" and not (kind.table or self.rows)
+        )
+
+    def is_plain(self, origin: int, zone: int) -> bool:
+        """Whether an unmarked card just leaves one pile for the other, and is seen by whoever sees that."""
+        secretly = self.zone_kind[origin].seen_by == "owner" and self.viewers[zone] != self.everyone
+        return bool(origin and zone) and not secretly and self.heaps.isdisjoint((origin, zone))
+
+    @cached_property
+    def plain_from(self) -> list[frozenset[int]]:
+        zones = range(len(self.holder))
+        return [frozenset(zone for zone in zones if zone != one and self.is_plain(one, zone)) for one in zones]
 
     def _deal(self, rulebook: Rulebook) -> None:
         """Makes the zones and the cards in them. Cards that own zones exist before those zones do."""

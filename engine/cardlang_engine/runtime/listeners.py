@@ -54,7 +54,8 @@ def listen(
     """The listener, with everything but the steps of its body. A granted one works only while `grant` says so."""
     program = queries.program
     listener = Listener(cause, queries)
-    listener.hooks = [program.hooks[key] for key in hook_keys(ability)]
+    listener.ability, listener.hooks = ability, [program.hooks[key] for key in hook_keys(ability)]
+    listener.bits = sum({hook.bit for hook in listener.hooks})
     pattern = _pattern(ability)
     roles = queries.roles(pattern, "event")
     with queries.binding(roles):

@@ -8,6 +8,7 @@ from typing import get_args
 
 from cardlang_engine.effects.abilities import Adjustment
 from cardlang_engine.rulebook import Fact
+from cardlang_engine.runtime.heaps import firsts
 from cardlang_engine.runtime.hooks import Hook
 from cardlang_engine.runtime.movement import top
 from cardlang_engine.runtime.position import EVENT, VERB, Position, Unknown
@@ -87,12 +88,13 @@ def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
     finally:
         s.busy = outer
     printed = value
-    for how, amount in sorted(changes, key=lambda change: get_args(Adjustment).index(change[0])):
+    for how, amount in sorted(changes, key=lambda change: _ORDER[change[0]]) if len(changes) > 1 else changes:
         amount = min(amount, printed) if how == "floor" else amount  # a floor stops a fall, and raises nothing
         value = _ADJUSTMENTS[how](value, amount) if how in _ADJUSTMENTS else value
     return value
 
 
+_ORDER = {how: rank for rank, how in enumerate(get_args(Adjustment))}
 _ADJUSTMENTS: dict[str, Callable[[int, int], int]] = {
     "set": lambda value, amount: amount,
     "add": add,
@@ -139,4 +141,6 @@ RELATIONS: dict[str, Callable[[Position, Entities], Entities]] = {
     "neighbour": partial(_neighbours, (1, -1)),
 }
 
-QUERY_FUNCTIONS = {f.__name__: f for f in (divide, union, extreme, held, involved, observed, kept, modified, top)}
+QUERY_FUNCTIONS = {
+    f.__name__: f for f in (divide, union, extreme, firsts, held, involved, observed, kept, modified, top)
+}

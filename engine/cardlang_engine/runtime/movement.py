@@ -1,9 +1,10 @@
 """The primitives that handle cards: moving, shuffling, showing and attaching, and who sees what."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 
 from cardlang_engine.rulebook import NAME
-from cardlang_engine.runtime.position import Position
+from cardlang_engine.runtime.position import MARKED, Position
 from cardlang_engine.waiting import Chance
 
 
@@ -12,15 +13,38 @@ def viewers(s: Position, zone: int) -> int:
     return mask if mask >= 0 else 1 << s.player(s.layout.holder[zone])
 
 
+def lay(s: Position, zone: int, cards: Iterable[int], loose: tuple[int, int]) -> None:
+    """Gives a zone these cards, in this order."""
+    s.zones[zone], s.loose[zone] = list(cards), loose
+    s.firsts.pop(zone, None)
+
+
 def lift(s: Position, card: int) -> None:
     """Takes a card out of its zone, leaving it nowhere."""
     zone = s.where[card]
     cards = s.zones[zone]
-    index = len(cards) - 1 if cards[-1] == card else cards.index(card)
-    s.zones[zone] = cards[:index] + cards[index + 1 :]
+    if zone in s.firsts:
+        index = _leave_heap(s, zone, card)
+    else:
+        index = len(cards) - 1 if cards[-1] == card else cards.index(card)
+    del cards[index]
     low, high = s.loose[zone]
     if index < high:
         s.loose[zone] = (low - (index < low), high - 1)
+
+
+def _leave_heap(s: Position, zone: int, card: int) -> int:
+    """Gives the card's index. A heap starts in order, with copies side by side, and mostly stays so."""
+    cards, face_of, firsts = s.zones[zone], s.layout.face_of, s.firsts[zone]
+    index = bisect_left(cards, card, 0, len(cards) - 1)
+    if cards[index] != card:
+        index = cards.index(card)
+    if firsts[face := face_of[card]] == card:
+        if index + 1 < len(cards) and face_of[cards[index + 1]] == face:
+            firsts[face] = cards[index + 1]
+        else:
+            del s.firsts[zone]
+    return index
 
 
 def move(s: Position, actor: int, card: int, place: int) -> bool:
@@ -36,17 +60,19 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
         s.lasting = tuple(filter(None, (effect.without(card) for effect in s.lasting)))
     lift(s, card)
     s.where[card] = zone
+    s.live |= layout.wakes[card]
     if place >= 0:
-        s.zones[zone] += (card,)
+        s.zones[zone].append(card)
+        if zone in s.firsts:
+            s.firsts[zone].setdefault(layout.face_of[card], card)
     else:
-        s.zones[zone] = (card, *s.zones[zone])
         low, high = s.loose[zone]
-        s.loose[zone] = (low + 1, high + 1)
-    if not layout.zone_kind[zone].table:
+        lay(s, zone, (card, *s.zones[zone]), (low + 1, high + 1))
+    if s.live & MARKED and not layout.zone_kind[zone].table:
         _strip(s, card)
     after = layout.viewers[zone]
     if after == layout.everyone and not s.flags[card]:
-        s.seen[card] = after
+        s.seen[card] |= after
         return True
     after = viewers(s, zone)
     if s.flags[card] & layout.hiding:
@@ -60,12 +86,27 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
     return True
 
 
+def sweep(s: Position, origin: int, zone: int) -> tuple[int, ...]:
+    """Moves every card of one zone to another, and gives those that moved."""
+    layout, cards = s.layout, tuple(s.zones[origin])
+    if s.live & MARKED or zone not in layout.plain_from[origin]:
+        return tuple([card for card in cards if move(s, 0, card, zone)])
+    where, seen, sight = s.where, s.seen, layout.sight[zone]
+    for card in cards:
+        where[card] = zone
+        seen[card] |= sight
+    s.zones[zone] += cards
+    s.zones[origin], s.loose[origin] = [], (0, 0)
+    s.live |= layout.wakes_in[origin]
+    return cards
+
+
 def _note_gap(s: Position, card: int, zone: int) -> None:
     kinds, row = s.layout.zone_kind, s.zones[s.where[card]]
     s.gaps = {other: sides for other, sides in s.gaps.items() if other != card}
     if kinds[s.where[card]].table and not kinds[zone].table:
         index = row.index(card)
-        s.gaps[card] = (row[max(index - 1, 0) : index], row[index + 1 : index + 2])
+        s.gaps[card] = (tuple(row[max(index - 1, 0) : index]), tuple(row[index + 1 : index + 2]))
 
 
 def _strip(s: Position, card: int) -> None:
@@ -78,10 +119,9 @@ def _strip(s: Position, card: int) -> None:
 
 def shuffle(s: Position, actor: int, zone: int) -> bool:
     """Marks the cards as unordered. Chance fixes each one when it is first needed."""
-    cards = s.zones[zone] = tuple(sorted(s.zones[zone]))
-    s.loose[zone] = (0, len(cards))
+    lay(s, zone, sorted(s.zones[zone]), (0, len(s.zones[zone])))
     mask = viewers(s, zone)
-    for card in cards:
+    for card in s.zones[zone]:
         s.seen[card] = mask
     return True
 
@@ -100,6 +140,7 @@ def attach(s: Position, actor: int, card: int, host: int) -> bool:
     if card == host:
         return False
     s.hosts[card] = host
+    s.live |= MARKED
     return True
 
 
@@ -134,19 +175,25 @@ def top(s: Position, zone: int, count: int, actor: int = 0, verb: str | None = N
         cards = s.zones[zone]
         low, high = s.loose[zone]
         if low >= high or high <= len(cards) - count:
-            return cards[: -count - 1 : -1]
+            return tuple(cards[: -count - 1 : -1])
         pool = cards[low:high]
         index = low + s.chance(high - low, lambda: Chance("pick", pool, actor, verb))  # noqa: B023
-        s.zones[zone] = (*cards[:index], *cards[index + 1 : high], cards[index], *cards[high:])
-        s.loose[zone] = (low, high - 1)
+        lay(s, zone, cards, (low, high - 1))  # a query may be going through the old list
+        s.zones[zone].insert(high - 1, s.zones[zone].pop(index))
 
 
 def refill(s: Position, zone: int, supply: Sequence[int], actor: int, verb: str | None) -> None:
     """Shuffles the supply in under what is left of a pile."""
+    origin = s.where[supply[0]]
+    whole = supply is s.zones[origin] and origin != zone
+    fresh = sorted(supply if whole else [card for card in supply if s.where[card] != zone])
     kept = top(s, zone, len(s.zones[zone]), actor, verb)[::-1]
-    fresh = sorted(card for card in supply if s.where[card] != zone)
+    if whole:
+        sweep(s, origin, zone)
+    else:
+        for card in fresh:
+            move(s, actor, card, zone)
+    seen, mask = s.seen, viewers(s, zone)
     for card in fresh:
-        move(s, actor, card, zone)
-        s.seen[card] = viewers(s, zone)
-    s.zones[zone] = (*fresh, *kept)
-    s.loose[zone] = (0, len(fresh))
+        seen[card] = mask
+    lay(s, zone, (*fresh, *kept), (0, len(fresh)))

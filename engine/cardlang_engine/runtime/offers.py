@@ -10,6 +10,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.acts import ActSteps
 from cardlang_engine.runtime.openings import is_choice, possible
 from cardlang_engine.runtime.position import PRESET, Frame, Position, Step
+from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import PASS, Choice, Option, Origin
 
 if TYPE_CHECKING:
@@ -26,41 +27,52 @@ def lead_of(instruction: i.Instruction) -> i.Instruction:
     return instruction
 
 
-def _guard(instruction: i.Instruction, setting: Setting) -> str:
-    """What must hold before an option's first act is reached."""
+def guard_of(instruction: i.Instruction, q: Queries, whole: bool = False) -> str:
+    """What must hold, besides there being something to pick, before an option's first act is reached."""
     match instruction:
+        case i.Act(objects=(e.Pick(least=1), *_)) if instruction.actor == e.YOU:
+            return "True"
+        case _ if whole:
+            return possible(q, instruction, True)
         case i.Sequence((first, *_)):
-            return _guard(first, setting)
+            return guard_of(first, q)
         case i.Attempt(first, cost=cost):
-            return possible(setting.queries, first, True) if cost else _guard(first, setting)
+            return guard_of(first, q, cost)
         case i.If(condition, first, i.NOTHING):
-            return f"{setting.queries.test(condition)} and {_guard(first, setting)}"
+            return f"{q.test(condition)} and {guard_of(first, q)}"
     return "True"
+
+
+def choice_for(option: i.Instruction, branch: int) -> Choice:
+    return PASS if isinstance(option, i.Pass) else Choice(getattr(lead_of(option), "verb", None), option, branch)
 
 
 def _opening(option: i.Instruction, branch: int, offer: i.Offer, setting: Setting) -> Opening:
     q = setting.queries
     lead = lead_of(option)
-    choice = PASS if isinstance(option, i.Pass) else Choice(getattr(lead, "verb", None), option, branch)
-    if isinstance(lead, i.Act) and lead.actor == offer.chooser and _chooses_at_once(lead):
-        guard = setting.query(possible(q, option, True) if setting.whole else _guard(option, setting))
+    choice = choice_for(option, branch)
+    if isinstance(lead, i.Act) and opens_with_a_pick(option, offer):
+        guard = setting.query(guard_of(option, q, setting.whole))
         options = ActSteps(lead, setting, lambda s, v: None).opening(choice)
         return lambda s, v: options(s, v) if guard(s, v) else []
     can = setting.query(possible(q, option, setting.whole))
     actor = setting.query(q.one(lead.actor if isinstance(lead, i.Act) else offer.chooser))
-    objects = setting.query(_known_objects(lead, setting))
+    objects = setting.query(known_objects(lead, q))
     return lambda s, v: [(choice, actor(s, v), objects(s, v))] if can(s, v) else []
 
 
-def _chooses_at_once(act: i.Act) -> bool:
+def opens_with_a_pick(option: i.Instruction, offer: i.Offer) -> bool:
+    """Whether taking the option and picking its first objects are one decision."""
+    act = lead_of(option)
+    if not isinstance(act, i.Act) or act.actor != offer.chooser:
+        return False
     first = act.objects[0] if act.objects else None
     by_chance = isinstance(first, e.Top) or (isinstance(first, e.Pick) and first.random)
     return any(map(is_choice, act.objects)) and not by_chance
 
 
-def _known_objects(lead: i.Instruction, setting: Setting) -> str:
+def known_objects(lead: i.Instruction, q: Queries) -> str:
     """The objects of an act that leaves nothing to choose or to chance, so that its option can name them."""
-    q = setting.queries
     if not isinstance(lead, i.Act) or not lead.objects:
         return "()"
     if any(isinstance(value, e.Top | e.Pick) for value in lead.objects):
@@ -78,10 +90,7 @@ def offer_steps(offer: i.Offer, setting: Setting, then: Step, declined: Step) ->
     taken_at = q.entry()
     chooser = setting.query(q.one(offer.chooser))
     openings = [_opening(option, branch, offer, setting) for branch, option in enumerate(offer.options)]
-    presets = [
-        isinstance(lead := lead_of(option), i.Act) and lead.actor == offer.chooser and _chooses_at_once(lead)
-        for option in offer.options
-    ]
+    presets = [opens_with_a_pick(option, offer) for option in offer.options]
     passing = next((n for n, option in enumerate(offer.options) if isinstance(option, i.Pass)), None)
 
     def start(s: Position, v: Frame) -> Step:

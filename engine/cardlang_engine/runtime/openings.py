@@ -30,8 +30,7 @@ def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None, gated: boo
         loops = f" for {names[0]} in {pool or q.candidates(act.objects[0], kinds[0])}"
         with q.binding([(act.result, names[0])] * (kinds[0] != "number")):
             for x, value, kind in zip(names[1:], act.objects[1:], kinds[1:], strict=True):
-                several = isinstance(value, e.Pick)
-                loops += f" for {x} in {q.candidates(value, kind) if several else f'({q.value(value, kind)},)'}"
+                loops += f" for {x} in {q.further(value, kind)}"
                 loops += f" if {x}" if kind != "number" else ""
     chosen = bool(names) and is_choice(act.objects[0])
     if gated:
@@ -62,7 +61,8 @@ def possible(q: Queries, instruction: i.Instruction, whole: bool = False) -> str
         case i.If(condition, then, otherwise):
             return f"({possible(q, then, whole)} if {q.test(condition)} else {possible(q, otherwise, whole)})"
         case i.Offer(options=options):
-            return f"({' or '.join(possible(q, option, whole) for option in options)})"
+            each_way = [possible(q, option, whole) for option in options]
+            return "True" if "True" in each_way else f"({' or '.join(each_way)})"
         case i.Attempt(action, _, otherwise, cost):
             return f"({possible(q, action, cost or whole)} or {possible(q, otherwise)})"
         case i.ForEach(each, things, body) | i.Rounds(each, things, _, body):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cardlang_engine.rulebook import TURN, TURN_NUMBER, Phase
 from cardlang_engine.runtime.events import run_each
-from cardlang_engine.runtime.position import CAUSE, FIXED, NEXT, YOU, Cause, Frame, Position, Stall, Step
+from cardlang_engine.runtime.position import CAUSE, FIXED, NEXT, YOU, Cause, Frame, PhaseEnded, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import Milestone, Over
 
@@ -30,18 +30,18 @@ class PhaseSteps:
         self.records = [index for (_, name), index in program.records.items() if name == phase.name]
         self.facts = {name for name, fact in program.facts.items() if phase.name in fact.resets}
         self.counters = [
-            index
+            slice(layout.span(name).start, layout.span(name).stop)
             for name, counter in layout.counters.items()
             if counter.resets == phase.name
-            for index in layout.span(name)
         ]
+        self.steered = program.steered.get(phase.name, set())
 
     def compile(self) -> None:
         self.ending = self._moment(True, self._close)
         steps = self.ending
         for name in reversed(self.phase.steps):
             steps = self.program.phases[name].scheduled(steps)
-        opening = self._moment(False, self.program.lower(self.phase.body, self.queries, steps, self.name))
+        opening = self._moment(False, self.program.routine(self.phase.body, self.queries, steps, self.name))
 
         def first(s: Position, v: Frame) -> Step | None:
             s.phases += (self.name,)
@@ -62,8 +62,8 @@ class PhaseSteps:
             s.next = 0
         for index in self.records:
             s.records[index] = ()
-        for index in self.counters:
-            s.counts[index] = s.layout.counts[index]
+        for span in self.counters:
+            s.counts[span] = s.layout.counts[span]
         if self.facts:
             s.asked = {key: answer for key, answer in s.asked.items() if key[0] not in self.facts}
         if self.name == TURN:
@@ -71,9 +71,9 @@ class PhaseSteps:
             if s.counts[turn] >= MOST_TURNS:
                 raise Stall(f"the game has not ended after {MOST_TURNS:,} turns")
             s.counts[turn] += 1
-        self._expire(s, False)
+        self.expire(s, False)
 
-    def _expire(self, s: Position, end: bool) -> None:
+    def expire(self, s: Position, end: bool) -> None:
         if s.lasting:
             now = ((self.name, end, 0), (self.name, end, s.active))
             s.lasting = tuple(effect for effect in s.lasting if effect.until not in now)
@@ -99,7 +99,7 @@ class PhaseSteps:
         return step
 
     def _close(self, s: Position, v: Frame) -> Step | None:
-        self._expire(s, True)
+        self.expire(s, True)
         return self._milestone(s, v, True, self._leave)
 
     @staticmethod
@@ -109,8 +109,11 @@ class PhaseSteps:
 
     def enter(self, s: Position, v: Frame, then: Step) -> Step | None:
         v[NEXT] = then
-        s.stack.append([self.first, s.active, 0, 0, self.cause, None, *[()] * (self.queries.size - FIXED)])
+        s.stack.append(self.frame(s))
         return None
+
+    def frame(self, s: Position) -> Frame:
+        return [self.first, s.active, 0, 0, self.cause, None, *[()] * (self.queries.size - FIXED)]
 
     def scheduled(self, then: Step) -> Step:
         """Plays the phase in its place in the sequence, unless it is skipped or jumped over."""
@@ -139,9 +142,11 @@ class PhaseSteps:
                 return None
             kept = s.phases.index(self.name) + 1
             for inner in s.phases[kept:]:
-                self.program.phases[inner]._expire(s, True)
+                self.program.phases[inner].expire(s, True)
             del s.stack[depth + 1 :]
             s.phases, s.stack[depth][NEXT] = s.phases[:kept], self.ending
+            if s.playout:
+                raise PhaseEnded
             return None
 
         def begin(s: Position, v: Frame) -> Step | None:

@@ -29,6 +29,10 @@ class Piles:
     def available(self, s: Position, zone: int) -> int:
         return len(s.zones[zone]) + len(self.supply(s, zone))
 
+    def refill(self, s: Position, zone: int, actor: int, verb: str | None) -> None:
+        if supply := self.supply(s, zone):
+            movement.refill(s, zone, supply, actor, verb)
+
     def take(
         self, s: Position, zone: int, count: int, actor: int, verb: str, wanted: Callable[[int], object] | None = None
     ) -> tuple[int, ...]:
@@ -41,6 +45,6 @@ class Piles:
                     break
                 cards = more
             return cards
-        if len(s.zones[zone]) < count and (supply := self.supply(s, zone)):
-            movement.refill(s, zone, supply, actor, verb)
+        if len(s.zones[zone]) < count:
+            self.refill(s, zone, actor, verb)
         return movement.top(s, zone, count, actor, verb)

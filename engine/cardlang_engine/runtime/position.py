@@ -9,6 +9,7 @@ from cardlang_engine.runtime.layout import Layout
 from cardlang_engine.waiting import Chance, Option, Waiting
 
 if TYPE_CHECKING:
+    from cardlang_engine.playouts.running import Playout
     from cardlang_engine.runtime.hooks import InForce
 
 # A frame is a list: these fixed entries, then one for each name and loop in its routine.
@@ -60,6 +61,14 @@ class Stall(Exception):
     """The game cannot go on, for the reason given."""
 
 
+class PhaseEnded(Exception):
+    """Leaves the functions of a playout, as far back as the frame of a phase that a text has ended."""
+
+
+# The bit of `live` for states, attachments and lasting effects, which make a card more than its face and its place.
+MARKED = 1
+
+
 class Position:
     __slots__ = (
         "active",
@@ -68,18 +77,20 @@ class Position:
         "chosen",
         "counts",
         "done",
+        "firsts",
         "flags",
         "gaps",
         "hosts",
-        "hurried",
         "jump",
         "lasting",
         "layout",
+        "live",
         "log",
         "loose",
         "luck",
         "next",
         "phases",
+        "playout",
         "records",
         "reply",
         "seen",
@@ -94,11 +105,11 @@ class Position:
     def __init__(self, layout: Layout, records: int) -> None:
         self.layout = layout
         self.where = list(layout.start)
-        piles: list[list[int]] = [[] for _ in layout.holder]
+        self.zones: list[list[int]] = [[] for _ in layout.holder]  # the top card is the last
         for card in layout.cards:
-            piles[layout.start[card]].append(card)
-        self.zones = [tuple(pile) for pile in piles]  # the top card is the last
-        self.loose = [(0, 0)] * len(piles)  # the stretch of each zone whose order chance has yet to fix
+            self.zones[layout.start[card]].append(card)
+        self.loose = [(0, 0)] * len(self.zones)  # the stretch of each zone whose order chance has yet to fix
+        self.firsts: dict[int, dict[int, int]] = {}  # what is known of the heaps
         self.seen = [layout.everyone] * layout.size
         self.flags = [0] * layout.size
         self.hosts: dict[int, int] = {}
@@ -116,9 +127,10 @@ class Position:
         self.waiting: Waiting | None = None
         self.log: list[Entry] | None = None
         self.watched = False
+        self.playout: Playout | None = None
+        self.live = -1  # in a playout, a clear bit means that no card and no lasting effect listens at that hook
         # These carry a value from one step to the next, and mean nothing while the game waits.
         self.done = False
-        self.hurried = False  # nothing but a decision can stop play, and nobody looks on
         self.busy: tuple[str, ...] = ()
         self.chosen: Option | None = None
         self.reply: int | None = None
@@ -128,7 +140,8 @@ class Position:
         twin = Position.__new__(Position)
         twin.layout = self.layout
         twin.where = self.where[:]
-        twin.zones = self.zones[:]
+        twin.zones = [cards[:] for cards in self.zones]
+        twin.firsts = {zone: found.copy() for zone, found in self.firsts.items()} if self.firsts else {}
         twin.loose = self.loose[:]
         twin.seen = self.seen[:]
         twin.flags = self.flags[:]
@@ -149,8 +162,8 @@ class Position:
         twin.watched = self.watched
         twin.done = self.done
         twin.busy = ()
-        twin.hurried = False
-        twin.chosen = twin.reply = twin.luck = None
+        twin.live = -1
+        twin.chosen = twin.reply = twin.luck = twin.playout = None
         return twin
 
     def chance(self, count: int, describe: Callable[[], Chance]) -> int:

@@ -1,28 +1,31 @@
 """Links a rulebook into a program: everything about a game that play never changes."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Grant, Trigger
-from cardlang_engine.effects.instructions import NOTHING, Instruction, Lasting
+from cardlang_engine.effects.instructions import NOTHING, Instruction, Lasting, Steer
 from cardlang_engine.effects.trees import walk
-from cardlang_engine.rulebook import SET_UP, TURN, Face, Rulebook
+from cardlang_engine.playouts.routines import Routines
+from cardlang_engine.rulebook import SET_UP, TURN, TURN_NUMBER, Face, Rulebook
 from cardlang_engine.runtime.control import Setting, ability_listener
 from cardlang_engine.runtime.decisions import Decisions
 from cardlang_engine.runtime.events import Gate, Procedure, leave
+from cardlang_engine.runtime.heaps import firsts
 from cardlang_engine.runtime.hooks import Hook, Listener
 from cardlang_engine.runtime.layout import Layout
 from cardlang_engine.runtime.listeners import HookKey, hang, hook_keys, own_part
 from cardlang_engine.runtime.lookups import QUERY_FUNCTIONS, RELATIONS
+from cardlang_engine.runtime.movement import shuffle, viewers
 from cardlang_engine.runtime.openings import Capabilities
 from cardlang_engine.runtime.phases import PhaseSteps
 from cardlang_engine.runtime.piles import Piles
-from cardlang_engine.runtime.position import FIXED, Cause, Frame, Position, Step
+from cardlang_engine.runtime.position import MARKED, NEXT, Cause, Frame, Position, Step
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.runtime.straight import Straight, straight
+from cardlang_engine.waiting import Over
 
 
 @lru_cache(maxsize=20_000)
@@ -51,13 +54,14 @@ class Program:
         self._tables: dict[object, str] = {}
         self.simulations: dict[str, Callable[..., int]] = {}  # how each fact is simulated, once it has been asked
         self.instructions = cache(self._instructions)
-        self.straight_text = cache(self._straight_text)
         self.lastings: list[tuple[Lasting, Listener]] = []  # so that a snapshot can say which text made one
 
         # Knowing first what is listened to lets every other event skip those stages altogether.
         self.hooks: dict[HookKey, Hook] = {}
         self.records: dict[tuple[str, str | None], int] = {}
+        self.steered: dict[str, set[str]] = {}  # what texts do to each phase
         self._survey(questions)
+        self.routines = Routines(self)
         duties = {hook.name: hook for key, hook in self.hooks.items() if key[0] == "must"}
         self.decisions = Decisions(self.verbs, duties)
         self.capabilities = Capabilities(self)
@@ -88,7 +92,9 @@ class Program:
                 self._grants[node] = None
             if isinstance(node, Ability):
                 for key in hook_keys(node):
-                    self.hooks.setdefault(key, Hook(key[1] or ""))
+                    self.hooks.setdefault(key, Hook(key[1] or "", MARKED << len(self.hooks) + 1))
+            elif isinstance(node, Steer):
+                self.steered.setdefault(node.phase, set()).add(node.how)
             elif isinstance(node, e.Times):
                 for verb in node.pattern.verbs:
                     self.records.setdefault((verb, node.phase), len(self.records))
@@ -110,6 +116,13 @@ class Program:
             for key, ability in {hook_keys(grant)[0]: grant.ability for grant in fitting}.items():
                 setting = Setting(Queries(self), face.name, card_text=True)
                 hang(ability_listener(ability, setting, face.awake, self.hooks[key]), ability, face, number)
+        layout, wakes = self.layout, [0] * len(self.layout.faces)
+        for hook in self.hooks.values():
+            for number in {number for by_face in hook.borne.values() for number in by_face}:
+                wakes[number] |= hook.bit
+        for card in layout.cards:
+            layout.wakes[card] = wakes[layout.face_of[card]]
+            layout.wakes_in[layout.start[card]] |= layout.wakes[card]
 
     def _instructions(self, number: int) -> Listener | None:
         """A card's own instructions, compiled when they first run."""
@@ -117,33 +130,39 @@ class Program:
         if face.meaning.instructions == NOTHING:
             return None
         listener = Listener(Cause(face.name), Queries(self))
-        listener.start = Setting(listener.queries, face.name, True).lower(face.meaning.instructions, leave)
+        listener.start = Setting(listener.queries, face.name, True).routine(face.meaning.instructions, leave)
         return listener
 
-    def _straight_text(self, number: int) -> Callable[[Position, int, int], None] | None:
-        """A card's own instructions as one function of its bearer and itself, if they can never pause."""
-        face, listener = self.layout.faces[number], self.instructions(number)
-        if face.manual or listener is None:
-            return None if face.manual else lambda s, you, card: None
-        body = straight(face.meaning.instructions, Setting(listener.queries, face.name, True))
-        padding = [()] * (listener.queries.size - FIXED)
-        return body and (lambda s, you, card: body(s, [None, you, card, 0, None, None, *padding]))
+    def routine(self, instruction: Instruction, queries: Queries, then: Step, cause: str) -> Step:
+        return Setting(queries, cause).routine(instruction, then)
 
-    def straighten(self, instruction: Instruction, queries: Queries, cause: str) -> Straight | None:
-        return straight(instruction, Setting(queries, cause))
+    @cached_property
+    def boxed(self) -> Position:
+        """The position that every game is a clone of: its decks are shuffled, and nothing is done yet."""
+        s = Position(self.layout, len(self.records))
+        for zone in range(1, len(s.zones)):
+            if not viewers(s, zone):
+                shuffle(s, 0, zone)
+            for card in s.zones[zone]:
+                s.seen[card] = viewers(s, zone)
+        for zone in self.layout.heaps:
+            firsts(s, zone)
+        s.stack.append(self._opening_frame())
+        return s
 
-    def lower(self, instruction: Instruction, queries: Queries, then: Step, cause: str) -> Step:
-        return Setting(queries, cause).lower(instruction, then)
-
-    def opening_frame(self) -> Frame:
+    def _opening_frame(self) -> Frame:
         """The frame at the bottom of every game: set up, then play turns until something ends it."""
 
         def another_turn(s: Position, v: Frame) -> Step | None:
-            v[0] = turn
+            if s.playout and not s.jump:
+                self.routines.turns(s)
+                if s.counts[self.layout.offset[TURN_NUMBER]] >= s.playout.last_turn:
+                    s.waiting = Over()
+            v[NEXT] = turn
             return None
 
         turn = self.phases[TURN].scheduled(another_turn)
-        return [self.phases[SET_UP].scheduled(turn), 0, 0, 0, Cause(""), None]
+        return [self.phases[SET_UP].scheduled(another_turn), 0, 0, 0, Cause(""), None]
 
     # What compiled queries are made of
 
@@ -173,6 +192,11 @@ class Program:
 
     def type_table(self, name: str) -> str:
         return self._table(e.OfType(name), lambda face: bool(face.fits(e.OfType(name))))
+
+    def face_table(self, faces: frozenset[int]) -> str:
+        if faces not in self._tables:
+            self._tables[faces] = self.constant([face in faces for face in self.layout.face_of])
+        return self._tables[faces]
 
     def name_table(self) -> str:
         """For each card, a number that it shares with just the cards of its name."""

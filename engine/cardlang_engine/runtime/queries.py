@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, Kind
 from cardlang_engine.runtime import position
+from cardlang_engine.runtime.heaps import census
 
 if TYPE_CHECKING:
+    from cardlang_engine.runtime.hooks import Hook
     from cardlang_engine.runtime.program import Program
 
 _ARITHMETIC = {
@@ -27,6 +29,13 @@ _ARITHMETIC = {
     "at least": "max({}, {})",
     "at most": "min({}, {})",
 }
+
+
+class Home(NamedTuple):
+    """The one zone that holds all of a selection, and the tests that are left to pass there."""
+
+    place: e.Place
+    tests: list[e.Test]
 
 
 class Queries:
@@ -64,7 +73,7 @@ class Queries:
         yield
         self._bound = outer
 
-    def _read(self, ref: e.Ref) -> str:
+    def read(self, ref: e.Ref) -> str:
         return self._bound.get(ref) or f"v[{self.entry(ref)}]"
 
     def is_single(self, things: e.Things) -> bool:
@@ -85,7 +94,7 @@ class Queries:
         if isinstance(things, e.Involved):
             return f"involved(s, {self.program.constant(self.program.role(things.role))})"
         if self.is_single(things):
-            return self._read(things) if isinstance(things, e.Ref) else "s.active"
+            return self.read(things) if isinstance(things, e.Ref) else "s.active"
         return f"({self.many(things)} or (0,))[0]"
 
     def many(self, things: e.Things) -> str:
@@ -95,7 +104,7 @@ class Queries:
             case _ if self.is_single(things):
                 return f"({self.one(things)},)"
             case e.Ref():
-                return self._read(things)
+                return self.read(things)
             case e.Select():
                 return self._select(things)
             case e.Top(count, place):
@@ -120,12 +129,27 @@ class Queries:
                 return f"union({', '.join(map(self.many, members))})"
 
     def _select(self, select: e.Select) -> str:
+        source, test = self.candidates_of(select, x := self.variable())
+        return source if test == "(True)" else f"[{x} for {x} in {source} if {test}]"
+
+    def candidates_of(self, select: e.Select, x: str) -> tuple[str, str]:
+        """Where to look, and the test that `x` must pass there."""
+        if home := self.home(select):
+            return f"s.zones[{self.place(home.place)}]", self.test(e.all_of(home.tests), x)
         tests = list(e.conjuncts(select.test))
-        source = self._narrowest_source(tests, select.players)
-        if not tests:
-            return source
-        x = self.variable()
-        return f"[{x} for {x} in {source} if {self.test(e.all_of(tests), x)}]"
+        return self._narrowest_source(tests, select.players), self.test(e.all_of(tests), x)
+
+    def home(self, select: e.Select) -> Home | None:
+        tests = e.conjuncts(select.test)
+        within = next((test for test in tests if isinstance(test, e.Within)), None)
+        if within is None or select.players or any(isinstance(test, e.Among) for test in tests):
+            return None
+        holder, held = self.layout.zones[within.zone].holder, next((t for t in tests if isinstance(t, e.HeldBy)), None)
+        if holder is None:
+            return Home(e.Place(within.zone), [test for test in tests if test != within])
+        if held and holder == EACH_PLAYER and not self.program.cards_act and self.is_single(held.holders):
+            return Home(e.Place(within.zone, held.holders), [test for test in tests if test not in (within, held)])
+        return None
 
     def _narrowest_source(self, tests: list[e.Test], players: bool) -> str:
         """Where to look for candidates. Removes the tests that looking there already satisfies."""
@@ -137,10 +161,6 @@ class Queries:
         if within := next((test for test in tests if isinstance(test, e.Within)), None):
             tests.remove(within)
             held = next((test for test in tests if isinstance(test, e.HeldBy)), None)
-            by_players = self.layout.zones[within.zone].holder == EACH_PLAYER and not self.program.cards_act
-            if held and by_players and self.is_single(held.holders):
-                tests.remove(held)
-                return f"s.zones[{self.place(e.Place(within.zone, held.holders))}]"
             if held and self.layout.zones[within.zone].holder and self.is_single(held.holders):
                 # A holder with no such zone of its own may still hold cards that have one.
                 own = f"{self.program.zone_table(within.zone)}[{self.one(held.holders)}]"
@@ -192,7 +212,7 @@ class Queries:
                 fact = self.program.constant(self.program.facts[name])
                 return f"observed(s, {fact}, {self.one(of)}, {self.one(to)})"
             case e.Count(things, distinct):
-                return f"len({self._names(things) if distinct else self.many(things)})"
+                return census(self, amount) or f"len({self._names(things) if distinct else self.many(things)})"
             case e.Peak(among, each, measure, highest):
                 x = self.variable()
                 with self.binding([(each, x)]):
@@ -218,7 +238,7 @@ class Queries:
 
     def _dice(self, reading: e.Rolled | e.Showing | e.Outcomes | e.Alike) -> str:
         self.readings.setdefault(reading.dice, []).append(reading)
-        return self._read(reading.dice)
+        return self.read(reading.dice)
 
     def _measure(self, name: str, x: str) -> str:
         program = self.program
@@ -233,7 +253,17 @@ class Queries:
         if hook is None:
             return base
         least, found = program.rulebook.least_stats.get(name), f"modified(s, {program.constant(hook)}, {x}, {base})"
-        return found if least is None else f"max({least:d}, {found})"
+        if least is None:
+            return self.heeding(hook, x, found, base)
+        printed = name not in self.layout.counters and all(
+            face.stats.get(name, least) >= least for face in self.layout.faces
+        )
+        plain = base if printed and program.rulebook.usual_stats.get(name, 0) >= least else f"max({least:d}, {base})"
+        return self.heeding(hook, x, f"max({least:d}, {found})", plain)
+
+    def heeding(self, hook: Hook, x: str, heard: str, unheard: str) -> str:
+        """`heard` is always right. `unheard` is the same, where nothing at the hook is about `x`."""
+        return heard
 
     # Tests
 
@@ -248,8 +278,11 @@ class Queries:
                 return f"(not {self.test(inner, x)})"
             case e.OfType(name):
                 printed = f"{self.program.type_table(name)}[{x}]"
-                hooks = map(self.program.constant, self.program.lenders(name, self.about))
-                return f"({' or '.join([printed, *(f'{hook}.hearing(s, (0, 0, {x}))' for hook in hooks)])})"
+                lent = [
+                    self.heeding(hook, x, f"{self.program.constant(hook)}.hearing(s, (0, 0, {x}))", "False")
+                    for hook in self.program.lenders(name, self.about)
+                ]
+                return f"({' or '.join([printed, *lent])})"
             case e.Namesake(things):
                 return f"({self.program.name_table()}[{x}] in {self._names(things)})"
             case e.InState(name):
@@ -295,13 +328,15 @@ class Queries:
                 x = self.variable()
                 return f"min([bool({self.test(test, x)}) for {x} in {self.many(things)}], default=False)"
             case e.Compare(left, comparison, right):
-                return f"({self.amount(left)} {comparison} {self.amount(right)})"
+                return census(self, condition) or f"({self.amount(left)} {comparison} {self.amount(right)})"
             case e.Even(amount):
                 return f"({self.amount(amount)} % 2 == 0)"
             case e.Alike():
                 return f"(len(set({self._dice(condition)})) == 1)"
             case e.During(phase):
                 return f"({self.program.constant(phase)} in s.phases)"
+            case e.Passed(players) if self.is_single(players):
+                return f"({self.one(players)} in {self.passed})"
             case e.Passed(players):
                 return f"(set({self.many(players)}) <= set({self.passed}))"
             case e.Won(players):
@@ -313,6 +348,8 @@ class Queries:
                     f" for {x} in {self.candidates(value, kind)}"
                     for x, value, kind in zip(names, objects, kinds, strict=True)
                 )
+                if all(isinstance(one, e.Ref) and self.is_single(one) for one in (actor, *objects)):
+                    return self.allowed(verb, self.one(actor), list(map(self.value, objects, kinds)))
                 doer = self.variable()
                 return f"any({self.allowed(verb, doer, names)} for {doer} in {self.many(actor)}{loops})"
             case e.Reaches(card, verb, targets):
@@ -325,13 +362,17 @@ class Queries:
             return self.many(value)  # type: ignore[arg-type]
         return f"({self.value(value, kind)},)"
 
+    def further(self, value: e.Value, kind: Kind) -> str:
+        """All that an object after the first could be."""
+        return self.candidates(value, kind) if isinstance(value, e.Pick) else f"({self.value(value, kind)},)"
+
     # Events
 
     def allowed(self, verb: str, actor: str, objects: Sequence[str], chosen: bool = False) -> str:
         gate = self.program.gates[verb]
         if gate.open:
             return "True"
-        event = ", ".join([actor, self._read(e.THIS), *objects])
+        event = ", ".join([actor, self.read(e.THIS), *objects])
         return f"{self.program.constant(gate)}.allows(s, ({event}), {chosen})"
 
     @staticmethod

@@ -1,0 +1,129 @@
+"""Writes a decision: the options are listed just as the steps would list them, and a seat takes one."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects import values as e
+from cardlang_engine.runtime.acts import pool_source, thins
+from cardlang_engine.runtime.decisions import aimed
+from cardlang_engine.runtime.heaps import without_twins
+from cardlang_engine.runtime.offers import choice_for, guard_of, known_objects, lead_of, opens_with_a_pick
+from cardlang_engine.runtime.openings import is_choice, possible, ways
+from cardlang_engine.runtime.position import MARKED
+from cardlang_engine.waiting import PASS, Choice
+
+if TYPE_CHECKING:
+    from cardlang_engine.playouts.writing import Writer
+
+
+def ask(w: Writer, chooser: str, options: str) -> str:
+    """Gives the variable that holds the option taken."""
+    q, out, chosen = w.q, w.out, w.out.fresh()
+    if w.aim != "0":
+        out.write(f"if {w.aim}: {options} = {w.constant(aimed)}({options}, {w.aim})")
+    if q.program.decisions.duties:
+        out.write(f"{options} = {w.constant(q.program.decisions)}.narrow(s, {q.read(e.THIS)}, {options})")
+    player = f"({chooser} if {chooser} < {q.layout.first_card} else s.player({chooser})) or s.active"
+    out.write(f"if len({options}) == 1: {chosen} = {options}[0]")
+    out.write(f"else: playout.decisions += 1; {chosen} = {options}[playout.seats[{player}]({options})]")
+    return chosen
+
+
+def options_of(w: Writer, act: i.Act, actor: str) -> str:
+    options = w.out.hold("[]")
+    _add_options(w, act, Choice(act.verb, act), actor, options)
+    return options
+
+
+def write_offer(w: Writer, offer: i.Offer) -> None:
+    q, out = w.q, w.out
+    who, options = out.hold(q.one(offer.chooser)), out.hold("[]")
+    passing = next((n for n, option in enumerate(offer.options) if isinstance(option, i.Pass)), None)
+    with out.when(*[who] * (offer.chooser != e.YOU)):
+        for branch, option in enumerate(offer.options):
+            _add_opening(w, offer, option, choice_for(option, branch), options)
+        out.write(*[f"{options}.append(({w.constant(PASS)}, {who}, ()))"] * (offer.optional and passing is None))
+    with out.block(f"if {options}"):
+        chosen = ask(w, who, options)
+        taken = out.hold(f"{chosen}[0].branch")
+        for branch, option in enumerate(offer.options):
+            with out.block(f"{'el' * bool(branch)}if {taken} == {PASS.branch if branch == passing else branch}"):
+                w.write(option, chosen if opens_with_a_pick(option, offer) else None)
+        with out.block("else"):
+            w.fall_short()
+    with out.block("else"):
+        w.fall_short()
+
+
+def _add_opening(w: Writer, offer: i.Offer, option: i.Instruction, choice: Choice, options: str) -> None:
+    q, out, lead = w.q, w.out, lead_of(option)
+    if isinstance(lead, i.Act) and opens_with_a_pick(option, offer):
+        actor = out.hold(q.one(lead.actor))
+        with out.when(guard_of(option, q, w.whole), *[actor] * (lead.actor != e.YOU)):
+            _add_options(w, lead, choice, actor, options)
+    else:
+        actor = q.one(lead.actor if isinstance(lead, i.Act) else offer.chooser)
+        with out.when(possible(q, option, w.whole)):
+            out.write(f"{options}.append(({w.constant(choice)}, {actor}, {known_objects(lead, q)}))")
+
+
+def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str) -> None:
+    """Picking from one zone that the actor can see is a plain loop, for as long as nothing listens."""
+    q, out, first = w.q, w.out, act.objects[0]
+    home = q.home(first.among) if isinstance(first, e.Pick) and isinstance(first.among, e.Select) else None
+    plain = home and is_choice(first) and isinstance(first, e.Pick) and first.most == 1
+    kind = q.layout.zones[home.place.zone] if home else None
+    if not (home and kind and plain and (kind.seen_by == "everyone" or _is_own(home.place, kind.seen_by, act))):
+        _add_any_options(w, act, choice, actor, options)
+        return
+    is_heap = not home.tests and home.place.owner is None and q.layout.instances[kind.name][0] in q.layout.heaps
+    names = [out.fresh() for _ in act.objects]
+    with q.assuming_quiet() as bits:
+        headers = _loops(w, act, actor, names)
+        test = q.test(e.all_of(home.tests), names[0])
+    unusual = sum({*bits, MARKED * is_heap})
+    signs = [f"s.live & {unusual:d}"] * bool(unusual) + ["any(s.records)"] * bool(is_heap and q.program.records)
+    if signs:
+        with out.block(f"if {' or '.join(signs)}"):
+            _add_any_options(w, act, choice, actor, options)
+    with ExitStack() as blocks:
+        if signs:
+            blocks.enter_context(out.block("else"))
+        met = None if kind.table or is_heap else out.hold("[]")
+        cards = f"firsts(s, {q.place(home.place)}).values()" if is_heap else f"s.zones[{q.place(home.place)}]"
+        for header in (f"for {names[0]} in {cards}", f"if {test}", *headers):
+            blocks.enter_context(out.when(header[3:]) if header.startswith("if ") else out.block(header))
+        if met:  # copies of a card in one hand or pile count once
+            out.write(f"key = {', '.join([f'{w.constant(q.layout.face_of)}[{names[0]}]', *names[1:]])}")
+            out.write(f"if key in {met}: continue", f"{met}.append(key)")
+        out.write(f"{options}.append(({w.constant(choice)}, {actor}, ({', '.join(names)},)))")
+
+
+def _is_own(place: e.Place, seen_by: str, act: i.Act) -> bool:
+    return seen_by == "owner" and place.owner == act.actor
+
+
+def _loops(w: Writer, act: i.Act, actor: str, names: list[str]) -> list[str]:
+    """The blocks that go through the further objects, and keep what is allowed."""
+    q, headers = w.q, []
+    kinds = [parameter.kind for parameter in q.program.verbs[act.verb].parameters]
+    with q.binding([(act.result, names[0])]):
+        for x, value, kind in zip(names[1:], act.objects[1:], kinds[1:], strict=True):
+            headers += [f"for {x} in {q.further(value, kind)}", *[f"if {x}"] * (kind != "number")]
+    return [*headers, f"if {q.allowed(act.verb, actor, names, True)}"]
+
+
+def _add_any_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str) -> None:
+    q, out, first = w.q, w.out, act.objects[0]
+    pool = pool_source(act, q, actor)
+    if not isinstance(first, e.Pick):
+        pool = f"{pool}[:1]"
+    elif thins(act, q.program):
+        pool = f"{w.constant(without_twins)}(s, {pool})"
+    most = first.most if isinstance(first, e.Pick) else None
+    with out.when(*([] if most is None or most == 1 else [f"{q.amount(most)} > 0"])):
+        found = "[{}{}]".format(*ways(q, act, actor, pool))
+        out.write(f"{options} += {w.constant(q.program.decisions)}.options(s, {w.constant(choice)}, {actor}, {found})")
