@@ -8,13 +8,13 @@ from typing import Literal
 
 from cardlang.api.plays import Play, seat_of
 from cardlang.api.results import Sheets, Simulation
-from cardlang.compiler.design import Design, compile_design
+from cardlang.compiler.design import Design
 from cardlang.compiler.explanation import explanation
+from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.playtest.saves import HUMAN, Setup
 from cardlang.playtest.sitting import Sitting
 from cardlang.sources.files import write_together
-from cardlang.sources.games import load_sources
 
 
 def load(
@@ -34,13 +34,10 @@ def load(
     for name, value in {"overlays": overlays, "options": options}.items():
         if isinstance(value, str | PathLike):
             raise TypeError(f"{name} takes a list, as in {name}=[{str(value)!r}]")
-    sources = load_sources(Path(game), list(map(Path, overlays)), as_printed, list((columns or {}).items()))
-    design, chosen = compile_design(sources, players), (*options, *filter(None, [scenario]))
-    if scenario:
-        design.variant("Scenario", scenario)
-    design.options(chosen)
+    roles = tuple((columns or {}).items())
+    edition = Edition(tuple(map(Path, overlays)), as_printed, tuple(options), scenario, players, roles)
     loaded = Game.__new__(Game)
-    loaded._design, loaded._options = design, chosen
+    loaded._design, loaded._edition = edition.load(Path(game)), edition
     return loaded
 
 
@@ -53,7 +50,7 @@ class Game:
     """A game as its files stood when `load` read them."""
 
     _design: Design
-    _options: tuple[str, ...]
+    _edition: Edition
 
     def __init__(self) -> None:
         raise TypeError("A Game comes from cardlang.load")
@@ -89,8 +86,9 @@ class Game:
     ) -> Play:
         """Starts a game. `bots` names a bot for some of the players, and the caller chooses for the others."""
         seed = random.SystemRandom().randrange(10**6) if seed is None else seed
-        setup = Setup(self._design.sources.name, self.title, {}, self._seats(bots, HUMAN), simulated_table, seed)
-        return Play._at(Sitting(self._design, self._options, setup))
+        seats = self._seats(bots, HUMAN)
+        setup = Setup(self._design.sources.name, self.title, self._edition, seats, simulated_table, seed)
+        return Play._at(Sitting(self._design, self._edition.options, setup))
 
     def simulate(
         self, *, games: int = 100, seed: int = 1, bots: Mapping[str, str] | None = None, jobs: int = 1
@@ -102,7 +100,7 @@ class Game:
 
         if min(games, jobs) < 1:
             raise ValueError("games and jobs must be at least 1")
-        plan = plan_for(self._design, self._options, self._seats(bots, "random"), seed)
+        plan = plan_for(self._design, self._edition.options, self._seats(bots, "random"), seed)
         done = run(plan, games, jobs=jobs)
         if done.cut_short:  # a caller who asked for so many games must not go on with fewer
             raise KeyboardInterrupt if done.cut_short.code == "interrupted" else InputError(done.cut_short)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import game_options
 from cardlang.cli.printing import PAPER, Ticker
 from cardlang.cli.report import count, reported
+from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import InputError
 
 

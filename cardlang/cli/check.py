@@ -2,8 +2,9 @@
 
 import click
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import game_options
 from cardlang.cli.report import count, reported
+from cardlang.compiler.loading import Edition
 
 
 @click.command()

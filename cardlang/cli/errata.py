@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import click
 from attrs import evolve
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import game_options
 from cardlang.cli.printing import Ticker
 from cardlang.cli.report import Report, count, reported
 from cardlang.cli.simulate import run_with_a_bar
+from cardlang.compiler.loading import Edition
 
 if TYPE_CHECKING:
     from cardlang.compiler.design import Design

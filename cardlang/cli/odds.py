@@ -2,9 +2,10 @@
 
 import click
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import game_options
 from cardlang.cli.printing import Ticker
 from cardlang.cli.report import reported
+from cardlang.compiler.loading import Edition
 
 
 @click.command()

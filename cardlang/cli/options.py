@@ -1,67 +1,14 @@
-"""The options that every command takes, and the loading of the game that they describe."""
+"""The options that every command takes."""
 
-from __future__ import annotations
-
-import shlex
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from attrs import fields_dict, frozen
+from attrs import fields_dict
 
-if TYPE_CHECKING:
-    from cardlang.compiler.design import Design
-
-
-@frozen
-class Edition:
-    """Which version of a game is meant."""
-
-    overlays: tuple[Path, ...]
-    as_printed: bool
-    optional_rules: tuple[str, ...]
-    scenario: str | None = None
-    players: int | None = None
-    columns: tuple[tuple[str, str], ...] = ()
-    fetch: bool = False
-    leave_out: bool = False  # for play alone: `load` gives every card
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        return (*self.optional_rules, *filter(None, [self.scenario]))
-
-    def command(self, name: str, game: str) -> str:
-        """What to type for this edition of a game."""
-        given = {
-            "--with": self.overlays,
-            "--column": map("=".join, self.columns),
-            "--option": self.optional_rules,
-            "--scenario": filter(None, [self.scenario]),
-            "--players": filter(None, [self.players]),
-        }
-        words = [str(word) for flag, values in given.items() for value in values for word in (flag, value)]
-        words += ["--as-printed"] * self.as_printed + ["--leave-out"] * self.leave_out
-        return shlex.join(["cardlang", name, game, *words])
-
-    def load(self, game: str | Path, like: Design | None = None, *, keep: bool = False) -> Design:
-        from cardlang.compiler.design import compile_design
-        from cardlang.sources.games import load_sources
-
-        sources = load_sources(game, self.overlays, self.as_printed, self.columns, self.fetch)
-        if wrong := next((one for one in sources.problems if one.code == "unknown-role"), None):
-            raise click.BadParameter(f"{wrong.message}. {wrong.hint}", param_hint="--column")
-        if keep:
-            from cardlang.compiler.keeping import kept_design
-
-            design = kept_design(sources, self.players)
-        else:
-            design = compile_design(sources, self.players, like)
-        if self.scenario:
-            design.variant("Scenario", self.scenario)
-        design.options(self.options)
-        return design
+from cardlang.compiler.loading import Edition
 
 
 def _columns(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

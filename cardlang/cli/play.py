@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 import click
 from attrs import asdict, evolve
 
-from cardlang.cli.options import LEAVE_OUT, Edition, edition_options
+from cardlang.cli.options import LEAVE_OUT, edition_options
 from cardlang.cli.report import count, reported
-from cardlang.diagnostics import Location, error
+from cardlang.compiler.loading import Edition
+from cardlang.diagnostics import Diagnostic, Location, error
 
 if TYPE_CHECKING:
     from cardlang.compiler.design import Design
@@ -64,9 +65,9 @@ def play(
             hint = f"To go on with the game in it, use --resume {path}. For a new game, name another file."
             raise error("file-exists", "Saving here would replace a file", Location(shown(path)), hint)
         save = saves.read_save(resume) if resume else None
-        if resume and save:
-            edition = _changed(saves.rebuilt(save.setup.edition, Edition, resume), edition)
-        folder = find_game(game or (save.setup.game if save else "")).resolve()
+        gone = [overlay for overlay in save.setup.edition.overlays if not overlay.exists()] if save else []
+        edition = _changed(save.setup.edition, gone, edition) if save else edition
+        folder = _saved_game(save) if save and not game else find_game(game or "").resolve()
         design = edition.load(folder, keep=True)
         if edition.leave_out and (names := omissions.unplayable(design)):
             design = omissions.without(design, names)
@@ -74,7 +75,7 @@ def play(
         setup = saves.Setup(
             folder.name if folder.parent == BUNDLED.resolve() else str(folder),
             design.title,
-            saves.plain(evolve(edition, overlays=tuple(overlay.resolve() for overlay in edition.overlays))),
+            evolve(edition, overlays=tuple(map(_kept, edition.overlays))),
             _seats(design, bots, number, save),
             table == "simulated" if table or not save else save.setup.simulated_table,
             save.setup.seed if save else seed if seed is not None else 1 if number else random.randrange(10**6),
@@ -85,6 +86,7 @@ def play(
             raise error("wrong-game", message, Location(shown(resume)), "Leave the game's name out.")
         sitting = Sitting(design, edition.options, setup, save)
         sitting.path = path or resume
+        sitting.notes[:0] = map(_without, gone)
         for note in sitting.notes:
             click.echo(f"{note}\n", err=True)
         if resume and sitting.notes and (not path or path.exists()):
@@ -92,12 +94,32 @@ def play(
         _converse(sitting, ruling)
 
 
-def _changed(saved: Edition, given: Edition) -> Edition:
+def _saved_game(save: Save) -> Path:
+    from cardlang.sources.games import BUNDLED
+
+    if not (folder := BUNDLED / save.setup.game).exists():
+        hint = "Name its folder too: cardlang play GAME --resume FILE"
+        raise error("missing-file", f"{save.setup.title} is no longer where it was", Location(save.setup.game), hint)
+    return folder.resolve()
+
+
+def _without(overlay: Path) -> Diagnostic:
+    message = "This file was laid over the game, and is no longer there"
+    return Diagnostic("warning", "save-loses", message, Location(str(overlay)), "If it has moved, give it with --with.")
+
+
+def _kept(overlay: Path) -> Path:
+    """The file itself, or the copy of a link."""
+    from cardlang.sources.spreadsheets.google import copy_of, is_link
+
+    return (copy_of(str(overlay)) if is_link(str(overlay)) else overlay).resolve()
+
+
+def _changed(saved: Edition, gone: list[Path], given: Edition) -> Edition:
     """The saved edition, with whatever the command line says anew. Files laid over it add to those saved."""
     said = {name: value for name, value in asdict(given, recurse=False).items() if value}
-    overlays = dict.fromkeys([*saved.overlays, *(overlay.resolve() for overlay in given.overlays)])
-    # Leave to download is for the person to give each time, and not for a file.
-    return evolve(evolve(saved, **said), overlays=tuple(overlays), fetch=given.fetch)
+    overlays = {_kept(overlay): overlay for overlay in (*saved.overlays, *given.overlays) if overlay not in gone}
+    return evolve(evolve(saved, **said), overlays=tuple(overlays.values()))
 
 
 def _seats(design: Design, bots: str | None, number: int | None, save: Save | None) -> tuple[str, ...]:

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 from attrs import asdict
 
-from cardlang.cli.options import Edition, game_options
+from cardlang.cli.options import game_options
 from cardlang.cli.printing import PAPER, Choice, Ticker, choice_options, read_bleed
 from cardlang.cli.report import count, reported
+from cardlang.compiler.loading import Edition
 from cardlang.press.sizes import lengths
 
 _MOST_OFFSET = 10

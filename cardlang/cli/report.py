@@ -32,6 +32,8 @@ def reported(as_json: bool, **empty: Any) -> Iterator[Report]:
     try:
         yield report
     except InputError as mistake:
+        if (first := mistake.diagnostics[0]).code == "unknown-role":  # the mistake is in the call, and not in a file
+            raise click.BadParameter(f"{first.message}. {first.hint}", param_hint="--column") from None
         report.diagnostics += mistake.diagnostics
     except KeyboardInterrupt:
         report.diagnostics.append(Diagnostic("error", "interrupted", "Stopped before it was done"))

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import click
 from attrs import evolve
 
-from cardlang.cli.options import LEAVE_OUT, Edition, game_options
+from cardlang.cli.options import LEAVE_OUT, game_options
 from cardlang.cli.report import count, reported
+from cardlang.compiler.loading import Edition
 
 if TYPE_CHECKING:
     from cardlang.playtest.lab.plans import Plan

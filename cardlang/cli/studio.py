@@ -6,8 +6,9 @@ from threading import Thread
 
 import click
 
-from cardlang.cli.options import Edition, edition_options
+from cardlang.cli.options import edition_options
 from cardlang.cli.report import reported
+from cardlang.compiler.loading import Edition
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """A game with every answer that it has been given, by name, so that it can be wound back and played again."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -26,6 +27,8 @@ from cardlang_engine.waiting import PASS, ByHand, Chance, Choice, Decision, Mile
 
 StepKind = Literal["decision", "die", "pick", "fact", "by hand"]
 DONE = "done"
+# A choice with no objects goes by its number. Its words are only a remark, since a later release may put it otherwise.
+_BRANCH, _REMARK = "option", " -- "
 
 
 class Step(NamedTuple):
@@ -117,7 +120,7 @@ class History:
         match self.game.waiting:
             case Decision(_, options):
                 uses: Counter[str] = Counter()
-                for move in map(self._move, options):
+                for move in (self._move(option, uses) for option in options):
                     uses[move] += 1
                     yield move if uses[move] == 1 else f"{move} ({uses[move]})"
             case Chance("die") as roll:
@@ -129,14 +132,15 @@ class History:
             case ByHand():
                 yield DONE
 
-    def _move(self, option: Option) -> str:
+    def _move(self, option: Option, uses: Counter[str]) -> str:
         choice: Choice = option[0]
         _, actor, objects = option
         if choice is PASS:
             return "pass"
         doer = f"{self.names.of(actor)}: " * (actor >= self.program.layout.first_card)
         if not objects or choice.verb is None:
-            return f"{doer}{self._phrase(choice)}"
+            uses[_BRANCH] += 1
+            return f"{doer}{_BRANCH} {uses[_BRANCH]}{_REMARK}{self._phrase(choice)}"
         parts = zip(objects, self.program.verbs[choice.verb].parameters, strict=True)
         return (
             doer
@@ -176,7 +180,8 @@ class History:
             return None
         if step.kind == "by hand" and step.answer in self.typed:
             return 0
-        return next((option for option, answer in enumerate(self._answers()) if answer == step.answer), None)
+        wanted = _without_remark(step.answer)
+        return next((option for option, one in enumerate(self._answers()) if _without_remark(one) == wanted), None)
 
     def _give(self, option: int, step: Step, taken: int) -> None:
         text = step.answer if step.kind == "by hand" and step.answer != DONE else ""
@@ -231,6 +236,10 @@ class History:
             option = self._option_for(step)
             assert option is not None, "the same game always takes the same steps"
             self._give(option, step, taken)
+
+
+def _without_remark(answer: str) -> str:
+    return re.sub(rf"(?s)(\b{_BRANCH} [0-9]+){_REMARK}.*", r"\1", answer) if _REMARK in answer else answer
 
 
 def faces_of(program: Program, roll: Chance) -> list[str]:

@@ -1,35 +1,41 @@
-"""The save file: versioned JSON that names every card and move, and that is replaced whole or not at all."""
+"""The save file: versioned JSON that names every card and move, and that is replaced whole or not at all.
+
+Its keys are the fields of the classes below and of `Snapshot`. Later releases must go on reading every version that has
+been written, so a field keeps its name, and a new one has a default.
+"""
 
 import json
+import os
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 from cattrs import transform_error
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 from cattrs.preconf.json import make_converter
 
+from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import InputError, Location, error
 from cardlang.playtest.history import Step
 from cardlang.sources.files import read_text, shown, write_together
 from cardlang_engine.snapshots import Snapshot
 
-T = TypeVar("T")
 VERSION = 1
 HUMAN = "human"
 
 
 @frozen
 class Setup:
-    """What was settled before play. `edition` is whatever the front end needs to load the same game again.
+    """What was settled before play. `game` is a bundled game's name, or a folder's whole path.
 
     A game for bots alone is game `number` of a simulation with this seed.
     """
 
     game: str
     title: str
-    edition: dict[str, Any]
+    edition: Edition
     seats: tuple[str, ...]
     simulated_table: bool
     seed: int
@@ -61,19 +67,28 @@ _converter = make_converter(forbid_extra_keys=True)
 for _kind in (str, int, bool):
     _converter.register_structure_hook(_kind, _exactly)
 _converter.register_structure_hook_func(lambda wanted: wanted == str | tuple[str, ...], _words)
+_converter.register_unstructure_hook(Path, Path.as_posix)
+# Leave to download is for the person to give each time, and not for a file.
+_NEVER_KEPT = override(omit=True)
+_converter.register_structure_hook(Edition, make_dict_structure_fn(Edition, _converter, fetch=_NEVER_KEPT))
+_converter.register_unstructure_hook(Edition, make_dict_unstructure_fn(Edition, _converter, fetch=_NEVER_KEPT))
 _line = lru_cache(maxsize=4096)(lambda step: json.dumps(step, ensure_ascii=False))
 
 
-def plain(value: object) -> Any:
-    return _converter.unstructure(value)
+def _with_paths(setup: Setup, change: Callable[[Path], str]) -> Setup:
+    """A bundled game's name has no stroke in it, and a path always has."""
+    edition = evolve(setup.edition, overlays=tuple(Path(change(overlay)) for overlay in setup.edition.overlays))
+    is_path = "/" in setup.game or os.sep in setup.game
+    return evolve(setup, game=change(Path(setup.game)) if is_path else setup.game, edition=edition)
 
 
-def rebuilt(data: object, kind: type[T], path: Path) -> T:
+def _way(start: Path, end: Path) -> str:
+    """Paths are kept from the save's own folder, so that a save and its game can be moved, or sent, together."""
     try:
-        return _converter.structure(data, kind)
-    except Exception as fault:  # cattrs passes on whatever a wrong shape happens to raise
-        where = transform_error(fault)[0].rpartition("@ $")[2].lstrip(".")
-        raise _damaged(path, f'"{where}" is missing or wrong' if where else "it has the wrong parts") from None
+        way = Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return end.resolve().as_posix()
+    return way if "/" in way else f"./{way}"
 
 
 def _damaged(path: Path, why: str, line: int | None = None) -> InputError:
@@ -94,14 +109,21 @@ def read_save(path: Path) -> Save:
     if version > VERSION:
         message = f"This save is of version {version}, and this cardlang reads up to version {VERSION}"
         raise error("newer-version", message, Location(shown(path)), "Install a newer cardlang.")
-    return rebuilt(data, Save, path)
+    try:
+        save = _converter.structure(data, Save)
+        return evolve(save, setup=_with_paths(save.setup, lambda way: os.path.realpath(path.parent / way)))
+    except Exception as fault:  # cattrs passes on whatever a wrong shape happens to raise
+        where = transform_error(fault)[0].rpartition("@ $")[2].lstrip(".")
+        raise _damaged(path, f'"{where}" is missing or wrong' if where else "it has the wrong parts") from None
 
 
 def write_save(path: Path, save: Save) -> None:
     """One part to a line, then one step to a line, so that the file can be read and compared."""
-    parts = {"cardlang save": VERSION, "setup": save.setup, "origin": save.origin}
+    setup = _with_paths(save.setup, lambda end: _way(path.parent, end))
+    parts = {"cardlang save": VERSION, "setup": setup, "origin": save.origin}
     parts |= {"turn_start": save.turn_start, "now": save.now}
-    head = "".join(f'"{key}": {json.dumps(plain(part), ensure_ascii=False)},\n' for key, part in parts.items())
+    plain = {key: json.dumps(_converter.unstructure(part), ensure_ascii=False) for key, part in parts.items()}
+    head = "".join(f'"{key}": {part},\n' for key, part in plain.items())
     steps = ",\n".join(map(_line, save.steps))
     write_together({path: f'{{\n{head}"steps": [\n{steps}\n]}}\n'.encode(errors="backslashreplace")})
 

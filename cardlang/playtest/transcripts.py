@@ -73,9 +73,9 @@ def _fields(sitting: Sitting, beats: Sequence[Beat]) -> Iterator[str]:
     for kind in ("Scenario", "Option"):
         if names := [block.name for block in sitting.design.sources.of_kind(kind) if option_key(block.name) in on]:
             yield f"  {kind}: {', '.join(names)}\n"
-    if setup.edition.get("players"):
+    if setup.edition.players:
         yield f"  Players: {len(setup.seats)}\n"
-    if setup.edition.get("as_printed"):
+    if setup.edition.as_printed:
         yield "  As printed: yes\n"
     if beats[0].starts_turn:
         yield field("Given", Position(start, english).given())

@@ -17,9 +17,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from cardlang.cli.options import Edition
 from cardlang.cli.report import count
 from cardlang.compiler.design import option_key
+from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.review.figures import fraction, percent
 from cardlang.studio.folders import EDITABLE, Conflict

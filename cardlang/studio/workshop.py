@@ -11,8 +11,8 @@ from pathlib import Path
 
 from attrs import evolve
 
-from cardlang.cli.options import Edition
 from cardlang.compiler.design import Design
+from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import Diagnostic, InputError, error
 from cardlang.playtest.sitting import Sitting
 from cardlang.press.contents import Face

@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from cardlang.cli.options import Edition
 from cardlang.cli.terminal import Terminal
-from cardlang.playtest.saves import Setup, plain, read_save
+from cardlang.compiler.loading import Edition
+from cardlang.playtest.saves import Setup, read_save
 from cardlang.playtest.sitting import Sitting
 from tests.benchmarks.measuring import CARDLANG, IMPORT_LARK, Cost, call, command, measure, report
 from tests.games.bundled import GAMES
@@ -40,10 +40,10 @@ class Game:
     """A person in the first seat against random bots, played once for each measurement."""
 
     def __init__(self, name, path, *overlays):
-        edition = Edition(overlays, False, ())
+        edition = Edition(overlays)
         self.design, self.path, self.waits = edition.load(name), path, []
         seats = ("human", *["random"] * (len(self.design.words().players) - 1))
-        self.setup = Setup(name, self.design.title, plain(edition), seats, True, 1)
+        self.setup = Setup(name, self.design.title, edition, seats, True, 1)
 
     def median_wait(self):
         terminal = Timed(Sitting(self.design, (), self.setup))

@@ -232,6 +232,23 @@ def test_a_save_and_a_ruling_keep_the_edition(cardlang, write, orchard):
     assert cardlang("test", orchard, "--with", "all.rulings", "--json").data["passed"] == 1
 
 
+def test_a_save_moves_with_its_game_and_says_what_it_cannot_find(cardlang, write, orchard):
+    plum = write("plum.cards", "Card: Plum\n  Types: Fruit")
+    cardlang("play", orchard, "--with", plum, "--seed", 1, "--save", "saves/game.json", typed="")
+    Path("moved").mkdir()
+    for name in (orchard, plum, "saves"):
+        Path(name).rename(f"moved/{name}")
+    resume = ("--resume", "moved/saves/game.json")
+    assert cardlang("play", *resume, typed="").stderr == ""
+    Path("moved/orchard").rename("grove")
+    assert "Orchard is no longer where it was" in cardlang("play", *resume, typed="").stderr
+    Path("moved", plum).unlink()
+    again = cardlang("play", "grove", *resume, typed="")
+    assert again.exit_code == 0
+    assert "is no longer there" in again.stderr and 'no longer has the card "Plum"' in again.stderr
+    assert "plum.cards" in Path("moved/saves/game-old.json").read_text()
+
+
 def test_after_a_change_the_old_save_is_kept(cardlang, write):
     cardlang("play", *AGAINST_A_BOT, "--save", "game.json", typed="1\n" * 5)
     old = Path("game.json").read_text()

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 from cardlang.compiler.design import compile_design
+from cardlang.compiler.loading import Edition
 from cardlang.playtest.saves import Setup
 from cardlang.playtest.sitting import Sitting
 from cardlang.sources.games import load_sources
@@ -20,7 +21,7 @@ def harbour(*overlays):
 def sit(design, *seats, seed=1, options=(), path=None, save=None, simulated=True):
     """One name fills every seat. The game is played up to a person's first answer."""
     seats = seats * (len(design.words().players) // len(seats))
-    sitting = Sitting(design, options, Setup("test", design.title, {}, seats, simulated, seed), save)
+    sitting = Sitting(design, options, Setup("test", design.title, Edition(), seats, simulated, seed), save)
     sitting.path = path
     sitting.advance()
     return sitting

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from cardlang.cli.options import Edition
+from cardlang.compiler.loading import Edition
 from cardlang.playtest.bots import bot_called
 from cardlang.playtest.simulation import play_out, program_for
 from cardlang_engine.waiting import Decision
@@ -39,7 +39,7 @@ def test_big_money_draw_makes_the_published_choices():
 def test_the_highest_is_of_those_on_offer(write):
     rules = write("greedy.rules", "Strategy: greedy\n  Priorities: Buy the Victory card with the highest Cost.")
     end = write("end.rules", "Rule: Dusk\n  Text: At the end of each Turn, if the Turn number is 20, the leader wins.")
-    design = Edition((rules, end), False, ()).load("deck-builder")
+    design = Edition((rules, end)).load("deck-builder")
     faces = {card.name: card.face for card in design.cards}
     bought = set()
     for _, offered, taken in moves(design, "greedy", 1):

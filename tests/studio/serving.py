@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 
-from cardlang.cli.options import Edition
+from cardlang.compiler.loading import Edition
 from cardlang.studio.guards import TOKEN
 from cardlang.studio.opening import open_game
 from cardlang.studio.server import Server
@@ -32,7 +32,7 @@ class Reply(NamedTuple):
 
 class Served:
     def __init__(self, game=None):
-        self.studio = Studio(Path.cwd(), Edition((), False, ()), fixed=game is not None)
+        self.studio = Studio(Path.cwd(), Edition(), fixed=game is not None)
         if game:
             open_game(self.studio, str(game))
         self.server = Server(self.studio, 0)

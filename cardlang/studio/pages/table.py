@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable
 
-from attrs import evolve, frozen
+from attrs import frozen
 from starlette.responses import Response
 
 from cardlang.diagnostics import error
@@ -121,8 +121,7 @@ def start(studio: Studio, asked: Seating) -> Json:
     if asked.seed and not asked.seed.isdecimal():
         raise error("bad-value", "A seed is a whole number")
     design, seed = workshop.load(), int(asked.seed or random.randrange(10**6))
-    edition = saves.plain(evolve(workshop.edition, overlays=()))
-    setup = saves.Setup(str(workshop.folder.game), design.title, edition, asked.seats, asked.simulated, seed)
+    setup = saves.Setup(str(workshop.folder.game), design.title, workshop.edition, asked.seats, asked.simulated, seed)
     sitting = Sitting(design, asked.options, setup)
     return _after(studio, sitting, lambda: setattr(workshop, "sitting", sitting))
 
