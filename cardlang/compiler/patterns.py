@@ -13,8 +13,7 @@ from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import counter_verb
-from cardlang_engine.runtime.events import RESOLVE
+from cardlang_engine.rulebook import RESOLVE, counter_verb
 from cardlang_engine.runtime.movement import PRIMITIVES
 
 

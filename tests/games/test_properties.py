@@ -16,6 +16,7 @@ from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Decision, Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
 from tests.games.onlooker import Onlooker
+from tests.games.playouts import differs
 
 SEED = 1914
 GAMES_TO_THE_END = 5
@@ -91,18 +92,11 @@ def test_a_clone_plays_on_identically_and_leaves_its_original_alone(way):
 
 
 @every_way_to_play
-def test_play_without_a_log_takes_the_same_course(way):
-    """With no log to keep, what cannot pause runs as plain functions and not as steps."""
-
-    def course(logged):
-        game = Game.boxed(program_of(way), logged=logged)
-        s = game.position
-        return [
-            (len(getattr(now, "options", ())), *map(tuple, (s.zones, s.counts, s.seen)))
-            for now in stops(game, Random(SEED))
-        ]
-
-    assert course(logged=False) == course(logged=True)
+def test_a_playout_takes_the_same_course_as_the_steps(way):
+    program = program_of(way)
+    if not Game.boxed(program).can_be_played_out:
+        pytest.skip("the game asks questions of the table")
+    assert not [number for number in range(GAMES_TO_THE_END) if differs(program, number)]
 
 
 def leaks(program):

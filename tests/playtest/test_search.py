@@ -41,7 +41,7 @@ def with_another_hand(game):
             spare.remove(other := alike[0])
             swap = {held: other, other: held}
             for zone in (hand, s.where[other]):
-                s.zones[zone] = tuple(swap.get(card, card) for card in s.zones[zone])
+                s.zones[zone] = [swap.get(card, card) for card in s.zones[zone]]
             for column in (s.where, s.seen):
                 column[held], column[other] = column[other], column[held]
     return twin

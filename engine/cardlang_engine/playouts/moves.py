@@ -77,8 +77,8 @@ def write_run(w: Writer, act: i.Act, actor: str) -> None:
         origin, least = out.hold(q.place(cards.place)), out.hold(q.amount(cards.count))
         out.write(f"{moved} = {w.constant(deal)}(s, {w.constant(q.program.piles)}, {origin}, {least}, {zone})")
     else:
-        assert isinstance(cards, e.Select) and (home := q.home(cards))
-        least = "1"
+        home, least = q.home(cards) if isinstance(cards, e.Select) else None, "1"
+        assert home is not None
         out.write(f"{moved} = {w.constant(sweep)}(s, {q.place(home.place)}, {zone})")
     if w.short:
         with out.block(f"if len({moved}) < {least}"):
@@ -86,7 +86,7 @@ def write_run(w: Writer, act: i.Act, actor: str) -> None:
 
 
 def deal(s: Position, piles: Piles, origin: int, count: int, zone: int) -> tuple[int, ...]:
-    """Moves the top cards of a pile, and gives those that moved. Chance picks each straight out of the shuffled part."""
+    """Moves the top cards of a pile, and gives those that moved. Chance picks each from the shuffled part."""
     layout, pile = s.layout, s.zones[origin]
     if len(pile) < count:
         piles.refill(s, origin, 0, None)
