@@ -2,7 +2,13 @@
 
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 200_000_000
+MOST_ELEMENTS = 8_000_000  # of XML in a workbook, where each row, cell and value is one
 MOST_COLUMNS = 16_384  # as in a spreadsheet program
-MOST_CARDS = 50_000
+MOST_CELLS = 2_000_000  # that are filled, in one tab
+MOST_LINES = 1_000_000  # in a block file
+MOST_BLOCK_LINES = 50_000
+MOST_CARDS = 50_000  # and as many errata, and as many rulings
+MOST_DEFINITIONS = 5_000  # the blocks of every other kind together
 MOST_COPIES = 100_000
 MOST_CHARACTERS = 5_000
+MOST_NESTING = 40

@@ -10,10 +10,9 @@ def read_tabs(data: bytes, file: str, problems: list[Diagnostic]) -> list[Tab]:
     if data.startswith(b"PK\x03\x04"):
         from cardlang.sources.spreadsheets import archives, ods, xlsx
 
-        archive = archives.open_archive(data, file)
         with archives.unpacking(file):
-            is_ods = "content.xml" in archive.namelist()
-            return list(ods.ods_tabs(archive, file) if is_ods else xlsx.Workbook(archive, file).tabs())
+            archive = archives.Archive(data, file)
+            return list(ods.ods_tabs(archive) if archive.has("content.xml") else xlsx.Workbook(archive).tabs())
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         from cardlang.sources.spreadsheets.xls import xls_tabs
 

@@ -14,8 +14,12 @@ SECONDS = 30
 _MOST_REDIRECTS = 5
 # A link that has been through `Path` has one stroke after the colon, and on Windows they lean the other way.
 _WEB_ADDRESS = re.compile(r"https?:[/\\]", re.IGNORECASE)
-_LINK = re.compile(r"https?://?docs\.google\.com/spreadsheets/(?:u/[0-9]+/)?d/(e/)?([A-Za-z0-9_-]{10,200})(?:[/?#]|$)")
-_SHARE = 'In Google Sheets, choose Share, and set General access to "Anyone with the link".'
+# A link can name an organisation ("a/example.org") or one of several accounts ("u/1"). The key alone is enough.
+_LINK = re.compile(
+    r"(?i:https?://?docs\.google\.com)/(?:a/[\w.-]+/)?(?:u/[0-9]+/)?spreadsheets/(?:u/[0-9]+/)?"
+    r"(?:d/(e/)?|export\?id=)([A-Za-z0-9_-]{10,200})(?:[/?#&]|$)"
+)
+_SHARE = 'In Google Sheets, choose Share, set General access to "Anyone with the link", and let viewers download.'
 
 
 def is_link(text: str) -> bool:
@@ -78,7 +82,8 @@ def _download(address: str, at: Location) -> bytes:
         if status in (404, 410):
             raise error("fetch-failed", "Google has no sheet at this link", at, "Copy its link again, from Share.")
         if status not in (301, 302, 303, 307, 308):
-            raise error("fetch-failed", f"Google answered with error {status}", at, "Try again in a minute.")
+            hint = "Try again in a minute. If that fails too, choose File, then Download, and give that file instead."
+            raise error("fetch-failed", f"Google answered with error {status}", at, hint)
         if not is_googles(address):
             raise error("fetch-failed", "This link leads away from Google, so it is not followed", at)
     raise error("fetch-failed", "This link is redirected again and again", at, _SHARE)

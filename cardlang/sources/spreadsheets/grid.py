@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
 from attrs import Factory, define
 
 from cardlang.diagnostics import InputError, Location, error
-from cardlang.sources.limits import MOST_UNPACKED_BYTES
+from cardlang.sources.limits import MOST_CELLS, MOST_UNPACKED_BYTES
 
 _SAMPLE_ROWS = 500
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
@@ -63,9 +63,30 @@ def quoted(cell: str) -> str:
     return f'"{flat}"' if len(flat) <= 60 else f'"{flat[:57]}..."'
 
 
+def too_much(file: str, limit: str) -> InputError:
+    hint = "Copy the cards into a spreadsheet of their own."
+    return error("limit", f"This spreadsheet is over the limit of {limit}", Location(file), hint)
+
+
 def too_large(file: str) -> InputError:
-    message = f"Once unpacked, this workbook is over the limit of {MOST_UNPACKED_BYTES // 1_000_000} MB"
-    return error("limit", message, Location(file), "Copy the card tabs into a workbook of their own.")
+    return too_much(file, f"{MOST_UNPACKED_BYTES // 1_000_000} MB once unpacked")
+
+
+@define
+class Extent:
+    """How much a tab shows. A workbook can store one cell and show it a million times."""
+
+    file: str
+    cells: int = 0
+    characters: int = 0
+
+    def add(self, cells: Collection[str], times: int = 1) -> None:
+        self.cells += len(cells) * times
+        self.characters += sum(map(len, cells)) * times
+        if self.characters > MOST_UNPACKED_BYTES:
+            raise too_large(self.file)
+        if self.cells > MOST_CELLS:
+            raise too_much(self.file, f"{MOST_CELLS:,} filled cells in one tab")
 
 
 def _unmerged(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
@@ -73,23 +94,21 @@ def _unmerged(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
     starting = defaultdict(list)
     for merge in merges:
         starting[merge.top].append(merge)
-    running: list[tuple[Merge, str]] = []
+    running: dict[int, tuple[int, str]] = {}  # by column: the last row, and the text
     for row in rows:
-        running = [(merge, cell) for merge, cell in running if merge.bottom >= row.number]
-        for merge, cell in running if row.cells else ():
-            row.cells[merge.column] = cell
-            row.merged.add(merge.column)
-        running += [(merge, row.cells.get(merge.column, "")) for merge in starting.get(row.number, ())]
+        if running and row.cells:
+            running = {column: held for column, held in running.items() if held[0] >= row.number}
+            row.cells |= {column: cell for column, (_, cell) in running.items()}
+            row.merged.update(running)
+        for merge in starting.pop(row.number, ()):
+            running[merge.column] = merge.bottom, row.cells.get(merge.column, "")
         yield row
 
 
 def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
-    size = 0
-    for row in rows:
-        # A workbook can store one cell and show it a million times.
-        size += sum(len(cell) + 8 for cell in row.cells.values())
-        if size > MOST_UNPACKED_BYTES:
-            raise too_large(file)
+    extent = Extent(file)
+    for row in (row for row in rows if row.cells):
+        extent.add(row.cells.values())
         row.cells = {column: text for column, cell in sorted(row.cells.items()) if (text := _tidy(cell))}
         if row.cells:
             yield row

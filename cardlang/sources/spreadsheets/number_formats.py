@@ -9,16 +9,22 @@ from functools import lru_cache
 # The formats that a workbook refers to by number alone, where they change what is shown.
 BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 12: "# ?/?", 13: "# ??/??"}
 BUILT_IN |= {14: "m/d/yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 20: "h:mm", 21: "h:mm:ss", 22: "m/d/yy h:mm"}
-BUILT_IN |= {18: "h:mm", 19: "h:mm:ss"}
+BUILT_IN |= {18: "h:mm", 19: "h:mm:ss", 45: "mm:ss", 46: "h:mm:ss", 47: "mm:ss"}
+# The dates of East Asian and Thai editions. What each shows depends on the country, and it may have been typed as 1/2.
+BUILT_IN |= dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "m/d")
 
 _TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|((?i:General)|[#0?][#0?,.]*|.)')
+_SECTION = re.compile(r'((?:"[^"]*"|\\.|[^;"\\])*+);')
+_MOST_CHARACTERS = 255  # in a format, as in a spreadsheet program
 _DATE_DOUBT = "The spreadsheet has made this cell a date. If you typed something like 1/2, format it as text"
 
 
 def displayed(value: float, code: str, from_1904: bool) -> tuple[str, str | None]:
     """The text, and why it may not be what was typed."""
     general = f"{value:.15g}"
-    sections = code.split(";")
+    if code in ("", "General") or len(code) > _MOST_CHARACTERS:
+        return general, None
+    sections = _SECTION.findall(f"{code};") or [""]
     index = 1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0
     tokens = _tokens(sections[index])
     codes = "".join(text for text, is_code in tokens if is_code).lower().replace("general", "#")

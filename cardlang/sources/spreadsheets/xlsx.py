@@ -8,34 +8,34 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
-from zipfile import ZipFile
 
-from cardlang.sources.spreadsheets.archives import attributes, elements, local, unpacked, unpacking
+from cardlang.sources.spreadsheets.archives import Archive, attributes, elements, local, unpacking
 from cardlang.sources.spreadsheets.grid import Merge, Row, Tab
 from cardlang.sources.spreadsheets.number_formats import BUILT_IN, displayed
 
 # Merges are listed after the last row, and have to be known before the first.
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})""")
-_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")  # each is one unit of UTF-16
 _UNCALCULATED = "This formula has no saved result. Open the workbook in a spreadsheet program, and save it"
 
 
 class Workbook:
-    def __init__(self, archive: ZipFile, file: str) -> None:
-        self.archive, self.file = archive, file
+    def __init__(self, archive: Archive) -> None:
+        self.archive, self.file = archive, archive.file
         self.path = next((path for kind, path in self._links("").values() if kind == "officeDocument"), "")
         self.links = self._links(self.path)
-        self.strings = [_text(item) for item in self._elements("sharedStrings", "si")]
+        self.strings = dict(enumerate(map(_text, self._elements("sharedStrings", "si"))))
         self.formats = self._formats()
-        settings = elements(unpacked(archive, self.path), "workbookPr")
+        settings = elements(archive.part(self.path), "workbookPr")
         self.from_1904 = any(setting.get("date1904") in ("1", "true") for setting in settings)
 
     def tabs(self) -> Iterator[Tab]:
-        for sheet in map(attributes, elements(unpacked(self.archive, self.path), "sheet")):
+        for sheet in map(attributes, elements(self.archive.part(self.path), "sheet")):
             kind, path = self.links.pop(sheet["id"])
             if kind == "worksheet":
-                xml = unpacked(self.archive, path)
+                xml = self.archive.part(path)
                 merges = [Merge(_column(at.decode()), int(top), int(end)) for at, top, end in _MERGE.findall(xml)]
                 yield Tab(self.file, sheet["name"], self._rows(xml), merges, sheet.get("state", "visible") != "visible")
 
@@ -43,14 +43,15 @@ class Workbook:
         """The kind and the path of each part that this one refers to."""
         folder, name = posixpath.split(part)
         links = {}
-        for link in elements(unpacked(self.archive, posixpath.join(folder, "_rels", f"{name}.rels")), "Relationship"):
-            path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+        for link in elements(self.archive.part(posixpath.join(folder, "_rels", f"{name}.rels")), "Relationship"):
+            path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"].replace("\\", "/"))).lstrip("/")
+            path = path if self.archive.has(path) else unquote(path)
             links[link.attrib["Id"]] = posixpath.basename(link.attrib["Type"]), path
         return links
 
     def _elements(self, kind: str, *names: str) -> Iterator[Element]:
         path = dict(self.links.values()).get(kind)
-        return elements(unpacked(self.archive, path), *names) if path in self.archive.namelist() else iter(())
+        return elements(self.archive.part(path), *names) if path and self.archive.has(path) else iter(())
 
     def _formats(self) -> dict[str, str]:
         """The number format of each style."""
@@ -88,7 +89,7 @@ class Workbook:
         if kind == "s":
             return self.strings[int(value)], None
         if kind == "b":
-            return "TRUE" if value == "1" else "FALSE", None
+            return "TRUE" if value in ("1", "true") else "FALSE", None
         if kind == "n":
             return displayed(float(value), self.formats.get(cell.get("s", "0"), ""), self.from_1904)
         return _unescaped(value), None
@@ -96,7 +97,9 @@ class Workbook:
 
 @lru_cache(maxsize=1024)
 def _column(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[:3])))
+    if not re.fullmatch("[A-Za-z]{0,3}", letters):
+        raise ValueError(letters)
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def _text(item: Element) -> str:
@@ -106,4 +109,4 @@ def _text(item: Element) -> str:
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    return _ESCAPES.sub(lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace"), text)
