@@ -1,11 +1,15 @@
 """What cardlang has to say about a designer's files: one record, rendered in one place."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 Severity = Literal["error", "warning", "note"]
+_WIDEST = 400  # of an excerpt: a line can be as long as its file
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # these would be orders to a terminal
 
 
 @frozen
@@ -65,13 +69,14 @@ class Diagnostic:
             lines.append(f"  {place}")
         if at.excerpt:
             number = str(at.line or "")
-            start, length = at.mark
-            lines.append(f"  {number} | {at.excerpt}")
+            cut = max(at.mark[0] - _WIDEST // 2, 0) * (len(at.excerpt) > _WIDEST)
+            start, length = at.mark[0] - cut, min(at.mark[1], _WIDEST + cut - at.mark[0])
+            lines.append(f"  {number} | {at.excerpt[cut : cut + _WIDEST]}")
             if length:
                 lines.append(f"  {' ' * len(number)} | {' ' * start}{'^' * length}")
         if self.hint:
             lines.extend(f"  {line}" for line in self.hint.splitlines())
-        return "\n".join(lines)
+        return _UNPRINTABLE.sub("\ufffd", "\n".join(lines))
 
 
 class InputError(Exception):
@@ -87,6 +92,15 @@ class InputError(Exception):
 
 def error(code: str, message: str, location: Location | None = None, hint: str | None = None) -> InputError:
     return InputError(Diagnostic("error", code, message, location or Location(), hint))
+
+
+@contextmanager
+def reporting(problems: list[Diagnostic], card: str | None = None) -> Iterator[None]:
+    """Notes a mistake and goes on, so that one run reports them all."""
+    try:
+        yield
+    except InputError as mistake:
+        problems.extend(evolve(one, card=card) if card else one for one in mistake.diagnostics)
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:

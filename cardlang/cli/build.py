@@ -25,7 +25,7 @@ def build(game: str | None, out: Path, paper: str, edition: Edition, as_json: bo
     Example: cardlang build great-war --out print
     """
     from cardlang.press.building import build_game
-    from cardlang.sources.games import BUNDLED, games_in
+    from cardlang.sources.folders import BUNDLED, games_in
 
     with reported(as_json, games=[]) as report:
         for one in [game] if game else games_in(Path("cards")) or games_in(BUNDLED):

@@ -29,7 +29,7 @@ def odds(game: str, question: str | None, samples: int | None, seed: int, editio
     Example: cardlang odds 1918
     """
     from cardlang.cli.charts import chart, documents
-    from cardlang.compiler.lookup import reporting
+    from cardlang.diagnostics import reporting
     from cardlang.review.odds import HOW_TO_ASK, answer, questions_of
     from cardlang.review.staging import Stage
 

@@ -52,7 +52,7 @@ def play(
     from cardlang.playtest import omissions, saves
     from cardlang.playtest.sitting import Sitting
     from cardlang.sources.files import shown
-    from cardlang.sources.games import BUNDLED, find_game
+    from cardlang.sources.folders import BUNDLED, find_game
 
     if not (game or resume):
         raise click.UsageError("Name a GAME, or a save to --resume.")
@@ -95,7 +95,7 @@ def play(
 
 
 def _saved_game(save: Save) -> Path:
-    from cardlang.sources.games import BUNDLED
+    from cardlang.sources.folders import BUNDLED
 
     if not (folder := BUNDLED / save.setup.game).exists():
         hint = "Name its folder too: cardlang play GAME --resume FILE"

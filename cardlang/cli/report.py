@@ -37,6 +37,8 @@ def reported(as_json: bool, **empty: Any) -> Iterator[Report]:
         report.diagnostics += mistake.diagnostics
     except KeyboardInterrupt:
         report.diagnostics.append(Diagnostic("error", "interrupted", "Stopped before it was done"))
+    except MemoryError:
+        report.diagnostics.append(Diagnostic("error", "limit", "This is over the limit of this computer's memory"))
     except BrokenPipeError:
         raise  # there is nobody left to report to
     except OSError as failure:

@@ -5,12 +5,12 @@ import re
 from attrs import evolve, frozen
 
 from cardlang.compiler import conditions, texts
-from cardlang.compiler.lookup import known_name, reporting
+from cardlang.compiler.lookup import known_name
 from cardlang.compiler.measures import stat_value
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.vocabulary import Form, Vocabulary
-from cardlang.diagnostics import Diagnostic
+from cardlang.diagnostics import Diagnostic, reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects import values as e

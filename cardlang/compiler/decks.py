@@ -8,10 +8,10 @@ from attrs import evolve, frozen
 from cardlang.compiler import crowds, places
 from cardlang.compiler.cards import Card
 from cardlang.compiler.declarations import player_counts
-from cardlang.compiler.lookup import reporting
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean

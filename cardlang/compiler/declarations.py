@@ -6,10 +6,11 @@ from collections.abc import Callable
 from attrs import evolve
 
 from cardlang.compiler import builtins, keywords, measures, tables
-from cardlang.compiler.lookup import known_name, reporting
+from cardlang.compiler.lookup import known_name
 from cardlang.compiler.signatures import declare_verb
 from cardlang.compiler.terms import term_name
 from cardlang.compiler.vocabulary import Noun, Vocabulary
+from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
 from cardlang.sources.passages import Passage

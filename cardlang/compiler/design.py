@@ -10,7 +10,7 @@ from cardlang.compiler import definitions, keywords, procedures, references, tab
 from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
 from cardlang.compiler.declarations import declare, is_variant
-from cardlang.compiler.lookup import known_name, reporting
+from cardlang.compiler.lookup import known_name
 from cardlang.compiler.patterns import not_events
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.reuse import reuser, words_of
@@ -18,7 +18,7 @@ from cardlang.compiler.schema import unknown_keys
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.strategies import Strategy, compile_strategy
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors, reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
 from cardlang.sources.limits import MOST_CARDS, MOST_COPIES

@@ -1,23 +1,10 @@
-"""Finds a declared name in a block's value, and keeps going after a mistake."""
+"""Finds a declared name in a block's value."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
-from attrs import evolve
-
-from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
-
-
-@contextmanager
-def reporting(problems: list[Diagnostic], card: str | None = None) -> Iterator[None]:
-    """Notes a mistake and goes on, so that one run reports them all."""
-    try:
-        yield
-    except InputError as mistake:
-        problems.extend(evolve(diagnostic, card=card) for diagnostic in mistake.diagnostics)
 
 
 def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> str:

@@ -6,10 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 from attrs import evolve
 
 from cardlang.compiler import acts, conditions, tables, terms, texts
-from cardlang.compiler.lookup import known_name, reporting
+from cardlang.compiler.lookup import known_name
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
+from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD
 from cardlang.sources.passages import Passage

@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 from attrs import frozen
 
 from cardlang.diagnostics import InputError
+from cardlang.sources.files import within
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
 
@@ -63,14 +64,6 @@ class Asset:
     def _outside(self, what: str) -> InputError:
         hint = "Copy the file itself into the folder that holds the cards, and name it from there."
         return self.passage.error("outside-folder", f'The {what} "{self.name}" is outside the game\'s folder', hint)
-
-
-def within(path: Path, folder: Path) -> bool:
-    """Follows links, since one inside the folder can point out of it."""
-    try:
-        return path.resolve().is_relative_to(folder.resolve())
-    except (OSError, RuntimeError, ValueError):
-        return False
 
 
 def size_of(path: Path) -> int | None:

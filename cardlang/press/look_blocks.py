@@ -8,9 +8,8 @@ from typing import Any
 from attrs import evolve
 
 from cardlang.compiler.design import Design
-from cardlang.compiler.lookup import reporting
 from cardlang.compiler.schema import KEYS, unknown_keys
-from cardlang.diagnostics import Diagnostic, InputError, has_errors
+from cardlang.diagnostics import Diagnostic, InputError, has_errors, reporting
 from cardlang.press.assets import Asset
 from cardlang.press.deck_list import PRIVATE, folder_of
 from cardlang.press.fonts import fonts_in

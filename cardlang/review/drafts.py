@@ -15,9 +15,8 @@ from cardlang.compiler.cards import Card, card_meaning, compile_card
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.compiler.explanation import meaning_of
-from cardlang.compiler.lookup import reporting
 from cardlang.compiler.schema import KEYS, unknown_keys
-from cardlang.diagnostics import Diagnostic, has_errors
+from cardlang.diagnostics import Diagnostic, has_errors, reporting
 from cardlang.press.readiness import look_mistakes
 from cardlang.review.errata.revisions import recompiled
 from cardlang.review.rulings import Referee

@@ -13,10 +13,9 @@ from attrs import frozen
 
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
-from cardlang.compiler.lookup import reporting
 from cardlang.compiler.questions import Question, compile_question
 from cardlang.compiler.vocabulary import Vocabulary
-from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
 from cardlang.playtest.narration import Narrator
 from cardlang.review.script import matches
 from cardlang.review.staging import Stage

@@ -6,10 +6,9 @@ from attrs import evolve, frozen
 
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
-from cardlang.compiler.lookup import reporting
 from cardlang.compiler.rulings import Claim, Ruling, compile_ruling
 from cardlang.compiler.texts import by_hand
-from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.diagnostics import Diagnostic, InputError, reporting
 from cardlang.review.script import Script
 from cardlang.review.staging import Stage, holds
 from cardlang.sources.blocks import Block

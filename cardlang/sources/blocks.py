@@ -1,11 +1,12 @@
 """Block files: `Kind: Name`, then indented `Key: value` lines whose values may run on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve, frozen
 
-from cardlang.diagnostics import Diagnostic, InputError, Location
+from cardlang.diagnostics import Diagnostic, InputError, Location, reporting
+from cardlang.sources.limits import MOST_BLOCK_LINES
 from cardlang.sources.passages import Line, Passage
 
 _KEYED = re.compile(r"(\s*)([^\W\d][^:]{0,60}?)\s*:\s*")
@@ -73,11 +74,13 @@ class Block:
 def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]:
     """Every block that can be read. What cannot is added to `problems`."""
     blocks = []
-    for head, *rest in _groups(list(_lines(text, file, problems))):
-        try:
+    for head, *rest in _groups(_lines(text, file, problems)):
+        if len(rest) >= MOST_BLOCK_LINES:
+            message = f"This block is over the limit of {MOST_BLOCK_LINES:,} lines"
+            problems.append(Diagnostic("error", "limit", message, Passage(file, (head,)).locate()))
+            break
+        with reporting(problems):
             blocks.append(_block(head, rest, file))
-        except InputError as mistake:
-            problems.extend(mistake.diagnostics)
     return blocks
 
 
@@ -106,11 +109,11 @@ def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
             yield line
 
 
-def _groups(lines: list[Line]) -> Iterator[list[Line]]:
-    """Each line with the more deeply indented lines that follow it."""
+def _groups(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Each line with the more deeply indented lines that follow it, or with enough of them to be past the limit."""
     group: list[Line] = []
     for line in lines:
-        if group and line.start <= group[0].start:
+        if group and (line.start <= group[0].start or len(group) > MOST_BLOCK_LINES):
             yield group
             group = []
         group.append(line)

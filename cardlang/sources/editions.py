@@ -9,7 +9,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from attrs import evolve, frozen
@@ -17,12 +17,14 @@ from attrs import evolve, frozen
 from cardlang.diagnostics import InputError, Location, error
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.files import read_text, shown
+from cardlang.sources.folders import inside, own_file
 from cardlang.sources.passages import Line, Passage
 from cardlang.spelling import did_you_mean
 
 FORMAT = 1
 SUFFIX = ".edition"
 BASE = "base game"  # the layer of the blocks from a game that this one expands
+_SHELF = "editions"
 _UNCORRECTED = "before an erratum"
 _NAME, _MARKED, _FROM = "_name", "_with_markup", "_from"
 
@@ -40,11 +42,18 @@ class Frozen:
 
 def shelf(game: Path) -> Path:
     """Where the editions of a game's folder, or of a card list, are kept."""
-    return game / "editions" if game.is_dir() else game.with_name(f"{game.stem}.editions")
+    place = game / _SHELF if game.is_dir() else game.with_name(f"{game.stem}.{_SHELF}")
+    return inside(place, place.parent)
+
+
+def home_of(edition: Path) -> Path:
+    """The folder that has an edition's pictures: that of its game, or its own if it has been taken off the shelf."""
+    on_a_shelf = edition.absolute().parent.name.rpartition(".")[2] == _SHELF
+    return edition.parent / ".." if on_a_shelf else edition.parent
 
 
 def editions_of(game: Path) -> list[Path]:
-    return sorted(shelf(game).glob(f"*{SUFFIX}"))
+    return [own_file(path, path.parent) for path in sorted(shelf(game).glob(f"*{SUFFIX}"))]
 
 
 def place_for(name: str, game: Path) -> Path:
@@ -115,7 +124,9 @@ def read_edition(path: Path) -> Frozen:
         raise _damaged(Location(file, int(line[1]) if line else None)) from None
     match data:
         case {"format": 1, "edition": str(name), "game": str(game), "date": datetime.datetime() as date, **kinds}:
-            if date.tzinfo and all(isinstance(tables, list) for tables in kinds.values()):
+            # The game's name becomes that of a folder or a file in the output.
+            is_a_name = game.strip(". ") and PureWindowsPath(game).name == game and "\0" not in game
+            if is_a_name and date.tzinfo and all(isinstance(tables, list) for tables in kinds.values()):
                 blocks = [_block(kind, table, file) for kind, tables in kinds.items() for table in tables]
                 kept, replaced = (tuple(b for b in blocks if (b.layer == _UNCORRECTED) == x) for x in (False, True))
                 return Frozen(name, game, date, kept, replaced)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.diagnostics import Diagnostic, InputError, reporting
 from cardlang.sources.blocks import Block, Field
 from cardlang.spelling import did_you_mean
 
@@ -47,15 +47,11 @@ def apply_errata(
         return list(blocks), []
     stack, dated = _Stack(blocks), []
     for erratum in errata:
-        try:
+        with reporting(problems):
             dated.append((date_of(erratum), erratum))
-        except InputError as mistake:
-            problems.extend(mistake.diagnostics)
     for _, erratum in sorted(dated, key=lambda pair: pair[0]):
-        try:
+        with reporting(problems):
             problems.extend(stack.apply(erratum))
-        except InputError as mistake:
-            problems.extend(mistake.diagnostics)
     return list(stack.blocks.values()), stack.corrections
 
 

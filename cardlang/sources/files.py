@@ -9,10 +9,26 @@ from cardlang.diagnostics import Location, error
 from cardlang.sources.limits import MOST_BYTES
 
 
+def resolved(path: Path) -> Path:
+    """With its links followed. Links can go round in a circle, and a cell can hold what no file could be called."""
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def within(path: Path, folder: Path) -> bool:
+    """Follows links, since one inside the folder can point out of it."""
+    try:
+        return path.resolve().is_relative_to(folder.resolve())
+    except (OSError, RuntimeError, ValueError):
+        return False
+
+
 def shown(path: Path) -> str:
     """A path as the designer would type it from here."""
     try:
-        return str(path.resolve().relative_to(Path.cwd().resolve()))
+        return str(resolved(path).relative_to(Path.cwd().resolve()))
     except ValueError:
         return str(path)
 
@@ -46,6 +62,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
     try:
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path].unlink(missing_ok=True)  # a link of this name would be written through
             drafts[path].write_bytes(data)
         for path, draft in drafts.items():
             draft.replace(path)

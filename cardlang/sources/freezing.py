@@ -9,7 +9,8 @@ from cardlang.diagnostics import Location, error
 from cardlang.sources.blocks import Block
 from cardlang.sources.editions import BASE, Frozen, edition_text, editions_of, place_for
 from cardlang.sources.files import shown, write_together
-from cardlang.sources.games import STANDARD, Sources, find_game
+from cardlang.sources.folders import find_game
+from cardlang.sources.games import STANDARD, Sources
 
 _LEFT_OUT = ("Ruling", "Question")
 

@@ -1,23 +1,23 @@
-"""Finds a game's files and stacks them: standard vocabulary, base game, expansion, errata, overlays."""
+"""Reads a game's files and stacks them: standard vocabulary, base game, expansion, errata, overlays."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import Factory, define, evolve
 
-from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
 from cardlang.sources.blocks import Block, read_blocks
-from cardlang.sources.editions import BASE, SUFFIX, read_edition
+from cardlang.sources.editions import BASE, SUFFIX, home_of, read_edition
 from cardlang.sources.errata import Correction, apply_errata
+from cardlang.sources.extents import count_blocks, require_short
 from cardlang.sources.files import read_text, shown
+from cardlang.sources.folders import base_folder, files_in, find_game, own_file
+from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists
 from cardlang.sources.strays import strays
-from cardlang.spelling import did_you_mean
 
 _PACKAGE = Path(__file__).parent.parent
-# A wheel carries the games inside the package. In a checkout they stand beside it.
-BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "cards"
 STANDARD = "standard"
 _BLOCK_FILES = (".rules", ".cards", ".errata", ".rulings")
 _WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
@@ -71,22 +71,6 @@ def without_errata(sources: Sources, own_only: bool = False) -> Sources:
     return evolve(sources, blocks=blocks, corrections=kept[::-1], problems=[])
 
 
-def games_in(folder: Path) -> list[Path]:
-    return sorted({file.parent for file in folder.glob("*/*.rules")})
-
-
-def find_game(game: str, beside: Path = Path()) -> Path:
-    """A folder or card list of that name if there is one, or else a bundled game."""
-    path = beside / game
-    bundled = {folder.name: folder for folder in games_in(BUNDLED)}
-    if path.is_file() or (path.is_dir() and (game not in bundled or any(path.glob("*.rules")))):
-        return path
-    if game in bundled:
-        return bundled[game]
-    hint = did_you_mean(game, bundled, f"Give a game's folder, a card list, or one of: {', '.join(bundled)}.")
-    raise error("missing-file", f'There is no game or file called "{game}"', Location(game), hint)
-
-
 def load_sources(
     game: str | Path,
     overlays: Sequence[Path] = (),
@@ -108,7 +92,7 @@ def load_sources(
     elif path.suffix.lower() == SUFFIX:
         sources = _thawed(path, lists)
     elif _is_spreadsheet(path) or path.suffix.lower() == ".cards":
-        sources = Sources(path.stem, path.parent, problems=problems)
+        sources = Sources(path.stem.strip(".") or "cards", path.parent, problems=problems)
         cards = _read_list(path, lists, None, given=True) if _is_spreadsheet(path) else _read(path, lists)
         _lay(sources, cards, str(path))
     else:
@@ -134,7 +118,7 @@ def _standard(lists: Lists) -> list[Block]:
 def _thawed(path: Path, lists: Lists) -> Sources:
     """A frozen edition holds all but the standard vocabulary."""
     edition = read_edition(path)
-    sources = Sources(edition.game, path.parent / "..", problems=lists.problems, inherited={STANDARD, BASE})
+    sources = Sources(edition.game, home_of(path), problems=lists.problems, inherited={STANDARD, BASE})
     if headers := [block for block in edition.blocks if block.kind == "Game"]:
         *sources.bases, sources.header = headers
         _lay(sources, _standard(lists), STANDARD)
@@ -153,34 +137,42 @@ def _needing_a_game(block: Block) -> Diagnostic:
     return Diagnostic("error", "misplaced-block", message, block.title.locate(), hint)
 
 
-@contextmanager
-def _reporting(problems: list[Diagnostic]) -> Iterator[None]:
-    try:
-        yield
-    except InputError as mistake:
-        problems.extend(mistake.diagnostics)
-
-
 def _read_list(
     path: Path, lists: Lists, words: Sequence[Block] | None, given: bool = False, with_columns: bool = False
 ) -> list[Block]:
-    with _reporting(lists.problems):
+    with reporting(lists.problems):
         return lists.read(path, words, given, with_columns or given)
     return []
 
 
 def _read(path: Path, lists: Lists, given: bool = False) -> list[Block]:
-    """The blocks of a file. Those that describe a spreadsheet go to `lists`."""
-    suffix, file = path.suffix.lower(), shown(path)
-    blocks = []
-    with _reporting(lists.problems):
-        if suffix not in _BLOCK_FILES and path.exists():
-            hint = f"The files of a game end in {', '.join((*_BLOCK_FILES, *SUFFIXES))}."
-            raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', Location(file), hint)
-        text = read_text(path)
-        if given and not text.strip():
-            lists.problems.append(Diagnostic("warning", "empty-file", f'"{path.name}" is empty', Location(file)))
-        blocks = read_blocks(text, file, lists.problems)
+    return _read_together([path], lists, given).get(path, [])
+
+
+def _read_together(paths: Sequence[Path], lists: Lists, given: bool = False) -> dict[Path, list[Block]]:
+    """The blocks of each file, once all of them together are known to be within the limits."""
+    texts, counts = {}, Counter[str]()
+    for path in paths:
+        with reporting(lists.problems):
+            texts[path] = _text(path, lists.problems, given)
+        count_blocks(texts.get(path, ""), shown(path), counts)
+    return {path: _blocks(path, text, lists) for path, text in texts.items()}
+
+
+def _text(path: Path, problems: list[Diagnostic], given: bool) -> str:
+    at = Location(shown(path))
+    if path.suffix.lower() not in _BLOCK_FILES and path.exists():
+        hint = f"The files of a game end in {', '.join((*_BLOCK_FILES, *SUFFIXES))}."
+        raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', at, hint)
+    text = read_text(path)
+    if given and not text.strip():
+        problems.append(Diagnostic("warning", "empty-file", f'"{path.name}" is empty', at))
+    return text
+
+
+def _blocks(path: Path, text: str, lists: Lists) -> list[Block]:
+    """Those that describe a spreadsheet go to `lists`."""
+    suffix, blocks = path.suffix.lower(), read_blocks(text, shown(path), lists.problems)
     for block in blocks:
         home = _OWN_FILES.get(block.kind)
         if home != suffix and (home or suffix in _OWN_FILES.values()):
@@ -194,28 +186,27 @@ def _read(path: Path, lists: Lists, given: bool = False) -> list[Block]:
 def _lay_folder(
     sources: Sources, folder: Path, lists: Lists, as_printed: bool, expansions: tuple[Path, ...], with_columns: bool
 ) -> None:
-    # Excel keeps a file called "~$cards.xlsx" beside a workbook that is open.
-    files = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
-    read = {path: _read(path, lists) for path in files if path.suffix.lower() in _BLOCK_FILES}
-    sources.problems.extend(strays(folder, files, _BLOCK_FILES))
+    sources.problems.extend(strays(folder, files_in(folder), _BLOCK_FILES))
+    files = []
+    for path in files_in(folder):
+        with reporting(sources.problems):
+            files += [own_file(path, folder)] if path.suffix.lower() in (*_BLOCK_FILES, *SUFFIXES) else []
+    read = _read_together([path for path in files if path.suffix.lower() in _BLOCK_FILES], lists)
     blocks = [block for found in read.values() for block in found]
     headers = [block for block in blocks if block.kind == "Game"]
     if not headers:
         hint = 'One of its .rules files needs a block such as "Game: My Game", with "Language: 1" under it.'
         missing = error("no-game", "This folder does not describe a game", Location(shown(folder)), hint)
-        raise InputError(*sources.problems, *missing.diagnostics)
+        # What stands in a folder that is no game is not for the game that names it to show.
+        raise InputError(*sources.problems * (not expansions), *missing.diagnostics)
     if len(headers) > 1:
         raise headers[1].title.error("repeated-block", f'This folder already holds the game "{headers[0].name}"')
     if base := headers[0].get("Expands"):
-        chain = (*expansions, folder.resolve())
-        try:
-            path = find_game(base.flat, folder if base.flat.startswith(".") else folder.resolve().parent)
-        except InputError as missing:
-            raise InputError(evolve(missing.diagnostics[0], location=base.locate())) from None
+        chain, path = (*expansions, folder.resolve()), base_folder(base, folder)
         if path.resolve() in chain:
             raise base.error("circular", f'"{headers[0].name}" ends up expanding itself')
-        if not path.is_dir():
-            raise base.error("no-game", f'"{base.flat}" is a file, and only a game\'s folder can be expanded')
+        if len(chain) > MOST_NESTING:
+            raise base.error("limit", f"These expansions are nested more deeply than the limit of {MOST_NESTING}")
         _lay_folder(sources, path, lists, as_printed, chain, with_columns=False)
         sources.inherited.add(str(path))
     sources.bases += [sources.header] if sources.header else []
@@ -235,6 +226,7 @@ def identity(block: Block) -> tuple[str, str, str]:
 
 
 def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
+    require_short(blocks)
     stack = {identity(block): block for block in sources.blocks}
     errata = []
     for block in (evolve(block, layer=layer) for block in blocks):

@@ -14,7 +14,8 @@ from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_er
 from cardlang.review.understanding import understanding
 from cardlang.sources.blocks import Block
 from cardlang.sources.files import read_bytes, shown, write_together
-from cardlang.sources.games import BUNDLED, find_game, load_sources
+from cardlang.sources.folders import BUNDLED, find_game
+from cardlang.sources.games import load_sources
 from cardlang.starting.drafting import draft, is_role
 from cardlang.starting.starters import Starter, first_game, starter_like
 
@@ -100,7 +101,8 @@ def _expansion(game: str, folder: Path, with_example: bool) -> Starter:
         raise error("no-game", f'"{game}" is a file, and only a game\'s folder can be expanded', Location(game))
     base.require_sound()
     relative = Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    link = path.name if path.parent == BUNDLED else relative if relative.startswith(".") else f"./{relative}"
+    beside = relative if relative.startswith(".") else f"./{relative}"
+    link = path.name if path.resolve().parent == BUNDLED.resolve() else beside
     rules = (
         f"Game: Expansion\n  Language: {LANGUAGE}\n  Expands: {link}\n\n"
         f"# Every word, rule and card of {base.title} is here already. Add your own below.\n"

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import Factory, define
 
 from cardlang.diagnostics import error
-from cardlang.sources.games import BUNDLED
+from cardlang.sources.folders import BUNDLED
 from cardlang.syntax.inflection import with_s
 
 STARTERS = Path(__file__).parent.parent / "starters"

@@ -10,9 +10,8 @@ from pathlib import Path
 from attrs import frozen
 
 from cardlang.diagnostics import Location, error
-from cardlang.press.assets import within
-from cardlang.sources.files import read_bytes, read_text, shown, write_together
-from cardlang.sources.games import BUNDLED
+from cardlang.sources.files import read_bytes, read_text, shown, within, write_together
+from cardlang.sources.folders import BUNDLED
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
 
 EDITABLE = (".cards", ".rules", ".errata", ".rulings")

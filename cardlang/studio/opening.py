@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from cardlang.diagnostics import Location, error
-from cardlang.sources.games import find_game
+from cardlang.sources.folders import find_game
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED
 from cardlang.studio.folders import Folder
 from cardlang.studio.launchers import add_launcher

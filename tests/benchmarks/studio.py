@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from cardlang.sources.games import BUNDLED, load_sources
+from cardlang.sources.folders import BUNDLED
+from cardlang.sources.games import load_sources
 from tests.benchmarks.measuring import CARDLANG, ENVIRONMENT
 
 # Notes when a key goes down, and when the meaning or the mistakes and then the face have followed it.

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardlang.compiler.design import compile_design
-from cardlang.sources.games import games_in, load_sources
+from cardlang.sources.folders import games_in
+from cardlang.sources.games import load_sources
 
 CARDS = Path(__file__).parents[2] / "cards"
 GAMES = [folder.name for folder in games_in(CARDS)]

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from cardlang.diagnostics import InputError
-from cardlang.sources.games import BUNDLED, find_game, load_sources
+from cardlang.sources.folders import BUNDLED, find_game
+from cardlang.sources.games import load_sources
 
 
 def worths(sources):

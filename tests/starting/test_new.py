@@ -202,8 +202,9 @@ def test_an_untidy_list_still_gives_a_game(cardlang, write, name, like):
 @pytest.mark.parametrize("base", ["great-war", "deck-builder", "mine"])
 def test_an_expansion_has_a_card_that_joins_the_game(cardlang, write, base):
     cardlang("new", "mine")
-    assert cardlang("new", "sets/more", "--expands", base).exit_code == 0
-    checked = cardlang("check", "sets/more", "--json").data
+    folder = "more" if base == "mine" else "sets/more"
+    assert cardlang("new", folder, "--expands", base).exit_code == 0
+    checked = cardlang("check", folder, "--json").data
     assert (checked["cards"], checked["understood"]) == (1, 1)
     assert [one for one in checked["diagnostics"] if one["severity"] != "note"] == []
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardlang.diagnostics import InputError
-from cardlang.sources.games import BUNDLED
+from cardlang.sources.folders import BUNDLED
 from cardlang.sources.limits import MOST_BYTES
 from cardlang.studio import server
 from cardlang.studio.guards import TOKEN

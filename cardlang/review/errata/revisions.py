@@ -10,7 +10,8 @@ from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block
 from cardlang.sources.editions import SUFFIX, editions_of, find_edition, read_edition
 from cardlang.sources.errata import settings
-from cardlang.sources.games import Sources, find_game, identity, load_sources, without_errata
+from cardlang.sources.folders import files_in, find_game, own_file
+from cardlang.sources.games import Sources, identity, load_sources, without_errata
 from cardlang.sources.spreadsheets.lists import SUFFIXES
 
 # Compiles a game, with more files laid over it.
@@ -67,8 +68,10 @@ def _revision(game: str, revision: str, current: Design, load: Load) -> Design:
     if not path.exists() and not path.suffix:
         path = find_game(revision)
     if path.is_dir() and not any(path.glob("*.rules")):
-        files = [file for file in sorted(path.iterdir()) if not file.name.startswith((".", "~$"))]
-        files = [file for endings in (_CARD_LISTS, (".errata", ".rulings")) for file in files if file.suffix in endings]
+        groups = (_CARD_LISTS, (".errata", ".rulings"))
+        files = [
+            own_file(file, path) for endings in groups for file in files_in(path) if file.suffix.lower() in endings
+        ]
         return load(game if files else path, files)
     is_list = path.suffix.lower() in _CARD_LISTS
     if path.is_dir() or path.suffix.lower() == SUFFIX or (is_list and current.vocabulary is None):

@@ -1,14 +1,16 @@
 """The spreadsheets of one game: which mapping fits each, where a linked one is kept, and their cards."""
 
+import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from attrs import Factory, define
 
-from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors
+from cardlang.diagnostics import Diagnostic, Location, error, has_errors, reporting
 from cardlang.sources.blocks import Block
-from cardlang.sources.files import read_bytes, shown
+from cardlang.sources.files import read_bytes, resolved, shown
+from cardlang.sources.folders import own_file
 from cardlang.sources.spreadsheets import google
 from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.formats import read_tabs
@@ -50,10 +52,8 @@ class Lists:
         found, others = [], {path.resolve() for path in but}
         for block in self._blocks_in(files):
             if block not in self._used and "*" not in block.name and _path_of(block) not in others:
-                try:
+                with reporting(self.problems):
                     found.append(_checked_path(block))
-                except InputError as mistake:
-                    self.problems += mistake.diagnostics
         return list(dict.fromkeys(found))
 
     def local(self, given: str | Path) -> Path:
@@ -151,7 +151,7 @@ def _folder_of(block: Block) -> Path:
 
 
 def _path_of(block: Block) -> Path:
-    return (_folder_of(block) / block.name.replace("\\", "/").replace("\0", "")).resolve()
+    return resolved(_folder_of(block) / block.name.replace("\\", "/"))
 
 
 def _checked_path(block: Block) -> Path:
@@ -161,7 +161,7 @@ def _checked_path(block: Block) -> Path:
         raise block.title.error("unknown-file", f'"{block.name}" is not the name of a spreadsheet file', hint)
     if not path.is_relative_to(folder):
         raise block.title.error("outside-folder", f'"{block.name}" is outside the folder of this file')
-    if not path.exists() and not block.get("Link"):
+    if not os.path.exists(path) and not block.get("Link"):  # noqa: PTH110 (a name can be too long to ask about)
         like = did_you_mean(block.name, [other.name for other in folder.iterdir()])
         raise block.title.error("missing-file", f'There is no file "{block.name}" beside this one', like)
-    return path
+    return own_file(path, folder)

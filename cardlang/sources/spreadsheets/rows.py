@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from cardlang.diagnostics import Diagnostic, InputError, Severity, error
+from cardlang.diagnostics import Diagnostic, Severity, error, reporting
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.limits import MOST_CARDS, MOST_CHARACTERS, MOST_COPIES
 from cardlang.sources.passages import Passage
@@ -71,10 +71,8 @@ class Table:
                 self._skip(row, reason)
                 self._sums.append(self._copies)
             else:
-                try:
+                with reporting(self.problems, self._cell(row, "Name")):
                     yield from self._card(row)
-                except InputError as mistake:
-                    self.problems += [evolve(one, card=self._cell(row, "Name") or None) for one in mistake.diagnostics]
         for code, times in self._said.items():
             if times > _MOST_ALIKE:
                 message = f"There are {times - _MOST_ALIKE:,} more like these"

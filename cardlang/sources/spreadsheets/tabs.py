@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.grid import Row, Tab, quoted
@@ -44,10 +44,8 @@ def card_tabs(tabs: Sequence[Tab], mappings: Sequence[Mapping], file: str, probl
 
 def cards_in(headed: Sequence[Headed], terms: Terms | None, problems: list[Diagnostic]) -> Iterator[Block]:
     for tab, header, mapping in headed:
-        try:
+        with reporting(problems):
             yield from Table(tab, header, mapping, terms, problems).cards()
-        except InputError as mistake:
-            problems += mistake.diagnostics
 
 
 def missing_columns(choices: Sequence[Choice], headers: Sequence[Row], where: str) -> Iterator[Diagnostic]:

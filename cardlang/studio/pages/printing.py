@@ -13,7 +13,6 @@ from starlette.responses import Response
 from cardlang.compiler.design import Design
 from cardlang.diagnostics import error
 from cardlang.press import exporting
-from cardlang.press.assets import within
 from cardlang.press.contents import Face
 from cardlang.press.deck_list import chosen, faces_of
 from cardlang.press.images import file_stem
@@ -23,6 +22,7 @@ from cardlang.press.looks import Look
 from cardlang.press.readiness import warnings_for_print
 from cardlang.press.sheets import first_sheet, sheets_pdf
 from cardlang.press.sizes import CARDS
+from cardlang.sources.files import within
 from cardlang.studio.folders import Folder
 from cardlang.studio.jobs import Job
 from cardlang.studio.web import Json, Routes, Studio, download, html, page, png

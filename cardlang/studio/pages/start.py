@@ -11,7 +11,8 @@ from starlette.responses import Response
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.review.understanding import understanding
 from cardlang.sources.files import write_together
-from cardlang.sources.games import BUNDLED, games_in, load_sources
+from cardlang.sources.folders import BUNDLED, games_in
+from cardlang.sources.games import load_sources
 from cardlang.sources.spreadsheets.confirming import Column, guessed_columns, mapping_block, settled
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
 from cardlang.sources.spreadsheets.roles import ROLES
