@@ -52,6 +52,7 @@ def found(write, orchard):
 
 SLIPS = [
     ("in-no-deck", "Deck: Tree\n  Holds: all Fruit cards\n", "Wasp"),
+    ("in-no-deck", "Deck: Tree\n  Holds: all Fruit cards\n" + card("Create a Pear.", more="Types: Fruit"), "Wasp"),
     ("deck-size", "Deck: Pit\n  Holds: 2 Fig\n  Size: 3\nCard: Fig\n", "holds 2 cards"),
     ("no-target", card("Discard 1 enemy Fruit card in play with Worth 4 or more."), "Worth at least 4"),
     ("no-target", card("Discard 1 enemy Fruit Pest card in play."), "Fruit Pest"),
@@ -95,6 +96,8 @@ def test_a_slip_is_found_where_it_stands(found, code, blocks, words):
         PRUNE + card("When this card is pruned, discard 1 card.\n    Prune 1 Pest card in play."),
         PRUNE + card("When a card is pruned, discard 1 card.") + "Card: Nut\n  Manual: yes\n  Text: Prune it.\n",
         card("This card cannot be played."),
+        "Deck: Tree\n  Holds: all Fruit cards\n" + card("Create a Wasp.", more="Types: Fruit"),
+        "Deck: Tree\n  Holds: all Fruit cards\nType: Pest\n  Spares: 2\n",
         SIDES + card("North only. Discard 1 card."),
         card("Whenever you discard a card, you may discard a card."),
         card("Whenever your opponent discards a card, discard a card."),
