@@ -26,6 +26,7 @@ MOST_PIXELS = 50_000_000
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,")
 _ORIENTATION, _ON_ITS_SIDE = 0x0112, (5, 6, 7, 8)
+_SPARE = 1.25  # up to this many times too wide, a picture costs more to resample than to print as it is
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -50,7 +51,7 @@ class Photograph:
         return INCH * min(self.width / area.width, self.height / area.height)
 
     def scaled(self, area: Size, dpi: float) -> bytes:
-        """A PNG or JPEG file that covers the area at `dpi`, or at the picture's own if that is less."""
+        """A PNG or JPEG file that covers the area at `dpi` or a little more, or at the picture's own if that is less."""
         from platformdirs import user_cache_path
 
         scale, stat = min(dpi / self.dpi(area), 1), self.path.stat()
@@ -67,26 +68,44 @@ class Photograph:
         return data
 
     def _encoded(self, scale: float) -> bytes:
-        from PIL import Image, ImageOps
+        from PIL import ImageOps
 
         with _opened(self.path, self.asset) as source:
             size = (max(round(source.width * scale), 1), max(round(source.height * scale), 1))
             lossy = source.format == "JPEG" or scale < 1
             profile = source.info.get("icc_profile") if source.mode in ("RGB", "RGBA") else None
             try:
-                source.draft(None, size)
-                image = source.point(lambda level: level / 257) if source.mode.startswith("I;16") else source
-                image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-                image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
-                image = image if source.format == "PNG" else ImageOps.exif_transpose(image)
+                source.draft(None, size)  # a JPEG file can be read at a half, a quarter or an eighth of its size
+                image = _shrunk(_in_colour(source), size)
+                if source.format != "PNG":
+                    ImageOps.exif_transpose(image, in_place=True)
             except (OSError, ValueError, SyntaxError):
                 raise _unreadable(self.asset) from None
-        file = io.BytesIO()
-        if lossy and (image.mode == "RGB" or image.getchannel("A").getextrema() == (255, 255)):
-            image.convert("RGB").save(file, "JPEG", quality=90, subsampling=0, icc_profile=profile)
-        else:
-            image.save(file, "PNG", compress_level=1, icc_profile=profile, exif=None)
+            file = io.BytesIO()
+            if lossy and (image.mode == "RGB" or image.getchannel("A").getextrema() == (255, 255)):
+                image.convert("RGB").save(file, "JPEG", quality=90, subsampling=0, icc_profile=profile, comment=b"")
+            else:
+                image.save(file, "PNG", compress_level=1, icc_profile=profile, exif=None)
         return file.getvalue()
+
+
+def _in_colour(image: "Image") -> "Image":
+    """As RGB or RGBA, and with no copy made of what is so already."""
+    image.load()
+    if image.mode.startswith("I;16"):
+        image = image.point(lambda level: level / 257)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _shrunk(image: "Image", size: tuple[int, int]) -> "Image":
+    from PIL.Image import Resampling
+
+    if image.width <= size[0] * _SPARE and image.height <= size[1] * _SPARE:
+        return image
+    if image.mode == "RGBA":  # Pillow would multiply the colours by alpha itself, and then ignore `reducing_gap`
+        return _shrunk(image.convert("RGBa"), size).convert("RGBA")
+    return image.resize(size, Resampling.LANCZOS, reducing_gap=2)
 
 
 def drawing(asset: Asset, path: Path) -> bytes:

@@ -1,4 +1,7 @@
-"""What `cardlang print` costs beside Typst alone on the same pages, and how that grows with cards and pictures."""
+"""What `cardlang print` costs beside Typst alone on the same pages, and how that grows with cards and pictures.
+
+Typst alone takes several gigabytes when it is given the original pictures.
+"""
 
 import csv
 import json
@@ -18,10 +21,19 @@ root = pathlib.Path(sys.argv[1])
 inputs = {"data": (root / "data.json").read_text()}
 typst.compile(root / "main.typ", root / "out.pdf", ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
 """
+# The least that scaling can cost: a JPEG file is read at the smallest size that its format offers, and nothing is made.
+BARE_PILLOW = """
+import pathlib, sys, PIL.Image
+for path in pathlib.Path(sys.argv[1]).glob("*." + sys.argv[2]):
+    with PIL.Image.open(path) as image:
+        image.draft(None, (1, 1))
+        image.load()
+"""
+PICTURED = {"jpg": 200, "png": 36}  # cards, by the kind of file; PNG is much slower to make and to read
 
 
-def card_list(path, count, art=False):
-    """Distinct cards, with 5 to 70 words each."""
+def card_list(path, count, art=None):
+    """Distinct cards, with 5 to 70 words each. `art` is the ending of their pictures' files."""
     chance = random.Random(1)
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
@@ -29,12 +41,12 @@ def card_list(path, count, art=False):
         for number in range(count):
             text = " ".join(chance.choices(WORDS, k=chance.randint(5, 70))).capitalize() + "."
             stats = [chance.randint(0, 9) for _ in range(3)]
-            rows.writerow([f"Moth {number}", f"Kind {number % 5}", *stats, text, f"{number}.jpg" if art else ""])
+            rows.writerow([f"Moth {number}", f"Kind {number % 5}", *stats, text, f"{number}.{art}" if art else ""])
     return path
 
 
-def paint(folder, count):
-    """JPEG files 3,000 pixels wide, no two alike."""
+def paint(folder, count, kind):
+    """Pictures 3,000 pixels wide, no two alike."""
     from PIL import Image
 
     size = (3000, 2250)
@@ -42,24 +54,22 @@ def paint(folder, count):
     picture = Image.merge("RGB", [*bands, Image.linear_gradient("L").resize(size)])
     for number in range(count):
         picture.paste((number, 0, 0), (0, 0, 300, 300))
-        picture.save(folder / f"{number}.jpg", quality=85)
+        picture.save(folder / f"{number}.{kind}", quality=85, compress_level=1)
 
 
 def keep_pages(cards, folder):
     """Keeps what the press hands to Typst: the source, its data and the scaled pictures."""
     from cardlang.press.imposition import Imposition
     from cardlang.press.sheets import sheets_pdf
-    from cardlang.press.typesetting import Document
-
-    typeset = Document.pdf
+    from cardlang.press.typesetting import Document, templates
 
     def keeping(document, **options):
-        pdf = typeset(document, **options)
         shutil.copytree(document.root, folder)
+        (folder / "main.typ").write_text(templates().get_template(document.template).render(document.settings))
         (folder / "data.json").write_text(json.dumps(document.data))
-        return pdf
+        return b""
 
-    with patch.object(Document, "pdf", keeping):
+    with patch.object(Document, "pdf", keeping), patch.object(Document, "answers", return_value=[]):
         sheets_pdf(*load(cards), Imposition())
 
 
@@ -73,12 +83,16 @@ def load(cards):
     return faces_of(design), look_of(design)
 
 
-def prepare(folder):
+def prepare(kind, folder):
+    from cardlang.press.pictures import Photograph
+
     folder = Path(folder)
-    paint(folder, 200)
+    paint(folder, PICTURED[kind], kind)
     card_list(folder / "2000.csv", 2000)
     keep_pages(card_list(folder / "200.csv", 200), folder / "pages")
-    keep_pages(card_list(folder / "art.csv", 200, art=True), folder / "art-pages")
+    keep_pages(card_list(folder / "art.csv", PICTURED[kind], kind), folder / "art-pages")
+    with patch.object(Photograph, "scaled", lambda photograph, *_: photograph.path.read_bytes()):
+        keep_pages(folder / "art.csv", folder / "original-pages")
 
 
 def keystrokes(cards):
@@ -93,18 +107,18 @@ def keystrokes(cards):
     }
 
 
-def main():
+def main(kind="jpg"):
     with TemporaryDirectory() as name:
         folder = Path(name)
         ENVIRONMENT["XDG_CACHE_HOME"] = str(cache := folder / "cache")
         # A child's peak memory starts from its parent's, so the parent does no heavy work until the end.
-        command(sys.executable, "-m", __spec__.name, folder)()
+        command(sys.executable, "-m", __spec__.name, kind, folder)()
 
         def printing(cards):
             return command(*CARDLANG, "print", folder / cards, "--out", folder / "out.pdf")
 
         def first_time():
-            shutil.rmtree(cache)
+            shutil.rmtree(cache, ignore_errors=True)
             return printing("art.csv")()
 
         jobs = {
@@ -114,13 +128,15 @@ def main():
         }
         report(measure(jobs, rounds=3))
         jobs = {
-            "Typst alone, 200 scaled pictures": command(sys.executable, "-c", BARE_TYPST, folder / "art-pages"),
-            "`print`, 200 pictures, the first time": first_time,
-            "`print`, 200 pictures, again": printing("art.csv"),
+            "Typst alone, given scaled pictures": command(sys.executable, "-c", BARE_TYPST, folder / "art-pages"),
+            "Typst alone, given the originals": command(sys.executable, "-c", BARE_TYPST, folder / "original-pages"),
+            "Pillow alone, only reading the originals": command(sys.executable, "-c", BARE_PILLOW, folder, kind),
+            "`print`, the first time": first_time,
+            "`print`, again": printing("art.csv"),
         }
         report(measure(jobs, rounds=3))
         report(measure(keystrokes(folder / "200.csv"), rounds=21))
 
 
 if __name__ == "__main__":
-    prepare(sys.argv[1]) if sys.argv[1:] else main()
+    prepare(*sys.argv[1:]) if sys.argv[2:] else main(*sys.argv[1:])

@@ -173,6 +173,19 @@ def test_a_large_picture_is_scaled_once_and_again_when_it_changes(press, write, 
     assert colour_on_card(press([card(Art="lamp.jpg")]).pages[0], 30, 30) == near(BLUE)
 
 
+@pytest.mark.parametrize(("width", "printed"), [(900, 900), (1000, 744), (1700, 850), (2600, 744)])
+def test_a_picture_that_is_only_a_little_too_large_is_not_resampled(press, write, width, printed):
+    write("garden/lamp.jpg", picture(RED, (width, width), "JPEG"))
+    assert press([card(Art="lamp.jpg")]).pages[0].images[0]["srcsize"] == (printed, printed)
+
+
+def test_what_cannot_be_seen_in_a_picture_does_not_tint_it_when_it_is_scaled(press, write):
+    stripes = bytes([*RED, 255, *BLUE, 0]) * 1500 * 3000
+    Image.frombytes("RGBA", (3000, 3000), stripes).save(write("garden/veil.png", b""), compress_level=1)
+    page = press([card(Veil="veil.png")], look=box("Veil", Picture="Veil", Fill="white")).pages[0]
+    assert colour_on_card(page, 20, 10) == near(tuple((part + 255) // 2 for part in RED))
+
+
 def test_pictures_of_every_kind_keep_their_colour_and_their_way_up(press, write):
     turned = Image.Exif()
     turned[0x0112] = 6
