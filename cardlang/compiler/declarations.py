@@ -170,3 +170,4 @@ _DECLARERS: dict[str, Callable[[Block, Vocabulary], None]] = {
     "Card": _card,
     "Table": tables.declare,
 }
+DECLARING = frozenset(_DECLARERS)

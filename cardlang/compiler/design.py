@@ -13,7 +13,7 @@ from cardlang.compiler.declarations import declare, is_variant
 from cardlang.compiler.lookup import known_name
 from cardlang.compiler.patterns import not_events
 from cardlang.compiler.reading import read_whole
-from cardlang.compiler.reuse import reuser, words_of
+from cardlang.compiler.reuse import reuser, still_good
 from cardlang.compiler.schema import unknown_keys
 from cardlang.compiler.scope import Scope
 from cardlang.compiler.strategies import Strategy, compile_strategy
@@ -210,7 +210,8 @@ def compile_design(sources: Sources, players: int | None = None, like: Design | 
         for block in (*sources.bases, sources.header, *sources.blocks):
             problems.extend(unknown_keys(block, vocabulary.stats))
         _compile_words(design, vocabulary)
-        reused = reuser(_still_good(like, design) if like else ())
+        known = like and like.vocabulary and still_good(like.cards, like.sources, like.vocabulary, sources, vocabulary)
+        reused = reuser(known or ())
         design.cards = [reused(block) or compile_card(block, vocabulary) for block in blocks]
         _compile_play(design, vocabulary)
         _check_options(design)
@@ -221,14 +222,6 @@ def compile_design(sources: Sources, players: int | None = None, like: Design | 
             problems.append(Diagnostic("error", "limit", message, card.block.title.locate(), card=card.name))
             break
     return design
-
-
-def _still_good(other: Design, design: Design) -> list[Card]:
-    if other.vocabulary is None or has_errors(other.sources.problems):
-        return []
-    same = words_of(other.sources, other.vocabulary) == words_of(design.sources, design.words())
-    faulted = {one.card for one in other.sources.problems}
-    return [card for card in other.cards if same and card.name not in faulted]
 
 
 def _compile_words(design: Design, vocabulary: Vocabulary) -> None:

@@ -195,6 +195,11 @@ class Vocabulary:
         holders = {zone.holder for zone in self.zones.values()} | {verb.doer for verb in self.verbs.values()}
         return {name for name in holders if name and name != EACH_PLAYER}
 
+    @property
+    def has_a_faulty_definition(self) -> bool:
+        """Text that uses one fails with no mistake of its own."""
+        return any(meaning is InputError for meaning in self._meanings.values())
+
     def titles(self) -> dict[object, str]:
         """The terms for players that have been compiled, by the test that each stands for."""
         terms = {name: found for (kind, name), found in self._meanings.items() if kind == "term"}
