@@ -13,7 +13,8 @@ from cardlang.diagnostics import InputError, error
 from cardlang.press.card_text import paragraphs, plain
 from cardlang.press.contents import Deck, Face, Pile
 from cardlang.press.livery import COLOURS, colour_called, read_colour
-from cardlang.sources.blocks import Field
+from cardlang.sources.blocks import Block, Field
+from cardlang.sources.errata import settings
 from cardlang.sources.games import STANDARD
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
@@ -21,6 +22,7 @@ from cardlang.spelling import did_you_mean
 PRIVATE = "notes"
 _NOT_CELLS = ("id", "types", "copies", PRIVATE)
 _PLACED = (*_NOT_CELLS, "text", "flavour", "art", "back", "deck")  # each has a place of its own on a card
+_UNSEEN = ("manual", "option", "scenario", "allow", "about", PRIVATE)
 _COUNTS_ROWS = re.compile(r"(?i)(card ?)?(#|no\.?|nr\.?|num\.?|index)")
 _LONGEST_STAT, _LONGEST_LABEL = 8, 22
 _MOST_GROUPS = 9
@@ -119,6 +121,7 @@ def _faces(design: Design) -> list[Face]:
     folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
     short = _short_columns([card for card, _ in cards])
     corrected = {id(correction.after) for correction in design.sources.corrections}
+    revised = {one.before.id for one in design.sources.corrections if one.before.kind == "Card" and _shows(one.erratum)}
     faces = []
     for card, copies in cards:
         face, held = _face(card, design, short), piles[card.face.id]
@@ -132,13 +135,18 @@ def _faces(design: Design) -> list[Face]:
             deck=first.name if alone else "",
             accent=face.accent or named or (first.accent if alone else None),
             position=len(decks) - 1 + places[kinds[face.id]] if by_type else first.position,
-            has_erratum=id(card.block) in corrected,
+            has_erratum=id(card.block) in corrected and card.face.id in revised,
             folder=folders[card.block.layer],
             piles=tuple(held),
             back=Pile() if first.name in mixed else evolve(first, copies=0),
         )
         faces.append(face)
     return faces
+
+
+def _shows(erratum: Block) -> bool:
+    """One that only sets a card aside, or marks it Manual, leaves nothing for a player to notice on it."""
+    return bool(erratum.get("Name")) or any(field.key.casefold() not in _UNSEEN for field in settings(erratum))
 
 
 def _kinds(cards: Sequence[Card]) -> dict[str, str]:

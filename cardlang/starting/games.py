@@ -23,8 +23,9 @@ BY_HAND = "by-hand"
 WAITING = "not-yet-understood.errata"
 _WAITING_NOTE = f"""\
 # The text of these cards is not understood yet, so they stay out of the decks. They are still printed.
-# "cardlang check" says what each one lacks. Once you have mended a card, delete its erratum here.
-# To play with them meanwhile, and do what they say yourselves, add --option {BY_HAND}.
+# "cardlang check" and the studio say what each one lacks.
+# Once you have mended a card, delete its erratum here.
+# To play with them meanwhile, and do what they say yourselves, use the option {BY_HAND}.
 """
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 from cardlang.starting.starters import starter_like
 
@@ -183,6 +184,9 @@ def test_text_that_is_not_understood_waits_and_is_never_forgotten(cardlang, writ
     assert (made.exit_code, made.data["waiting"]) == (0, ["Omen"])
     assert finishes(cardlang, "game")
     assert errors(cardlang("simulate", "game", "--option", "by-hand", "--json")) == ["Bots cannot play a Manual card"]
+    cardlang("print", "game", "--out", "game.pdf")
+    printed = "".join(page.extract_text() for page in PdfReader("game.pdf").pages)
+    assert (printed.count("Omen"), printed.count("revised")) == (4, 0)  # two for each player
     checked = cardlang("check", "game")
     assert checked.stdout.startswith('1 of 2 cards understood.\n  "Scry" is missing (1): Omen\n')
     assert 'warning[unknown-word]: "Scry"' in checked.stderr
