@@ -29,13 +29,30 @@ class Location:
 
 
 @frozen
+class Fix:
+    """These words in place of `was`, which starts at `at` and may run over further lines."""
+
+    at: Location
+    was: str
+    words: str
+
+    @property
+    def question(self) -> str:
+        return f'Did you mean "{self.words}"?'
+
+
+@frozen
 class Diagnostic:
+    """An editor can carry out what the hint offers in words: a `fix`, or the block that is a word's `definition`."""
+
     severity: Severity
     code: str
     message: str
     location: Location = Location()
     hint: str | None = None
     card: str | None = None
+    fix: Fix | None = None
+    definition: str | None = None
 
     @property
     def file(self) -> str | None:
@@ -90,8 +107,9 @@ class InputError(Exception):
         return "\n\n".join(map(str, self.diagnostics))
 
 
-def error(code: str, message: str, location: Location | None = None, hint: str | None = None) -> InputError:
-    return InputError(Diagnostic("error", code, message, location or Location(), hint))
+def error(code: str, message: str, location: Location | None = None, hint: str | Fix | None = None) -> InputError:
+    words, fix = (hint.question, hint) if isinstance(hint, Fix) else (hint, None)
+    return InputError(Diagnostic("error", code, message, location or Location(), words, fix=fix))
 
 
 @contextmanager

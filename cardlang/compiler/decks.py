@@ -14,7 +14,6 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
-from cardlang.spelling import did_you_mean
 from cardlang.syntax.inflection import with_s
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
@@ -94,6 +93,6 @@ def card_called(name: str, passage: Passage, cards: Sequence[Card]) -> Card:
         hint: str | None = f"Name the one you mean by its id: {', '.join(card.face.id for card in found)}."
         raise passage.error("ambiguous", f'Several cards are called "{name}"', hint, name)
     if not found:
-        hint = did_you_mean(name, [card.name for card in cards])
-        raise passage.error("unknown-card", f'There is no card called "{name}"', hint, name)
+        fix = passage.respelling(name, [card.name for card in cards])
+        raise passage.error("unknown-card", f'There is no card called "{name}"', fix, name)
     return found[0]

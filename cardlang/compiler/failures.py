@@ -12,7 +12,7 @@ from attrs import frozen
 from cardlang.compiler.mending import Edit, edited, respellings, rewordings, spellings, spelt, whole_names, written_out
 from cardlang.compiler.new_words import definitions, extents, with_definition
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.diagnostics import Diagnostic, Fix, InputError, Location, error
 from cardlang.spelling import closest
 from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexer import lattice
@@ -78,6 +78,8 @@ class _Lesson(NamedTuple):
     end: int
     hint: str | None
     settled: int
+    fix: Fix | None = None
+    definition: str | None = None
 
 
 @frozen
@@ -97,13 +99,17 @@ class _Failed:
         changed = edited(self.sentence, edits)
         return self.teaching and bool(changed.atoms) and self.compiles(changed, scope or self.scope)
 
-    def reworded(self, edits: Iterable[Edit]) -> str | None:
+    def fix(self, edit: Edit) -> Fix:
+        return Fix(self.at(edit.start, edit.end), spelt(self.sentence, edit.start, edit.end), edit.words)
+
+    def reworded(self, edits: Iterable[Edit]) -> Fix | None:
         edit = next(filter(self.works, edits), None) if self.teaching else None
-        return edit and f'Did you mean "{written_out(self.sentence, edit)}"?'
+        return edit and self.fix(Edit(0, len(self.sentence.atoms), written_out(self.sentence, edit)))
 
     def senseless(self, mistake: Mistake) -> InputError:
         """The words fit together, and mean nothing."""
-        atoms, hint = self.sentence.atoms, mistake.hint
+        atoms = self.sentence.atoms
+        hint: str | Fix | None = mistake.hint
         inside = [n for n, atom in enumerate(atoms) if mistake.span[0] <= atom.start < mistake.span[1]]
         if hint is None and inside and mistake.code in ("wrong-kind", "stray-words"):
             added = (Edit(n, n, words) for n in inside[:5] if n for words in ("from the", "a card from"))
@@ -115,6 +121,7 @@ class _Failed:
     def unfinished(self) -> InputError:
         sentence, end = self.sentence, len(self.sentence.atoms)
         word = spelt(sentence, end - 1, end)
+        hint: str | Fix
         if self.works(Edit(end - 1, end, "")):
             hint = f'Say what follows "{word}", or take it out. The rest is understood.'
         elif ending := next(filter(self.works, (Edit(end, end, words) for words in _ENDINGS)), None):
@@ -127,6 +134,7 @@ class _Failed:
     def misplaced(self) -> InputError:
         sentence, index = self.sentence, self.reached
         marks = [n for n, atom in enumerate(sentence.atoms) if atom.key == '"' and n > index]
+        hint: str | Fix | None
         if sentence.atoms[index].key == '"' and marks:
             name = spelt(sentence, index + 1, marks[0])
             names = closest(name, (*self.scope.vocabulary.card_types, *self.scope.vocabulary.types))
@@ -151,11 +159,11 @@ class _Failed:
                 at = self.at(index, index + 1)
                 yield Diagnostic("error", "unknown-word", "This quotation mark is never closed", at)
             elif index >= done:
-                start, end, hint, done = self._lesson(index, wrong, uncovered)
+                start, end, hint, done, fix, definition = self._lesson(index, wrong, uncovered)
                 name = spelt(self.sentence, start, end)
                 message = f'"{name}" is not a word in {self.scope.vocabulary.title}'
                 message += ", except as part of a longer phrase" * (name.casefold() in known)
-                yield Diagnostic("error", "unknown-word", message, self.at(start, end), hint)
+                yield Diagnostic("error", "unknown-word", message, self.at(start, end), hint, None, fix, definition)
 
     def _lesson(self, index: int, wrong: list[int], uncovered: list[int]) -> _Lesson:
         sentence, scope = self.sentence, self.scope
@@ -172,21 +180,22 @@ class _Failed:
 
         for edit in respellings(sentence, index, scope.lexicon):
             if works(edit.start, edit.end, edit):
-                return _Lesson(edit.start, edit.end, f'Did you mean "{edit.words}"?', edit.end)
+                return _Lesson(edit.start, edit.end, self.fix(edit).question, edit.end, self.fix(edit))
         names = (*scope.vocabulary.card_types, *scope.vocabulary.zones, *sorted(scope.vocabulary.phases))
         whole = next((edit for edit in whole_names(sentence, index, names) if works(index, index + 1, edit)), None)
-        asked = f'Did you mean "{whole.words}"?\n' if whole else ""
+        fix = whole and self.fix(whole)
+        asked = f"{fix.question}\n" if fix else ""
         for start, end in extents(sentence, index, uncovered):
             for block in definitions(sentence, start, end):
                 trial = with_definition(scope, block)
                 if (alone := self.works(scope=trial)) or works(start, end, within=trial):
                     hint = (asked or self._understood(start)) + _defining(block)
-                    return _Lesson(start, end, hint, len(sentence.atoms) if alone else end)
+                    return _Lesson(start, end, hint, len(sentence.atoms) if alone else end, fix, block)
         if works(index, index + 1, Edit(index, index + 1, "")):
             advice = "Without this word, the sentence is understood."
         else:
             advice = self._last_resort()
-        return _Lesson(index, index + 1, asked.strip() or self._understood(index) + advice, index + 1)
+        return _Lesson(index, index + 1, asked.strip() or self._understood(index) + advice, index + 1, fix)
 
     def _understood(self, end: int) -> str:
         so_far = spelt(self.sentence, 0, min(end, self.reached))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from cardlang.sources.passages import Passage
-from cardlang.spelling import did_you_mean
 
 
 def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> str:
@@ -14,7 +13,7 @@ def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> 
     for candidate in known:
         if candidate.casefold() in (name.casefold(), bare):
             return candidate
-    hint = did_you_mean(name, known, f'To add it, write "{what.capitalize()}: {name}" in a .rules file.')
+    hint = passage.respelling(name, known) or f'To add it, write "{what.capitalize()}: {name}" in a .rules file.'
     raise passage.error(
         "unknown-word",
         f'"{name}" is not {"an" if what[0] in "aeiou" else "a"} {what} in this game',

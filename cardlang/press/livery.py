@@ -7,7 +7,6 @@ from attrs import frozen
 from cardlang.press import ornament
 from cardlang.press.typesetting import Json
 from cardlang.sources.passages import Passage
-from cardlang.spelling import did_you_mean
 
 # Nine colours against eight emblems: no pairing repeats before the 73rd deck.
 _PALETTE = ("#24558c", "#a1302a", "#37693f", "#96660f", "#643f85", "#17696f", "#a34a17", "#4a5260", "#932f63")
@@ -46,7 +45,8 @@ def read_colour(passage: Passage) -> str:
     if colour := colour_called(passage.flat):
         return colour
     listing = f"Write it like #24558c, or use one of: {', '.join(COLOURS)}."
-    raise passage.error("bad-colour", f'"{passage.flat}" is not a colour', did_you_mean(passage.flat, COLOURS, listing))
+    hint = passage.respelling(passage.flat, COLOURS) or listing
+    raise passage.error("bad-colour", f'"{passage.flat}" is not a colour', hint)
 
 
 @frozen

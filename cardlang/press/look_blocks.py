@@ -20,7 +20,6 @@ from cardlang.press.ornament import PATTERNS
 from cardlang.press.sizes import MOST_BLEED, card_size, lengths
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
-from cardlang.spelling import did_you_mean
 
 _ALWAYS = ("Name", "Id", "Types", "Text", "Flavour", "Deck", "Art", "Mark", "Footnote", "Copies", "Source")
 _ASSETS = ("template", "background", "emblem", "art", "back", "font", "title_font", "picture", "icon")
@@ -131,7 +130,7 @@ class _Reader:
 
     def warn(self, passage: Passage, message: str, name: str, known: set[str]) -> None:
         """Only a warning, since one look can serve several card lists."""
-        (found,) = passage.error("unknown-name", message, did_you_mean(name, sorted(known)), name).diagnostics
+        (found,) = passage.error("unknown-name", message, passage.respelling(name, sorted(known)), name).diagnostics
         self.problems.append(evolve(found, severity="warning"))
 
 
@@ -172,6 +171,6 @@ def _text_size(passage: Passage) -> float:
 def _choices(passage: Passage, words: list[str], choices: tuple[str, ...]) -> tuple[str, ...]:
     for word in words:
         if word.casefold() not in choices:
-            hint = did_you_mean(word, choices, f"Use any of: {', '.join(choices)}.")
+            hint = passage.respelling(word, choices) or f"Use any of: {', '.join(choices)}."
             raise passage.error("bad-value", f'"{word}" cannot be used here', hint, word)
     return tuple(word.casefold() for word in words)

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardlang.diagnostics import Diagnostic, InputError, Location, has_errors
+from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.assets import Asset
 from cardlang.press.gallery import Progress
 from cardlang.press.proofs import Proofs
@@ -55,9 +55,9 @@ def _run(template: Asset, numbers: list[int], proofs: Proofs, pdf: Path) -> None
                 raise RuntimeError(failure.stderr.decode(errors="replace")) from None
             message = f'The template "{template.name}" was stopped, having run out of {what}'
             raise template.passage.error("limit", message, "Look for a loop that runs on and on.") from None
-    for one in json.loads(ended.stdout):
-        at = one.pop("location")
-        proofs.found.append(Diagnostic(location=Location(**at | {"mark": tuple(at["mark"])}), **one))
+    from cattrs import structure
+
+    proofs.found += structure(json.loads(ended.stdout), list[Diagnostic])
     if has_errors(proofs.found):
         raise InputError(*proofs.diagnostics)
 

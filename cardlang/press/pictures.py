@@ -51,7 +51,7 @@ class Photograph:
         return INCH * min(self.width / area.width, self.height / area.height)
 
     def scaled(self, area: Size, dpi: float) -> bytes:
-        """A PNG or JPEG file that covers the area at `dpi` or a little more, or at the picture's own if that is less."""
+        """A PNG or JPEG file that covers the area at `dpi` or a little more, or at its own if that is less."""
         from platformdirs import user_cache_path
 
         scale, stat = min(dpi / self.dpi(area), 1), self.path.stat()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -81,6 +81,7 @@ def release_memory() -> None:
         compiler("", {}, None).compile(format="svg")
 
 
+@lru_cache(maxsize=16)  # an editor draws the same card again after each key
 def svg_is_drawable(svg: bytes) -> bool:
     import typst
 

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import product
-from textwrap import dedent
-from typing import NamedTuple
 
 from attrs import Factory, define, evolve
-from rapidfuzz.fuzz import ratio
 
-from cardlang.compiler import procedures, texts
+from cardlang.compiler import keywords, procedures, terms, texts
 from cardlang.compiler.cards import Card, card_meaning, compile_card
+from cardlang.compiler.decks import compile_deck
+from cardlang.compiler.declarations import declare
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.compiler.explanation import meaning_of
-from cardlang.compiler.schema import KEYS, unknown_keys
-from cardlang.diagnostics import Diagnostic, has_errors, reporting
+from cardlang.compiler.schema import unknown_keys
+from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.diagnostics import Diagnostic, Fix, has_errors, reporting
 from cardlang.press.readiness import look_mistakes
 from cardlang.review.errata.revisions import recompiled
 from cardlang.review.rulings import Referee
@@ -27,8 +26,8 @@ from cardlang.sources.spreadsheets.mapping import KIND as MAPPING
 from cardlang_engine.rulebook import Face
 
 DRAFT = "draft"  # the file that a draft's mistakes are in
-_PART = re.compile(r"[^\s.]*[^\s.,:;]")
-_NOT_DECLARING = ("does", "only if", "tell", "about", "source")
+_NOT_DECLARING = ("does", "means", "holds", "only if", "tell", "reminder", "size", "about", "source")
+_WITH_A_BODY = ("Rule", "Verb", "Phase", "Term", "Keyword", "Deck")
 LOOK_KINDS = ("Layout", "Box", "Icon")
 Replaced = Callable[[Block], bool]
 
@@ -44,38 +43,10 @@ class Proofread:
     look: Design | None = None
 
 
-class Fix(NamedTuple):
-    """These words in place of a stretch of the text. `advice` is the rest of the hint."""
-
-    start: int
-    end: int
-    words: str
-    advice: str
-
-
-def fix_for(mistake: Diagnostic, text: str, start: int, end: int) -> Fix | None:
-    """A hint may suggest a word, a whole name or a whole sentence. It replaces the stretch that is most like it.
-
-    `start` and `end` are where the mistake is marked in `text`.
-    """
-    if not (asked := re.fullmatch(r'Did you mean "([^\n]+)"\?\s*(.*)', mistake.hint or "", re.DOTALL)):
-        return None
-    words, reach = asked[1], 2 * len(asked[1])
-    near = [found.span() for found in _PART.finditer(text, 0, end + reach) if found.start() >= start - reach]
-    starts = [start, *(first for first, _ in near if first < start)]
-    ends = [end, *(last for _, last in near if last > end)]
-
-    def likeness(span: tuple[int, int]) -> float:
-        return ratio(" ".join(text[span[0] : span[1]].casefold().split()), words.casefold())
-
-    return Fix(*max(product(starts, ends), key=likeness), words, asked[2])
-
-
-def definition_for(mistake: Diagnostic) -> Block | None:
-    """The block with which a hint offers to define a new word."""
-    offered = re.search(r"\n +\w+: .*", mistake.hint or "", re.DOTALL) if mistake.code == "unknown-word" else None
-    blocks = read_blocks(dedent(offered[0]), DRAFT, []) if offered else []
-    return blocks[0] if len(blocks) == 1 and blocks[0].kind in KEYS else None
+def stretch_of(fix: Fix, text: str, start: int) -> tuple[int, int] | None:
+    """What a fix replaces in the text of a value, where it is said to begin at `start`."""
+    found = re.compile(r"\s+".join(map(re.escape, fix.was.split()))).match(text, start)
+    return found.span() if found else None
 
 
 def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> Sources:
@@ -100,6 +71,7 @@ def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> 
 class Proofreader:
     def __init__(self, design: Design, options: Sequence[str] = ()) -> None:
         self.design, self.options = design, options
+        self._renamed: dict[tuple[str, str], Vocabulary] = {}
 
     @cached_property
     def _referee(self) -> Referee:
@@ -115,7 +87,7 @@ class Proofreader:
         with reporting(found.diagnostics):
             if block and block.kind == "Erratum":
                 block = self._corrected(block, replaced, found)
-            if block and block.kind == "Card" and not self._names_itself_anew(block):
+            if block and block.kind == "Card":
                 self._card(block, found)
             elif block and self._keeps_its_words(block):
                 self._procedure(block, found)
@@ -141,18 +113,23 @@ class Proofreader:
         _, corrections = apply_errata([erratum], targets or sources.blocks, found.diagnostics)
         return corrections[0].after if corrections else None
 
-    def _names_itself_anew(self, block: Block) -> bool:
-        """A new name is not yet a word of the game."""
-        vocabulary = self.design.vocabulary
-        named = block.name.casefold() in block.text("Text").casefold()
-        return vocabulary is not None and named and block.name not in vocabulary.card_types
+    def _words_for(self, card: Block) -> Vocabulary:
+        """A card may name itself, and a new name is not yet a word of the game."""
+        vocabulary = self.design.words()
+        named = re.search(rf"(?i)(?<!\w){re.escape(card.name)}(e?s)?(?!\w)", card.text("Text"))
+        if not named or card.name in vocabulary.card_types:
+            return vocabulary
+        if (naming := (card.name, card.text("Types"))) not in self._renamed:
+            sources = evolve(self.design.sources, blocks=[*self.design.sources.blocks, card], problems=[])
+            self._renamed = {naming: declare(sources, len(vocabulary.players))}
+        return self._renamed[naming]
 
     def _card(self, block: Block, found: Proofread) -> None:
         """What keeps a Manual card's text from being played is no mistake, and is only noted."""
         if self.design.vocabulary is None:
             found.card = Card(block, Face(block.id, block.name), 1)
             return
-        vocabulary = evolve(self.design.vocabulary, problems=found.diagnostics)
+        vocabulary = evolve(self._words_for(block), problems=found.diagnostics)
         found.diagnostics += unknown_keys(block, vocabulary.stats)
         found.card = compile_card(block, vocabulary)
         found.meaning = meaning_of(found.card.face, English(vocabulary))
@@ -163,8 +140,8 @@ class Proofreader:
             found.diagnostics += [evolve(one, severity="note") for one in lacking]
 
     def _keeps_its_words(self, block: Block) -> bool:
-        """Whether it is a rule, or a verb or a phase of which only what it does has changed."""
-        if self.design.vocabulary is None or block.kind not in ("Rule", "Verb", "Phase"):
+        """Whether it is a rule, or a definition of which only what it does, means or holds has changed."""
+        if self.design.vocabulary is None or block.kind not in _WITH_A_BODY:
             return False
         return block.kind == "Rule" or _declared(block) in map(_declared, self.design.sources.of_kind(block.kind))
 
@@ -176,6 +153,10 @@ class Proofreader:
             found.meaning = english.meaning(texts.meaning(block.need("Text"), vocabulary, "rule"))
         elif block.kind == "Phase":
             body = procedures.compile_phase(block, [one.name for one, _ in self.design.phases], vocabulary).body
+        elif block.kind == "Deck":
+            compile_deck(block, self.design.cards, vocabulary)
+        elif block.kind in ("Term", "Keyword"):
+            _define(block, vocabulary)
         for verb in vocabulary.verbs.values():
             if verb.block and identity(verb.block) == identity(block):
                 body = procedures.compile_verb(evolve(verb, block=block), vocabulary).body
@@ -192,9 +173,17 @@ class Proofreader:
         sources.blocks = [_textless(one) if one.kind == "Card" else one for one in sources.blocks]
         design = recompiled(self.design, sources)
         found.diagnostics += [one for one in design.diagnostics if one.location.file == DRAFT]
-        if block and block.kind == "Card" and design.vocabulary:
-            found.card = next((card for card in design.cards if card.face.id == block.id), None)
-            found.meaning = meaning_of(found.card.face, English(design.vocabulary)) if found.card else ""
+
+
+def _define(block: Block, vocabulary: Vocabulary) -> None:
+    """Other definitions are read afresh as it needs them, so that a circle through them is found."""
+    if block.kind == "Term":
+        name = terms.term_name(block)[1]
+        terms.term(name, evolve(vocabulary, terms=vocabulary.terms | {name: block}, meanings={}, sentences={}))
+    else:
+        own = {name: block if old.name == block.name else old for name, old in vocabulary.keywords.items()}
+        fresh = evolve(vocabulary, keywords=own, meanings={}, sentences={})
+        keywords.meaning(block, 1 if keywords.takes_a_number(block) else None, fresh)
 
 
 def _declared(block: Block) -> object:

@@ -8,7 +8,6 @@ from attrs import evolve, frozen
 
 from cardlang.diagnostics import Diagnostic, InputError, reporting
 from cardlang.sources.blocks import Block, Field
-from cardlang.spelling import did_you_mean
 
 ERRATUM_KEYS = ("Date", "Was", "Reason", "Source", "Removed", "Name")
 _TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb", "Table", "Test", "Term", "Keyword")
@@ -95,8 +94,8 @@ class _Stack:
         if not found:
             names = [name for block in self.blocks.values() for name in _names(block)]
             bare = next((name for name in names if name.casefold().partition(" ")[2] == wanted), None)
-            hint = did_you_mean(erratum.name, names, bare and f'Did you mean "{bare}"?')
-            raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', hint)
+            fix = erratum.title.respelling(erratum.name, names) or (bare and erratum.title.fix(erratum.name, bare))
+            raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', fix)
         return found[-1]
 
     def apply(self, erratum: Block) -> list[Diagnostic]:

@@ -1,11 +1,13 @@
 """A value from a designer's file, which can say where any part of it stands."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from attrs import evolve, frozen
 
-from cardlang.diagnostics import InputError, Location, error
+from cardlang.diagnostics import Fix, InputError, Location, error
+from cardlang.spelling import closest
 
 
 @frozen
@@ -77,9 +79,17 @@ class Passage:
             start, end = start - size - 1, end - size - 1
         return evolve(self, lines=tuple(lines), inline=True)
 
-    def error(self, code: str, message: str, hint: str | None = None, part: str | None = None) -> InputError:
+    def error(self, code: str, message: str, hint: str | Fix | None = None, part: str | None = None) -> InputError:
         start = max(self.text.find(part), 0) if part else 0
         return error(code, message, self.locate(start, start + len(part) if part else None), hint)
+
+    def fix(self, was: str, words: str) -> Fix:
+        """For the first place in which `was` stands as whole words."""
+        found = re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, was.split())) + r"(?!\w)", self.text)
+        return Fix(self.locate(*found.span()) if found else Location(), was, words)
+
+    def respelling(self, was: str, known: Iterable[str]) -> Fix | None:
+        return next((self.fix(was, words) for words in closest(was, known, 1)), None)
 
     def items(self) -> list[str]:
         return [" ".join(item.split()) for item in re.split(r"[,;\n]", self.text) if item.strip()]

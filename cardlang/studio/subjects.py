@@ -57,9 +57,9 @@ def home_of(workshop: Workshop, kind: str) -> str:
 
 class Subject:
     def __init__(self, workshop: Workshop, address: Address) -> None:
-        self.folder, self.address = workshop.folder, address
+        self.folder, self.address, self.loaded = workshop.folder, address, workshop.current()
         self.page = workshop.folder.read(address.file) if address.file else Page()
-        self.card = workshop.current().cards.get(address.id) if address.kind == "Card" else None
+        self.card = self.loaded.cards.get(address.id) if address.kind == "Card" else None
         twins = [one for kind, name, one in blocks_in(self.page.text) if kind == address.kind and name == address.id]
         self.block = twins[address.twin] if 0 <= address.twin < len(twins) else None
         self._own: dict[str | None, bool] = {}

@@ -22,6 +22,7 @@ from cardlang.compiler.design import option_key
 from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.review.figures import fraction, percent
+from cardlang.studio.advice import advice
 from cardlang.studio.folders import EDITABLE, Conflict
 from cardlang.studio.jobs import Jobs, diagnostics_of
 from cardlang.studio.workshop import Workshop
@@ -67,7 +68,7 @@ def _templates() -> Environment:
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     made.globals |= {"link": link, "count": count, "editable": EDITABLE}
     made.filters |= {"percent": percent, "fraction": fraction, "option_key": option_key}
-    made.filters |= {"basename": lambda file: Path(file or "").name}
+    made.filters |= {"advice": advice, "basename": lambda file: Path(file or "").name}
     return made
 
 
@@ -144,5 +145,5 @@ def _refusal(studio: Studio, diagnostics: list[Diagnostic], method: str) -> Resp
     status = 500 if any(one.code == "internal" for one in diagnostics) else 400
     if method == "GET":
         return HTMLResponse(html(studio, "refusal", loaded=None, diagnostics=diagnostics), status)
-    told = [f"{one.message}. {one.hint or ''}".strip() for one in diagnostics[:3]]
+    told = [f"{one.message}. {advice(one)}".strip() for one in diagnostics[:3]]
     return JSONResponse({"message": "\n".join(told)}, status)

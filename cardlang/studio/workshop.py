@@ -1,10 +1,11 @@
 """The opened game: loads it again whenever its files change, and keeps what has been worked out from them."""
 
+import gc
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,7 @@ from attrs import evolve
 
 from cardlang.compiler.design import Design
 from cardlang.compiler.loading import Edition
+from cardlang.compiler.mending import spellings
 from cardlang.diagnostics import Diagnostic, InputError, error
 from cardlang.playtest.sitting import Sitting
 from cardlang.press.contents import Face
@@ -29,6 +31,7 @@ from cardlang.review.understanding import understanding
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.games import Sources
 from cardlang.sources.spreadsheets.lists import SUFFIXES
+from cardlang.spelling import closest
 from cardlang.studio.folders import Folder
 from cardlang.syntax.completion import Completer
 
@@ -47,6 +50,19 @@ def draw(face: Face, look: Look, dpi: int, back: bool = False) -> Picture:
 def blocks_in(text: str) -> list[tuple[str, str, Block]]:
     """Each with its kind and its id."""
     return [(block.kind, block.id, block) for block in read_blocks(text, "", [])]
+
+
+@contextmanager
+def _settling() -> Iterator[None]:
+    """Python's search for garbage stops everything while it goes through a game, so it does so once for each."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        gc.enable()
 
 
 class Loaded:
@@ -105,6 +121,12 @@ class Loaded:
         for card in islice(self.faces, 1):
             self.picture(card, SMALL)
 
+    def warm_for_typing(self) -> None:
+        """Works out what the first key and the first mistake would otherwise wait for."""
+        if self.design.vocabulary:
+            self.completer.following("")
+            closest("", spellings(self.design.vocabulary.lexicon))
+
     def face(self, card: str) -> Face:
         if card not in self.faces:
             raise error("unknown-card", f'There is no card "{card}" to show')
@@ -148,14 +170,17 @@ class Workshop:
         self.edition = evolve(self.edition, fetch=False)
         return edition.load(game or folder.game, self._loaded.design if self._loaded else None)
 
-    def current(self) -> Loaded:
+    def _load_or_blank(self) -> Design:
         """A game that cannot be loaded at all has only its mistakes, so that its files can still be mended."""
+        try:
+            return self.load()
+        except InputError as mistake:
+            return Design(Sources(self.folder.game.stem, self.folder.path, problems=[*mistake.diagnostics]))
+
+    def current(self) -> Loaded:
         with self._loading:
             stamp = self.stamp()
             if self._loaded is None or self._loaded.stamp != stamp:
-                try:
-                    design = self.load()
-                except InputError as mistake:
-                    design = Design(Sources(self.folder.game.stem, self.folder.path, problems=[*mistake.diagnostics]))
-                self._loaded = Loaded(design, stamp, self.edition.options)
+                with _settling():
+                    self._loaded = Loaded(self._load_or_blank(), stamp, self.edition.options)
             return self._loaded

@@ -45,6 +45,16 @@ def test_a_draft_means_what_explain_says(studio, cardlang):
         ("/edit?file=game.rules&kind=Rule&id=Frost", {"Text": "Fruit cards get -1 Wroth."}, "Wroth", "Worth"),
         ("/edit?file=game.rules&kind=Phase&id=Turn", {"Does": "Pass.\nPlay a crad from your hand."}, "crad", "card"),
         ("/edit?file=second-printing.errata&line=2", {"Text": "Discrad 1 card."}, "Discrad", "Discard"),
+        ("/edit?file=game.rules&kind=Deck&id=Tree", {"Holds": "all Friut cards"}, "Friut", "Fruit"),
+        ("/edit?file=game.rules&kind=Deck&id=Tree", {"Holds": "3 Apple, 2 Paer"}, "Paer", "Pear"),
+        (
+            "/edit?file=game.rules&kind=Term&id=a+player's+crop",
+            {"Means": "the total Wroth of their hand"},
+            "Wroth",
+            "Worth",
+        ),
+        ("/edit?new=Layout", {"name": "Ours", "Colour": "gren"}, "gren", "green"),
+        ("/edit?card=Wasp", {"Types": "Pest, Pes"}, "Pes", "Pest"),
         ("/edit?new=Verb", {"name": "prune a card", "Does": "Discrad the card."}, "Discrad", "Discard"),
         ("/edit?new=Layout", {"name": "Ours", "For": "Friut"}, "Friut", "Fruit"),
         ("/edit?file=faq.rulings&line=1", {"Then": "North's corp is 3."}, "corp", "crop"),
@@ -61,6 +71,7 @@ def test_a_mistake_is_underlined_with_its_fix(studio, path, values, wrong, fix):
     ("written", "mended"),
     [
         ("Pass. Discard 1 Friut, then pass.", "Pass. Discard 1 Fruit, then pass."),
+        ("Pass. Discard 1 card\nin in play. Pass.", "Pass. Discard 1 card in play. Pass."),
         ("Roll 1d6. Dis card 1 card.", "Roll 1d6. Discard 1 card."),
         ('Pass. Discard 1 "Paer" in play. Pass.', "Pass. Discard 1 Pear in play. Pass."),
     ],
@@ -69,6 +80,18 @@ def test_a_fix_replaces_all_that_it_stands_for_and_no_more(studio, written, mend
     start, end, words = check(studio, "/edit?card=Wasp", Text=written)["mistakes"][0]["fix"]
     assert written[:start] + words + written[end:] == mended
     assert check(studio, "/edit?card=Wasp", Text=mended)["mistakes"] == []
+
+
+def test_a_fix_goes_where_the_word_stands_alone(studio):
+    assert check(studio, "/edit?card=Wasp", Types="Pest, Pes")["mistakes"][0]["fix"] == [6, 9, "Pest"]
+
+
+def test_a_definition_that_comes_round_to_itself_is_found_as_it_is_typed(studio, write):
+    write("orchard/more.rules", "Term: windfall\n  Means: a Fruit card\nTerm: dropper\n  Means: a windfall in play\n")
+    assert check(studio, "/edit?file=more.rules&line=1", Means="a Pest card")["mistakes"] == []
+    (mistake,) = check(studio, "/edit?file=more.rules&line=1", Means="a dropper")["mistakes"]
+    assert "is defined in terms of itself" in mistake["message"]
+    assert check(studio, "/edit?card=Wasp", Text="Discard 1 dropper.")["mistakes"] == []
 
 
 def test_a_ruling_is_played_as_it_is_typed(studio):

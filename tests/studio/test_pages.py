@@ -51,6 +51,16 @@ def test_a_list_alone_keeps_its_errata_beside_it_and_shows_no_other_file(serve, 
     assert studio.get("/edit?file=diary.cards").status == 400
 
 
+def test_no_hint_asks_for_an_option_of_the_command_line(studio, write):
+    write("orchard/more.csv", "Name,Mood,Comments\nFig,Sly,Too good?\n")
+    problems = studio.get("/problems").text
+    write("orchard/more.csv", "Name,Manual,Text\nFig,yes,Sing.\n")
+    playtest = studio.finished("/playtest/run", {"games": 1, "seed": 1, "bots": ["random"] * 2})["html"]
+    export = studio.finished("/print/make", {"format": "tts"})["html"]
+    for shown, advice in ((problems, "Notes:"), (playtest, "Leave out cards"), (export, "Cloud Manager")):
+        assert (advice in shown, re.findall(r" --\w+", shown)) == (True, [])
+
+
 def test_odds_are_exact(studio, write):
     write("orchard/odds.rules", "Question: Two dice\n  Ask: 2d6\n")
     assert re.search(

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from attrs import asdict, evolve, frozen
@@ -13,14 +14,15 @@ from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Audience, Trait
 from cardlang.press.previews import draft_face
 from cardlang.press.readiness import look_mistakes
-from cardlang.review.drafts import DRAFT, Proofread, definition_for, fix_for
+from cardlang.review.drafts import DRAFT, Proofread, stretch_of
 from cardlang.review.mentions import Mentions
-from cardlang.sources.blocks import Block
+from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.errata import ERRATUM_KEYS
 from cardlang.sources.rewriting import NAME, Draft, Form, erratum_for, rewritten
+from cardlang.studio.advice import advice
 from cardlang.studio.subjects import Address, Subject, address_at, address_of, home_of
 from cardlang.studio.web import Json, Routes, Studio, html, link, page
-from cardlang.studio.workshop import LARGE, Loaded, draw
+from cardlang.studio.workshop import LARGE, Loaded, Workshop, draw
 
 routes = Routes()
 # The keys whose values are in the language, and where in the grammar each starts.
@@ -88,6 +90,7 @@ def edit(studio: Studio, asked: Opening) -> Response:
         return RedirectResponse(_href(found))
     subject, sources = Subject(workshop, address), loaded.design.sources
     form, card = subject.form, subject.card
+    loaded.warm_for_typing()
     stats = list(loaded.design.vocabulary.stats) if loaded.design.vocabulary else []
     keys = [*ERRATUM_KEYS] * (form.kind == "Erratum") + stats * (form.kind in ("Card", "Erratum"))
     keys += [*KEYS.get("Card" if form.kind == "Erratum" else form.kind, ()), *EVERYWHERE]
@@ -120,25 +123,32 @@ def current(studio: Studio, asked: Address) -> Json:
 
 
 def _proofread(studio: Studio, asked: Edit) -> tuple[Subject, Draft, Proofread]:
-    subject = Subject(studio.workshop, asked.address)
+    return _last_read(studio.workshop, studio.workshop.stamp(), asked)
+
+
+@lru_cache(maxsize=1)
+def _last_read(workshop: Workshop, stamp: str, asked: Edit) -> tuple[Subject, Draft, Proofread]:
+    """Kept, since a draft's face is asked for straight after its meaning."""
+    subject = Subject(workshop, asked.address)
     draft = subject.draft(evolve(asked.form, name=asked.form.name.strip() or f"New {asked.form.kind.lower()}"))
     marked = subject.card is not None and any(field.value.marked for field in subject.card.block.fields)
-    return subject, draft, studio.workshop.current().proofreader.read(draft.text, subject.stands_for, marked)
+    return subject, draft, subject.loaded.proofreader.read(draft.text, subject.stands_for, marked)
 
 
 def _mistake(one: Diagnostic, draft: Draft, form: Form) -> Json:
-    told: Json = {"severity": one.severity, "message": one.message, "hint": one.hint or ""}
+    told: Json = {"severity": one.severity, "message": one.message, "hint": advice(one)}
     if one.location.file != DRAFT:
         return told | {"message": f"{one.message} ({one.location})" if one.location.file else one.message}
-    if definition := definition_for(one):
-        told["definition"] = asdict(Form.of(definition))
+    for block in read_blocks(one.definition or "", DRAFT, []):
+        told["definition"] = asdict(Form.of(block))
     if place := draft.place(one.location):
         entry, start, end = place
         value = form.name if entry == NAME else form.entries[entry][1]
         told |= {"entry": entry, "start": _units(value, start), "end": _units(value, end)}
-        if fix := fix_for(one, value, start, end):
-            told |= {"fix": [_units(value, fix.start), _units(value, fix.end), fix.words], "hint": fix.advice}
-    return told
+        if one.fix and (begins := draft.place(one.fix.at)) and (stretch := stretch_of(one.fix, value, begins[1])):
+            told["fix"] = [*(_units(value, offset) for offset in stretch), one.fix.words]
+    # Its button says all that such a hint does.
+    return told | {"hint": ""} if "fix" in told and one.fix and one.hint == one.fix.question else told
 
 
 def _words_in(blocks: Sequence[Block], loaded: Loaded) -> list[Block]:
@@ -150,7 +160,7 @@ def _words_in(blocks: Sequence[Block], loaded: Loaded) -> list[Block]:
 @routes.post("/edit/check")
 def check(studio: Studio, asked: Edit) -> Json:
     subject, draft, found = _proofread(studio, asked)
-    loaded, diagnostics = studio.workshop.current(), found.diagnostics
+    loaded, diagnostics = subject.loaded, found.diagnostics
     if subject.card and asked.form.name and _filled(asked.form) == _filled(subject.form):
         # The design checks need the whole game, so they speak only of the card as it is saved.
         told = {one.message for one in diagnostics}
@@ -170,7 +180,8 @@ def _filled(form: Form) -> list[tuple[str, str]]:
 @routes.post("/edit/face", waits=False)
 def face(studio: Studio, asked: Edit) -> Json:
     with studio.lock:
-        loaded, (subject, _, found) = studio.workshop.current(), _proofread(studio, asked)
+        subject, _, found = _proofread(studio, asked)
+        loaded = subject.loaded
         if found.card:
             saved = loaded.faces.get(subject.address.id) or loaded.faces.get(found.card.face.id)
             look, drafted = loaded.look, draft_face(loaded.design, found.card, saved)
@@ -193,7 +204,7 @@ def _named_in(block: Block, loaded: Loaded) -> Iterator[str]:
 
 
 def pictured(data: bytes | None, diagnostics: Sequence[Diagnostic]) -> Json:
-    mistakes = [{"severity": one.severity, "message": one.message, "hint": one.hint or ""} for one in diagnostics]
+    mistakes = [{"severity": one.severity, "message": one.message, "hint": advice(one)} for one in diagnostics]
     return {"picture": data and f"data:image/png;base64,{base64.b64encode(data).decode()}", "mistakes": mistakes}
 
 
