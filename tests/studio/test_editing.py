@@ -49,7 +49,7 @@ def test_a_draft_means_what_explain_says(studio, cardlang):
         ("/edit?file=game.rules&kind=Deck&id=Tree", {"Holds": "3 Apple, 2 Paer"}, "Paer", "Pear"),
         (
             "/edit?file=game.rules&kind=Term&id=a+player's+crop",
-            {"Means": "the total Wroth of their hand"},
+            {"Means": "the total Wroth of their cards in play"},
             "Wroth",
             "Worth",
         ),
