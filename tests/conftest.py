@@ -11,6 +11,7 @@ from cardlang.cli import main
 
 def pytest_addoption(parser):
     parser.addoption("--all-mutants", action="store_true", help="Try every mutant of every game, and not a sample.")
+    parser.addoption("--need-browser", action="store_true", help="With no Chromium, fail its tests and do not skip.")
 
 
 @pytest.fixture

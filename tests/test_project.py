@@ -7,20 +7,24 @@ from pathlib import Path
 
 import pytest
 
+import cardlang
 from tests.games.bundled import GAMES, sources_of
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = (ROOT / "cardlang", ROOT / "engine")
 
-# Data flows down this list. A part may import only from its own row and the rows above.
+# Data flows down this list. A part may import only from its own row and the rows above, and the engine from
+# itself alone.
 LAYERS = [
-    {"cardlang_engine"},
+    {"diagnostics", "spelling"},
     {"sources"},
     {"syntax"},
+    {"cardlang_engine"},
     {"compiler"},
     {"review", "playtest", "press"},
     {"starting"},
     {"api", "cli", "studio"},
+    {"__init__", "__main__", "pytest_plugin"},
 ]
 
 # Words that no tool needs, in any spelling, even inside an identifier.
@@ -77,16 +81,34 @@ def imports(path, text):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def layer(parts):
-    return next((row for row, names in enumerate(LAYERS) if names & set(parts[:2])), None)
+def layer(module):
+    """A part that has no row is an error, so a new one cannot slip past. A public name is the last row's."""
+    part = module.removeprefix("cardlang.").partition(".")[0]
+    rows = {name: row for row, names in enumerate(LAYERS) for name in names}
+    return rows["__init__" if part in cardlang.__all__ else part]
+
+
+def backward_imports(path, text):
+    engine = path.parts[0] == "engine"
+    own = layer(".".join(path.with_suffix("").parts[engine:]))
+    ours = (name for name in imports(path, text) if name.startswith(("cardlang.", "cardlang_engine")))
+    return [f"{path} imports {name}" for name in ours if layer(name) > own or (engine and layer(name) != own)]
 
 
 def test_imports_follow_the_flow_of_data():
-    backwards = []
-    for path, text in source().items():
-        if path.suffix == ".py" and (own := layer(path.parts)) is not None:
-            for name in imports(path, text):
-                parts = name.split(".")
-                if parts[0] == "cardlang" and (path.parts[0] == "engine" or (layer(parts) or 0) > own):
-                    backwards.append(f"{path} imports {name}")
-    assert backwards == []
+    modules = {path: text for path, text in source().items() if path.suffix == ".py"}
+    assert [fault for path, text in modules.items() for fault in backward_imports(path, text)] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("engine/cardlang_engine/game.py", "from cardlang.diagnostics import error"),
+        ("cardlang/diagnostics.py", "import cardlang.sources.files"),
+        ("cardlang/syntax/lexer.py", "from cardlang_engine import game"),
+        ("cardlang/compiler/design.py", "def late():\n    from cardlang import press"),
+        ("cardlang/review/odds.py", "from cardlang import load"),
+    ],
+)
+def test_an_import_against_the_flow_is_noticed(path, text):
+    assert backward_imports(Path(path), text)

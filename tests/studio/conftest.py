@@ -29,11 +29,12 @@ def studio(serve, orchard):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
     from playwright.sync_api import sync_playwright
 
     if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        pytest.skip("These tests need Chromium on the PATH.")
+        give_up = pytest.fail if request.config.getoption("--need-browser") else pytest.skip
+        give_up(f"The studio's browser tests need one of these on the PATH: {', '.join(BROWSERS)}.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
