@@ -42,7 +42,7 @@ class Asset:
         for path in chain(places, self._nearly(places)):
             if not within(path, self.folder):
                 raise self._outside(what)
-            if (size := size_of(path)) is None:
+            if (size := _size_of(path)) is None:
                 continue
             if size > most_bytes:
                 message = f'The {what} "{self.name}" is over the limit of {most_bytes // 1_000_000} MB'
@@ -66,7 +66,7 @@ class Asset:
         return self.passage.error("outside-folder", f'The {what} "{self.name}" is outside the game\'s folder', hint)
 
 
-def size_of(path: Path) -> int | None:
+def _size_of(path: Path) -> int | None:
     """None for all but an ordinary file. A cell can hold words that no file could be called."""
     try:
         return path.stat().st_size if path.is_file() else None

@@ -47,7 +47,7 @@ class BoxFiller:
                     "picture": picture and self.gallery.picture(picture, area, face.name),
                     "icon": icon and self.gallery.icon(icon, area, face.name),
                     "times": times if box.times else None,
-                    "font": self.fonts.family(font),
+                    "font": self.fonts.chosen(font),
                     "size": box.text_size * min(across, down),
                     "lettering": box.lettering,
                     "align": box.align,

@@ -3,16 +3,22 @@
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardlang.press.assets import Asset, listing
+from cardlang.press.typesetting import Json
 from cardlang.sources.files import shown
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
+
+if TYPE_CHECKING:
+    from typst import FontInfo
 
 _FOLDER = "fonts"
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _MOST_BYTES = 50_000_000
 _BUILT_IN = {"serif": "Libertinus Serif", "modern": "New Computer Modern", "mono": "DejaVu Sans Mono"}
+_USUAL = {"weight": 400, "style": "normal", "stretch": 1.0}
 
 
 def fonts_in(folder: Path) -> list[Asset]:
@@ -27,29 +33,34 @@ class FontCase:
     def __init__(self, directory: Path, files: Iterable[Asset]) -> None:
         self.directory = directory
         self._copies: dict[Path, Path] = {}
-        self._families: dict[Asset, str] = {}
+        self._chosen: dict[Asset, Json] = {}
         directory.mkdir()
         for file in files:
             self._copy(file)
 
-    def family(self, font: Asset | None) -> str:
-        """The name by which Typst knows a font that is given by its file, its family or a built-in name."""
+    def chosen(self, font: Asset | None) -> Json:
+        """How Typst is asked for a font that is given by its file, its family or a built-in name."""
         if font is None:
-            return _BUILT_IN["serif"]
-        if font not in self._families:
-            self._families[font] = self._of_file(font) if _is_font(font.name) else self._called(font)
-        return self._families[font]
+            return {"family": _BUILT_IN["serif"]}
+        if font not in self._chosen:
+            self._chosen[font] = self._of_file(font) if _is_font(font.name) else {"family": self._called(font)}
+        return self._chosen[font]
 
-    def _of_file(self, font: Asset) -> str:
-        copy = self._copy(font)
-        for family, path in self._loaded():
-            if path == copy.name:
-                return family
+    def _of_file(self, font: Asset) -> Json:
+        """Typst takes "Oak Light" and "Oak Condensed" for one family, so a file needs what sets it apart too."""
+        copy, loaded = self._copy(font), self._loaded()
+        for one in loaded:
+            if Path(one.path or "").name == copy.name:
+                kin = [other for other in loaded if other.family == one.family]
+                unusual = {key: getattr(one, key) for key, usual in _USUAL.items() if getattr(one, key) != usual}
+                apart = {key: value for key, value in unusual.items() if any(getattr(k, key) != value for k in kin)}
+                return {"family": one.family, "variant": apart}
         hint = "Use a TrueType or OpenType file."
         raise font.passage.error("unreadable-file", f'"{font.name}" cannot be read as a font', hint)
 
     def _called(self, font: Asset) -> str:
-        known = _BUILT_IN | {family: family for family in (*_BUILT_IN.values(), *dict(self._loaded()))}
+        families = (*_BUILT_IN.values(), *(one.family for one in self._loaded()))
+        known = _BUILT_IN | {family: family for family in families}
         for name, family in known.items():
             if name.casefold() == font.name.casefold():
                 return family
@@ -64,11 +75,10 @@ class FontCase:
             shutil.copyfile(path, self._copies[path])
         return self._copies[path]
 
-    def _loaded(self) -> list[tuple[str, str]]:
+    def _loaded(self) -> list["FontInfo"]:
         import typst
 
-        fonts = typst.Fonts(False, False, [str(self.directory)]).fonts()
-        return [(font.family, Path(font.path or "").name) for font in fonts]
+        return typst.Fonts(False, False, [str(self.directory)]).fonts()
 
 
 def _is_font(name: str) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -20,6 +21,8 @@ _MOST_ACROSS, _MOST_DOWN = 10, 7
 _LEAST = 2  # columns and rows
 _MOST_PIXELS = 4096  # along a side of a texture
 _PILES_IN_A_ROW, _PILE_SPACING = 8, 4.5
+# The bracket that opens one of Tabletop Simulator's BB codes: emphasis, a link, or a colour or opacity in hexadecimal.
+_OPENS_A_CODE = re.compile(r"(?i)\[(?=(?:/?(?:[bcius]|su[bp]|url(?:=[^\]]*)?)|-|[\da-f]{2}|[\da-f]{6}|[\da-f]{8})\])")
 
 
 def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: Progress) -> Iterator[tuple[str, bytes]]:
@@ -46,8 +49,8 @@ def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: P
                 cards[face.id, face.deck] = {
                     "Name": "Card",
                     "Transform": _transform(0, scale),
-                    "Nickname": face.name,
-                    "Description": plain(face.all_text),
+                    "Nickname": _literal(face.name),
+                    "Description": _literal(plain(face.all_text)),
                     "CardID": sheets * 100 + place,
                     "CustomDeck": {str(sheets): sheet},
                 }
@@ -62,6 +65,11 @@ def tabletop_files(faces: Sequence[Face], proofs: Proofs, host: str, progress: P
     states = [_pile(name, held, place) for place, ((name, _), held) in enumerate(piles.items()) if held]
     saved = {"SaveName": proofs.look.title, "GameMode": proofs.look.title, "ObjectStates": states}
     yield f"{file_stem(proofs.look.title)}.json", (json.dumps(saved, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _literal(text: str) -> str:
+    """A tooltip would take "[S]" for a code, and has no escape. An empty pair of codes after the bracket breaks it."""
+    return _OPENS_A_CODE.sub("[[i][/i]", text)
 
 
 def _grid(count: int) -> tuple[int, int]:
@@ -94,7 +102,7 @@ def _pile(name: str, cards: list[Json], place: int) -> Json:
     return {
         "Name": "DeckCustom",
         "Transform": transform,
-        "Nickname": name,
+        "Nickname": _literal(name),
         "DeckIDs": [card["CardID"] for card in cards],
         "CustomDeck": {number: sheet for card in cards for number, sheet in card["CustomDeck"].items()},
         "ContainedObjects": cards,

@@ -1,6 +1,7 @@
 """`cardlang export`: data, pictures for a printing service, and decks for Tabletop Simulator."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -124,6 +125,18 @@ def test_each_tabletop_card_points_at_its_own_picture(export):
         row, column = divmod(place, sheet["NumWidth"])
         x, y = column * image.width // sheet["NumWidth"] + 8, row * image.height // sheet["NumHeight"] + 200
         assert bytes(image.getpixel((x, y))).hex() == colours[one["Nickname"]][1:]
+
+
+def test_a_tabletop_tooltip_shows_brackets_as_typed(export):
+    def shown(tooltip):
+        return re.sub(r"(?i)\[(/?([bius]|sub|sup)|-|[0-9a-f]{6})\]", "", tooltip)
+
+    text = "Pay [S] or [-], and [b]not[/b] [Facade] [sub]."
+    export([card(text, name="[I] Moth", Deck="[U] Night", Copies=2), card("Gain [gold].", Deck="Day")], "tts")
+    night, day = read("out/garden.json")["ObjectStates"]
+    moth = night["ContainedObjects"][0]
+    tooltips = (night["Nickname"], moth["Nickname"], moth["Description"])
+    assert [*map(shown, tooltips), day["Description"]] == ["[U] Night", "[I] Moth", text, "Gain [gold]."]
 
 
 def test_a_tabletop_picture_changes_its_name_only_with_its_content(export):

@@ -34,7 +34,7 @@ def near(colour):
     return pytest.approx(colour, abs=6)
 
 
-def font(family, characters):
+def font(family, characters, cut="", **traits):
     """A font in which each character is a square."""
     pen = TTGlyphPen(None)
     pen.moveTo((50, 0))
@@ -48,8 +48,9 @@ def font(family, characters):
     builder.setupGlyf({".notdef": TTGlyphPen(None).glyph()} | dict.fromkeys(names.values(), glyph))
     builder.setupHorizontalMetrics(dict.fromkeys([".notdef", *names.values()], (600, 50)))
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": family.replace(" ", "")})
-    builder.setupOS2()
+    name = f"{family} {cut}".strip()
+    builder.setupNameTable({"familyName": name, "styleName": "Regular", "psName": name.replace(" ", "")})
+    builder.setupOS2(**traits)
     builder.setupPost()
     builder.save(file := io.BytesIO())
     return file.getvalue()
@@ -260,6 +261,17 @@ def test_a_font_is_named_by_its_file_or_its_family(press, write, called):
     piece = cut_out(press([card()], look=f"Layout: All\n  Title font: {called}\n  Font: mono\n").pages[0])
     assert "GardenBlocks" in chars_of(piece, "L")[0]["fontname"]
     assert "DejaVuSansMono" in chars_of(piece, "G")[0]["fontname"]
+
+
+@pytest.mark.parametrize(
+    ("cut", "traits"),
+    [("Light", {"usWeightClass": 300}), ("Condensed", {"usWidthClass": 3}), ("Italic", {"fsSelection": 1})],
+)
+def test_a_font_that_is_named_by_its_file_is_that_one_of_its_family(press, write, cut, traits):
+    write("garden/fonts/plain.ttf", font("Oak", "LG"))
+    write("garden/fonts/other.ttf", font("Oak", "LG", cut, **traits))
+    piece = cut_out(press([card()], look="Layout: All\n  Title font: other.ttf\n  Font: plain.ttf\n").pages[0])
+    assert [chars_of(piece, letter)[0]["fontname"].split("+")[1] for letter in "LG"] == [f"Oak{cut}", "Oak"]
 
 
 def test_a_font_in_the_folder_supplies_missing_characters(press, write):
