@@ -96,6 +96,7 @@ class Deck:
     size: int
     faces: tuple[Face, ...] = ()
     source: str = ""
+    note: str = ""
 
 
 @frozen

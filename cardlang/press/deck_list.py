@@ -8,7 +8,9 @@ from pathlib import Path
 from attrs import evolve
 
 from cardlang.compiler.cards import Card
+from cardlang.compiler.declarations import is_variant
 from cardlang.compiler.design import Design
+from cardlang.compiler.wording import listing
 from cardlang.diagnostics import InputError, error
 from cardlang.press.card_text import paragraphs, plain
 from cardlang.press.contents import Deck, Face, Pile
@@ -78,11 +80,16 @@ def _known(wanted: Iterable[str], known: list[str], what: str) -> set[str]:
 
 
 def decks_of(design: Design) -> list[Deck]:
-    """Each deck that has any of the game's own cards, and last any cards that are in none."""
+    """Each deck that has any of the game's own cards, and last any cards that are in none.
+
+    Another version of a deck lists only what differs from the first.
+    """
     own = {face.id: face for face in _faces(design)}
     decks, dealt = [], set()
     places = _numbered(deck.block.name for deck in design.decks)
-    for deck in design.decks:
+    versions = {(deck.block.name, deck.block.text("Option")) for deck in design.decks}
+    firsts: dict[str, list[Face]] = {}
+    for deck in sorted(design.decks, key=lambda deck: (places[deck.block.name], is_variant(deck.block))):
         position = places[deck.block.name]
         groups: dict[str, list[Face]] = {}
         for card, copies in deck.cards:
@@ -90,15 +97,32 @@ def decks_of(design: Design) -> list[Deck]:
                 face = evolve(face, copies=copies, position=position, accent=_accent(deck.block.get("Colour")))
                 groups.setdefault(card.block.text("Option"), []).append(face)
                 dealt.add(face.id)
+        source = deck.block.text("Source") if design.sources.owns(deck.block) else ""
+        if groups and (first := firsts.get(deck.block.name)):
+            decks.append(_version(deck.block, [face for faces in groups.values() for face in faces], first, source))
+            continue
+        firsts[deck.block.name] = groups.get("", [])
         for option, faces in groups.items():
-            name = f"{deck.block.name}, with the option {option}" if option else deck.block.name
-            source = deck.block.text("Source") if design.sources.owns(deck.block) and not option else ""
-            decks.append(Deck(name, sum(face.copies for face in faces), tuple(faces), source))
+            if option in ("", deck.block.text("Option")) or (deck.block.name, option) not in versions:
+                name = f"{deck.block.name}, with the option {option}" if option else deck.block.name
+                decks.append(Deck(name, sum(face.copies for face in faces), tuple(faces), source * (not option)))
     rest: dict[str, list[Face]] = {}
     for face in own.values():
         if face.id not in dealt:
             rest.setdefault(face.deck or ("Other cards" if decks else "Cards"), []).append(face)
     return decks + [Deck(name, sum(face.copies for face in faces), tuple(faces)) for name, faces in rest.items()]
+
+
+def _version(block: Block, faces: Sequence[Face], first: Sequence[Face], source: str) -> Deck:
+    when = {"Option": "with the option {}", "Scenario": "in the scenario {}", "Players": "for {} players"}
+    name = ", ".join([block.name, *(words.format(block.text(key)) for key, words in when.items() if block.get(key))])
+    before, now = ({face.id: face.copies for face in some} for some in (first, faces))
+    new = tuple(face for face in faces if face.id not in before)
+    changes = ["the cards below"] * bool(new)
+    changes += [f"{face.copies} × {face.name}" for face in faces if before.get(face.id, face.copies) != face.copies]
+    changes += [f"no {face.name}" for face in first if face.id not in now]
+    note = "As the first version" + f", but with {listing(changes, 'and')}" * bool(changes) + "."
+    return Deck(name, sum(now.values()), new, source, note)
 
 
 def folder_of(layer: str, design: Design) -> Path:

@@ -46,7 +46,7 @@ def _reference_json(reference: Reference) -> Json:
 def _deck_json(deck: Deck) -> Json:
     livery = deck_livery(deck.faces[0].position, deck.faces[0].accent) if deck.faces else deck_livery(0)
     described = {"name": deck.name, "size": deck.size, "source": deck.source, "emblem": ornament.emblem(livery.emblem)}
-    return described | livery.as_json() | {"faces": [_face_json(face) for face in deck.faces]}
+    return described | livery.as_json() | {"note": deck.note, "faces": [_face_json(face) for face in deck.faces]}
 
 
 def _face_json(face: Face) -> Json:

@@ -22,6 +22,16 @@ def test_it_writes_the_reference_and_the_sheets(cardlang, orchard):
         assert any("A Pear is worth three" in page.extract_text() for page in reference.pages)
 
 
+def test_a_second_version_of_a_deck_lists_only_what_differs(cardlang, write, orchard):
+    write("orchard/frost.rules", "Deck: Tree\n  Option: frost\n  Holds: 4 Apple, 1 Pear, 2 Sloe\n")
+    write("orchard/frost.cards", "Card: Sloe\n  Option: frost\n")
+    assert cardlang("build", orchard).exit_code == 0
+    reference = Path("generated/orchard/reference.md").read_text("utf-8")
+    note = "As the first version, but with the cards below, 1 × Pear and no Wasp."
+    assert f"### Tree, with the option frost (7 cards)\n\n{note}" in reference
+    assert [reference.count(f"- **{name}**") for name in ("Apple", "Pear", "Wasp", "Sloe")] == [1, 1, 1, 1]
+
+
 def test_with_no_game_it_builds_those_under_cards_and_one_mistake_stops_only_its_own(cardlang, write, orchard):
     write("cards/broken/game.rules", "Stat: Worth")
     Path(orchard).rename("cards/orchard")
