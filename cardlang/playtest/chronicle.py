@@ -7,8 +7,8 @@ from itertools import groupby
 from attrs import evolve, frozen
 
 from cardlang.compiler.english import English
-from cardlang.compiler.wording import listing
-from cardlang.syntax.inflection import possessive, singular
+from cardlang.compiler.wording import listing, with_article
+from cardlang.syntax.inflection import possessive, singular, with_s
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
@@ -60,7 +60,7 @@ class Chronicle:
                 heading = heading if told.depth else Line(told.cause, depth=1, heading=True)
             else:
                 lines += [heading] if heading else []
-                heading, cause = None, "" if told.cause in phases else told.cause
+                heading, cause = None, "" if told.cause in (*phases, told.actor) else told.cause
                 verb = self.program.verbs.get(told.verb or "")
                 words = capital(self._deed(told, firsts) if verb else self._outcome(told, firsts))
                 task = verb.tell if verb else ""
@@ -79,10 +79,15 @@ class Chronicle:
                 return evolve(told, objects=told.objects[1:])
             return evolve(told, actor="") if told.verb == BECOME else number
 
-        worth = (told for told in log if not told.implied and told.verb != "affect")
+        worth = (told for told in log if not told.implied and told.verb != "affect" and not self._is_nil(told))
         for _, group in groupby(enumerate(worth), kind):
             run = [told for _, told in group]
             yield run[0], [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
+
+    def _is_nil(self, told: Happening) -> bool:
+        """Such as "suffers 0 hits"."""
+        verb = self.program.verbs.get(told.verb or "")
+        return bool(verb and told.objects == ("0",) and verb.parameters[0].kind == "number")
 
     def _deed(self, told: Happening, firsts: Sequence[str]) -> str:
         verb, english, first = told.verb or "", self.english, listing(counted(firsts), "and")
@@ -95,8 +100,16 @@ class Chronicle:
             first == "1" and rest and parameters[1].levels and not parameters[1].preposition
         ):  # the level is what is counted
             rest[0] = singular(rest[0]) or rest[0]
-        objects = english.objects(verb, [first, *rest])
+        objects = english.objects(verb, [self._turned_on(told.actor, words) for words in (first, *rest)])
         return english.agree(told.actor, verb.removesuffix(" player")) + objects
+
+    def _turned_on(self, actor: str, words: str) -> str:
+        """An object that is the actor, or a place of theirs. Any other card of that name would have a number."""
+        is_player = actor in self.english.vocabulary.players
+        if words == actor != HIDDEN and not is_player:
+            return "itself"
+        owner = f"{possessive(actor)} "
+        return ("their " if is_player else "its ") + words.removeprefix(owner) if words.startswith(owner) else words
 
     def _outcome(self, told: Happening, subjects: Sequence[str]) -> str:
         english, name, values = self.english, told.name or "", told.objects
@@ -105,7 +118,8 @@ class Chronicle:
             return f"{rolls} {'in secret' if SECRET in values else listing(values, 'and')}"
         if told.verb == TEST:
             results = [f"{value.lstrip('-')} {'fails' if value.startswith('-') else 'passes'}" for value in values]
-            return f"{english.agree(told.actor, 'roll')} for {name}: {', '.join(results)}"
+            tests = with_article(name) if len(values) == 1 else f"{len(values)} {with_s(name)}"
+            return f"{english.agree(told.actor, 'take')} {tests}: {', '.join(results)}"
         if told.verb == CHANGE:
             whose = "" if told.actor == _NOBODY else f"{possessive(told.actor)} "
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")

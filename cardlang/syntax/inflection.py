@@ -22,6 +22,8 @@ def with_s(word: str) -> str:
 
 def singular(word: str) -> str | None:
     """The singular of a name that looks like a plural."""
+    if re.search(r"(ss|sh|[^a]x|[^a]ch)es$", word):
+        return word[:-2]
     for candidate in (word[:-3] + "y", word[:-1], word[:-2]):
         if candidate and with_s(candidate) == word:
             return candidate

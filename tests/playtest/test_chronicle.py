@@ -17,6 +17,8 @@ Scale: hands
   Levels: sailors, cooks
 Verb: wake a number of hands
   Tell: Stand them up.
+Verb: creep a number of inches
+  Does: Each Boat becomes dry.
 Verb: soak a card
   Does: The card becomes damp.
 """
@@ -36,6 +38,8 @@ def told(tmp_path, text):
     [
         ("Add 2 to your coins. Set the tide to high.", ["North's coins: 2 (was 0).", "Tide: high (was low)."]),
         ("Each Boat becomes damp. Gull becomes dry.", ["Gull and Tern are now damp.", "Gull is now dry."]),
+        ("Creep 0 inches. Creep 1 inch. Creep 2 inches.", ["North creeps 1 inch.", "North creeps 2 inches."]),
+        ("Put Gull into your discard pile.", ["North moves Gull to their discard pile."]),
         ("Soak all Boats.", ["North soaks Gull and Tern."]),
         ("Wake 1 sailor. Wake 2 cooks.", ["North wakes 1 sailor.", "North wakes 2 cooks. Stand them up."]),
     ],
@@ -53,7 +57,7 @@ def test_a_die_of_the_games_own_shows_its_faces(tmp_path):
 def test_a_test_says_what_was_rolled_and_whether_it_passed(tmp_path):
     sitting, mine, _ = told(tmp_path, "Take a luck test.")
     (roll,) = (step.answer for step in sitting.history.steps if step.kind == "die")
-    assert mine == [f"North rolls for luck test: {roll} passes."]
+    assert mine == [f"North takes a luck test: {roll} passes."]
 
 
 def test_a_secret_roll_and_counter_are_told_only_to_their_owner(tmp_path):
