@@ -16,7 +16,7 @@ PACKAGES = (ROOT / "cardlang", ROOT / "engine")
 # Data flows down this list. A part may import only from its own row and the rows above, and the engine from
 # itself alone.
 LAYERS = [
-    {"diagnostics", "spelling"},
+    {"diagnostics", "progress", "spelling"},
     {"sources"},
     {"syntax"},
     {"cardlang_engine"},

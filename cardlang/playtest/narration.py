@@ -40,7 +40,7 @@ class Narrator:
     def listed(self, options: Sequence[Option]) -> list[Option]:
         """In the order of the text, then of the cards' names, so that a list keeps its order as a hand changes."""
         kinds = list(dict.fromkeys(choice for choice, _, _ in options))
-        return sorted(options, key=lambda one: (kinds.index(one[0]), [*map(self.viewer.name, self._cards_in(one))]))
+        return sorted(options, key=lambda one: (kinds.index(one[0]), [*map(self.viewer.name, self.cards_in(one))]))
 
     def doer(self, options: Sequence[Option]) -> str:
         """The card that would act, where it is the same for every option."""
@@ -74,13 +74,13 @@ class Narrator:
             instruction = _replaced(instruction, lead.actor, YOU)
         return instruction
 
-    def _cards_in(self, option: Option) -> list[int]:
+    def cards_in(self, option: Option) -> list[int]:
         verb = self.viewer.game.program.verbs.get(option[0].verb or "")
         return [x for x, p in zip(option[2], verb.parameters if verb else (), strict=False) if p.kind == "card"]
 
     def _which(self, option: Option) -> str:
         viewer = self.viewer
-        places = [", ".join([viewer.place(viewer.s.where[x]), *marks(viewer.card(x))]) for x in self._cards_in(option)]
+        places = [", ".join([viewer.place(viewer.s.where[x]), *marks(viewer.card(x))]) for x in self.cards_in(option)]
         return f" – {'; '.join(places)}" if places else ""
 
     def question(self, question: Question) -> str:

@@ -10,14 +10,13 @@ from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
 from cardlang.press.errata_sheet import errata_pdf
-from cardlang.press.gallery import Progress
 from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
-from cardlang.press.proofs import silent
 from cardlang.press.quick_play import quick_play_pdf
 from cardlang.press.reference import reference_pdf, reference_warnings
 from cardlang.press.sheets import sheets_pdf
+from cardlang.progress import Progress, silent
 from cardlang.review.checks import design_checks
 from cardlang.review.rulings import run_rulings
 from cardlang.sources.files import write_together

@@ -13,11 +13,11 @@ from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.press import tabletop
 from cardlang.press.card_text import unwrapped
 from cardlang.press.contents import Face
-from cardlang.press.gallery import Progress
 from cardlang.press.images import INDEX, png_files
 from cardlang.press.looks import Look
-from cardlang.press.proofs import proofing, silent
+from cardlang.press.proofs import proofing
 from cardlang.press.typesetting import Json
+from cardlang.progress import Progress, silent
 from cardlang.sources.files import shown, write_together
 
 

@@ -1,7 +1,7 @@
 """The pictures and icons of one run, gathered in the only folder that Typst may read."""
 
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,8 @@ from cardlang.press.looks import Icon
 from cardlang.press.pictures import MOST_BYTES, Photograph, drawing
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json, svg_is_drawable
+from cardlang.progress import Progress
 from cardlang.spelling import did_you_mean
-
-Progress = Callable[[str, int, int], None]  # what is being counted, how many are done, and of how many
 
 _LEAST_DPI = 150
 _BLANK = ornament.svg("")

@@ -13,13 +13,13 @@ from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.press.contents import Face
-from cardlang.press.gallery import Progress
 from cardlang.press.looks import Look
 from cardlang.press.own_templates import run_templates
 from cardlang.press.pictures import MOST_PIXELS
-from cardlang.press.proofs import Proofs, proofing, silent
+from cardlang.press.proofs import Proofs, proofing
 from cardlang.press.sizes import INCH
 from cardlang.press.typesetting import batches, release_memory
+from cardlang.progress import Progress, silent
 
 INDEX = "index.json"
 _PIXELS_AT_ONCE = 50_000_000

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.assets import Asset
-from cardlang.press.gallery import Progress
 from cardlang.press.proofs import Proofs
 from cardlang.press.typesetting import batches
+from cardlang.progress import Progress
 
 SECONDS, SECONDS_A_CARD = 20.0, 1.0
 _CARDS_AT_ONCE = 50

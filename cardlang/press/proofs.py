@@ -10,11 +10,12 @@ from cardlang.diagnostics import Diagnostic, InputError, Location, has_errors
 from cardlang.press.contents import Face
 from cardlang.press.faces import Dresser
 from cardlang.press.fonts import FontCase
-from cardlang.press.gallery import Gallery, Progress
+from cardlang.press.gallery import Gallery
 from cardlang.press.glyphs import glyph_warnings, undrawable
 from cardlang.press.looks import Look
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Document, Json
+from cardlang.progress import Progress
 
 # By the names that the templates give to the parts of a side.
 _OVERFLOWS = {
@@ -28,10 +29,6 @@ _OVERFLOWS = {
     "word": ("A word in the text of {card} is wider than the card", "Break it with a space or a hyphen."),
     "box": ('What {card} has in the box "{box}" does not fit', "Shorten it, or make the box larger."),
 }
-
-
-def silent(what: str, done: int, total: int) -> None:
-    """The progress of a run that nobody watches."""
 
 
 class Proofs:

@@ -19,9 +19,10 @@ from cardlang.diagnostics import Diagnostic, InputError, Location
 from cardlang.press.assets import Asset
 from cardlang.press.card_text import paragraphs
 from cardlang.press.contents import Face
-from cardlang.press.proofs import Proofs, silent
+from cardlang.press.proofs import Proofs
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json, templates
+from cardlang.progress import silent
 from cardlang.sources.files import read_text, shown
 from cardlang.sources.passages import Passage
 

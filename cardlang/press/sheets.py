@@ -7,13 +7,13 @@ from attrs import astuple, frozen
 
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.press.contents import Face
-from cardlang.press.gallery import Progress
 from cardlang.press.imposition import Grid, Imposition
 from cardlang.press.looks import Look
 from cardlang.press.own_templates import run_templates
-from cardlang.press.proofs import Proofs, proofing, silent
+from cardlang.press.proofs import Proofs, proofing
 from cardlang.press.sizes import SAFE, Size, paper_size
 from cardlang.press.typesetting import Document, Json, batches, release_memory
+from cardlang.progress import Progress, silent
 from cardlang.sources.limits import MOST_COPIES
 
 _PAGES_AT_ONCE = 24  # Typst holds a whole document in memory, and cannot be interrupted

@@ -10,11 +10,11 @@ from itertools import islice
 
 from cardlang.press.card_text import plain
 from cardlang.press.contents import Face
-from cardlang.press.gallery import Progress
 from cardlang.press.images import file_stem, side_pictures
 from cardlang.press.proofs import Proofs
 from cardlang.press.sizes import CARDS
 from cardlang.press.typesetting import Json, batches
+from cardlang.progress import Progress
 
 DPI = 200
 _MOST_ACROSS, _MOST_DOWN = 10, 7

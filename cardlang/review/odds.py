@@ -17,6 +17,7 @@ from cardlang.compiler.questions import Question, compile_question
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
 from cardlang.playtest.narration import Narrator
+from cardlang.progress import Progress
 from cardlang.review.script import matches
 from cardlang.review.staging import Stage
 from cardlang.sources.blocks import Block
@@ -33,8 +34,6 @@ _MOST_ANSWERS = 100_000  # in one sampled game
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 HOW_TO_ASK = 'To add one, write "Question:" and its name in a .rules file, and under it a line such as "Ask: 2d6".'
-
-Progress = Callable[[str, int, int], None]  # what is being counted, how many are done, and of how many
 
 
 @frozen

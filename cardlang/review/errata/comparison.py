@@ -1,10 +1,11 @@
 """Compares two versions of a game by meaning: what changed, how play differs, and what else that breaks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic, has_errors
+from cardlang.progress import Progress, silent
 from cardlang.review.checks import design_checks
 from cardlang.review.errata.changes import Change, Version, changes_between, title
 from cardlang.review.errata.fallout import broken_rulings, mentions_of, wording
@@ -37,7 +38,7 @@ def compare(
     versions: Versions,
     options: Sequence[str] = (),
     witnesses: bool = True,
-    progress: Callable[[str, int, int], None] = lambda what, done, total: None,
+    progress: Progress = silent,
 ) -> Comparison:
     """Mistakes in the later version are errors. Those in the earlier one are what a revision is for."""
     before, after = versions.before, versions.after
