@@ -11,7 +11,7 @@ from cardlang.playtest.search import SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game
-from cardlang_engine.playouts.running import Seat
+from cardlang_engine.playouts.running import Seat, random_seat
 from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
@@ -24,8 +24,7 @@ def random_bot(game: Game, decision: Decision, random: Random) -> int:
 def seat_of(bot: Bot, game: Game, player: int, random: Random) -> Seat | None:
     """The same bot for a playout, if it can choose from the options and the table, with no paused game to copy."""
     if bot is random_bot:
-        fraction = random.random
-        return lambda options: int(fraction() * len(options))
+        return random_seat(random.random)
     return bot.seat(game, player, random) if isinstance(bot, StrategyBot) else None
 
 

@@ -1,6 +1,6 @@
 """A bot that follows a strategy: it takes the first of its priorities that the decision offers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
@@ -16,7 +16,7 @@ from cardlang_engine.runtime.hooks import context
 from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.runtime.program import Program
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.waiting import PASS, Choice, Decision
+from cardlang_engine.waiting import PASS, Choice, Decision, Option
 
 _OR_ELSE_PASS = Priority(e.ALWAYS, i.Pass())
 
@@ -32,6 +32,7 @@ class StrategyBot:
         self._program: Program | None = None
         self._peeks = False
         self._choose: Callable[..., int]
+        self._interests: tuple[int, ...] = ()
 
     def __reduce__(self) -> tuple[type, tuple[Strategy]]:
         return StrategyBot, (self.strategy,)
@@ -39,13 +40,13 @@ class StrategyBot:
     def prepare(self, program: Program) -> None:
         """The program may be of another version of the game than the strategy was written for."""
         try:
-            wanted = [_matching(one, Queries(program)) for one in (*self.strategy.priorities, _OR_ELSE_PASS)]
+            searches = [_search(one, Queries(program)) for one in (*self.strategy.priorities, _OR_ELSE_PASS)]
         except KeyError as missing:
             message = f'The strategy "{self.strategy.name}" uses "{missing.args[0]}", which one of the versions lacks'
             raise error("unknown-word", message, None, "Compare them with another bot.") from None
-        best = f"best = {' or '.join([*wanted, 'range(len(options))'])}"
-        one = "return best[0] if len(best) == 1 else best[int(fraction() * len(best))]"
-        self._choose = program.procedure("s, v, fraction, options", [best, one])
+        lines = [line for search in searches for line in search]
+        self._choose = program.procedure("s, v, fraction, options", [*lines, "return int(fraction() * len(options))"])
+        self._interests = _interests(self.strategy, program)
         self._program, self._peeks = program, _could_peek(self.strategy, program)
 
     def __call__(self, game: Game, decision: Decision, random: Random) -> int:
@@ -58,7 +59,8 @@ class StrategyBot:
     def seat(self, game: Game, player: int, random: Random) -> Seat | None:
         if game.program is not self._program:
             self.prepare(game.program)
-        return None if self._peeks else partial(self._choose, game.position, context(player, 0), random.random)
+        choose = partial(self._choose, game.position, context(player, 0), random.random)
+        return None if self._peeks else Seat(choose, self._interests)
 
 
 def _could_peek(strategy: Strategy, program: Program) -> bool:
@@ -76,34 +78,66 @@ def _could_peek(strategy: Strategy, program: Program) -> bool:
     return bool(hidden) or any(counter and counter.secret for counter in counters)
 
 
-def _matching(priority: Priority, q: Queries) -> str:
-    """An expression for the numbers of the options that a priority asks for."""
-    move, constant = priority.move, q.program.constant
-    numbers = "[n for n in range(len(options)) if {}]"
+def _search(priority: Priority, q: Queries) -> list[str]:
+    """Lines that return the number of an option that the priority asks for, if there is one."""
+    constant = q.program.constant
+    lines = ["best, n = [], 0", "for choice, _, objects in options:", f" if {_fits(priority.move, q)}: best.append(n)"]
+    lines.append(" n += 1")
+    for index, value in enumerate(_objects(priority.move)):
+        if isinstance(value, e.Extreme):  # the highest of those on offer, and not of all
+            with q.binding([(value.each, f"options[n][2][{index}]")]):
+                lines.append(f"best = {constant(_best)}(best, lambda n: {q.amount(value.measure)}, {value.highest})")
+    lines.append(f"if best: return best[0] if len(best) == 1 else {constant(_any_of)}(best, options, fraction)")
+    return [f"if {q.test(priority.condition)}:", *(f" {line}" for line in lines)]
+
+
+def _objects(move: i.Act | i.Pass) -> list[e.Value]:
+    return [value.among if isinstance(value, e.Pick) else value for value in getattr(move, "objects", ())]
+
+
+def _fits(move: i.Act | i.Pass, q: Queries) -> str:
+    """A test of one option's `choice` and `objects`."""
+    constant = q.program.constant
     if isinstance(move, i.Pass):
-        found = numbers.format(f"options[n][0] is {constant(PASS)}")
-    else:
-        kinds = [parameter.kind for parameter in q.program.verbs[move.verb].parameters]
-        objects = [value.among if isinstance(value, e.Pick) else value for value in move.objects]
-        tests = [f"options[n][0].verb == {constant(move.verb)}"]
-        with q.binding([(move.result, "options[n][2][0]")]):
-            for index, (value, kind) in enumerate(zip(objects, kinds, strict=True)):
-                if isinstance(value, e.Top):
-                    tests.append(f"{constant(_pile_of)}(options[n][0]) == {constant(value.place.zone)}")
-                    break
-                x = f"options[n][2][{index}]"
-                among = value.among if isinstance(value, e.Extreme) else value
-                if isinstance(among, e.Select):
-                    fits = q.test(among.test, x)
-                else:
-                    fits = f"{x} in {q.candidates(among if among is not value else move.objects[index], kind)}"
-                tests.append(f"len(options[n][2]) > {index} and {fits}")
-        found = numbers.format(" and ".join(tests))
-        for index, value in enumerate(objects):
-            if isinstance(value, e.Extreme):  # the highest of those on offer, and not of all
-                with q.binding([(value.each, f"options[n][2][{index}]")]):
-                    found = f"{constant(_best)}({found}, lambda n: {q.amount(value.measure)}, {value.highest})"
-    return f"({q.test(priority.condition)} and {found})"
+        return f"choice is {constant(PASS)}"
+    kinds = [parameter.kind for parameter in q.program.verbs[move.verb].parameters]
+    tests = [f"choice.verb == {constant(move.verb)}"]
+    if (faces := _faces(move, q.program)) is not None:  # the quickest test, and most options fail it
+        cards = frozenset(card for card in q.layout.cards if q.layout.face_of[card] in faces)
+        tests.insert(0, f"objects and objects[0] in {constant(cards)}")
+    with q.binding([(move.result, "objects[0]")]):
+        for index, (value, kind) in enumerate(zip(_objects(move), kinds, strict=True)):
+            if isinstance(value, e.Top):
+                tests.append(f"{constant(_pile_of)}(choice) == {constant(value.place.zone)}")
+                break
+            x = f"objects[{index}]"
+            among = value.among if isinstance(value, e.Extreme) else value
+            if isinstance(among, e.Select):
+                fits = q.test(among.test, x)
+            else:
+                fits = f"{x} in {q.candidates(among if among is not value else move.objects[index], kind)}"
+            tests.append(f"len(objects) > {index} and {fits}")
+    return " and ".join(tests)
+
+
+def _faces(move: i.Act, program: Program) -> set[int] | None:
+    """The faces that a move's first object could have, where it is described as a kind of card."""
+    first = next(iter(_objects(move)), None)
+    among = first.among if isinstance(first, e.Extreme) else first
+    if not isinstance(among, e.Select) or among.players:
+        return None
+    printed = e.all_of([part for part in e.conjuncts(among.test) if program.is_static(part, ())])
+    return {number for number, face in enumerate(program.layout.faces) if face.fits(printed)}
+
+
+def _interests(strategy: Strategy, program: Program) -> tuple[int, ...]:
+    wanted = [_faces(one.move, program) for one in strategy.priorities if isinstance(one.move, i.Act)]
+    return () if None in wanted else tuple(sorted({face for faces in wanted for face in faces or ()}))
+
+
+def _any_of(numbers: list[int], options: Sequence[Option], fraction: Callable[[], float]) -> int:
+    """The same pick in whatever order the options are listed."""
+    return sorted(numbers, key=lambda number: options[number][2])[int(fraction() * len(numbers))]
 
 
 def _best(numbers: list[int], measure: Callable[[int], int], highest: bool) -> list[int]:

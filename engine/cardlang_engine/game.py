@@ -105,12 +105,13 @@ class Game:
         fuel ran out: play that game again by its steps.
         """
         s = self.position
-        s.playout = playout = Playout((seats[0], *seats), fraction, last_turn, fuel)
+        choosers, interests = zip(seats[0], *seats, strict=True)
+        s.playout = playout = Playout(choosers, interests, fraction, last_turn, fuel)
         s.log, s.watched, s.live = None, False, self.program.routines.live(s)
         s.luck = lambda count: int(fraction() * count)
         if isinstance(s.waiting, Decision):
             playout.decisions += 1
-            s.chosen = s.waiting.options[seats[s.waiting.player - 1](s.waiting.options)]
+            s.chosen = s.waiting.options[choosers[s.waiting.player](s.waiting.options)]
         try:
             s.waiting = None
             run_down_to(s, 0)

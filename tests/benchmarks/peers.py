@@ -77,7 +77,8 @@ def deck_builder():
 
 
 def repeat(job, times):
-    return [job(number) for number in range(times)]
+    for number in range(times):
+        job(number)
 
 
 def speeds(rivals):
@@ -95,7 +96,7 @@ def figures(games=10_000):
 
     print("| What | Turns | First named wins, % | Second wins, % | Ties, % |\n|---|--:|--:|--:|--:|")
     for name, (play, _) in (shedding() | deck_builder()).items():
-        turns, winners = zip(*repeat(play, games), strict=True)
+        turns, winners = zip(*map(play, range(games)), strict=True)
         results = [one[0] if len(one) == 1 else 0 for one in winners]
         shares = [mean([100 * (result == wanted) for result in results]) for wanted in (1, 2, 0)]
         print(f"| {name} | {mean(turns)} | {' | '.join(shares)} |")

@@ -8,6 +8,7 @@ from random import Random
 
 from cardlang.playtest.simulation import program_for
 from cardlang_engine.game import Game
+from cardlang_engine.playouts.running import Seat
 from cardlang_engine.waiting import Over
 from tests.games.bundled import GAMES, design_of, ways_to_play
 
@@ -24,7 +25,7 @@ def course(program, seed, as_playout):
         return luck(len(options))
 
     if as_playout:
-        result, _ = game.play_out([seat] * len(program.layout.players), fraction, fuel=10**7)
+        result, _ = game.play_out([Seat(seat)] * len(program.layout.players), fraction, fuel=10**7)
     else:
         result = game.run(luck)
         while not isinstance(result, Over):

@@ -9,7 +9,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.acts import pool_source, thins
 from cardlang_engine.runtime.decisions import aimed
-from cardlang_engine.runtime.heaps import without_twins
+from cardlang_engine.runtime.heaps import first_copies, without_twins
 from cardlang_engine.runtime.offers import choice_for, guard_of, known_objects, lead_of, opens_with_a_pick
 from cardlang_engine.runtime.openings import is_choice, possible, ways
 from cardlang_engine.runtime.position import MARKED
@@ -26,10 +26,14 @@ def ask(w: Writer, chooser: str, options: str) -> str:
         out.write(f"if {w.aim}: {options} = {w.constant(aimed)}({options}, {w.aim})")
     if q.program.decisions.duties:
         out.write(f"{options} = {w.constant(q.program.decisions)}.narrow(s, {q.read(e.THIS)}, {options})")
-    player = f"({chooser} if {chooser} < {q.layout.first_card} else s.player({chooser})) or s.active"
+    player = _player(w, chooser)
     out.write(f"if len({options}) == 1: {chosen} = {options}[0]")
     out.write(f"else: playout.decisions += 1; {chosen} = {options}[playout.seats[{player}]({options})]")
     return chosen
+
+
+def _player(w: Writer, chooser: str) -> str:
+    return f"({chooser} if {chooser} < {w.q.layout.first_card} else s.player({chooser})) or s.active"
 
 
 def options_of(w: Writer, act: i.Act, actor: str) -> str:
@@ -63,14 +67,19 @@ def _add_opening(w: Writer, offer: i.Offer, option: i.Instruction, choice: Choic
     if isinstance(lead, i.Act) and opens_with_a_pick(option, offer):
         actor = out.hold(q.one(lead.actor))
         with out.when(guard_of(option, q, w.whole), *[actor] * (lead.actor != e.YOU)):
-            _add_options(w, lead, choice, actor, options)
+            _add_options(w, lead, choice, actor, options, _can_pass(w, offer))
     else:
         actor = q.one(lead.actor if isinstance(lead, i.Act) else offer.chooser)
         with out.when(possible(q, option, w.whole)):
             out.write(f"{options}.append(({w.constant(choice)}, {actor}, {known_objects(lead, q)}))")
 
 
-def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str) -> None:
+def _can_pass(w: Writer, offer: i.Offer) -> bool:
+    """Whether passing is sure to be among the options that the seat is given."""
+    return (offer.optional or i.Pass() in offer.options) and w.aim == "0" and not w.q.program.decisions.duties
+
+
+def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str, can_pass: bool = False) -> None:
     """Picking from one zone that the actor can see is a plain loop, for as long as nothing listens."""
     q, out, first = w.q, w.out, act.objects[0]
     home = q.home(first.among) if isinstance(first, e.Pick) and isinstance(first.among, e.Select) else None
@@ -89,17 +98,26 @@ def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str
     if signs:
         with out.block(f"if {' or '.join(signs)}"):
             _add_any_options(w, act, choice, actor, options)
-    with ExitStack() as blocks:
-        if signs:
-            blocks.enter_context(out.block("else"))
-        met = None if kind.table or is_heap else out.hold("[]")
-        cards = f"firsts(s, {q.place(home.place)}).values()" if is_heap else f"s.zones[{q.place(home.place)}]"
-        for header in (f"for {names[0]} in {cards}", f"if {test}", *headers):
-            blocks.enter_context(out.when(header[3:]) if header.startswith("if ") else out.block(header))
-        if met:  # copies of a card in one hand or pile count once
-            out.write(f"key = {', '.join([f'{w.constant(q.layout.face_of)}[{names[0]}]', *names[1:]])}")
-            out.write(f"if key in {met}: continue", f"{met}.append(key)")
-        out.write(f"{options}.append(({w.constant(choice)}, {actor}, ({', '.join(names)},)))")
+
+    def add(cards: str, *first: str, met: str | None = None) -> None:
+        with ExitStack() as blocks:
+            for header in (f"for {names[0]} in {cards}", *first, f"if {test}", *headers):
+                blocks.enter_context(out.when(header[3:]) if header.startswith("if ") else out.block(header))
+            if met:  # copies of a card in one hand or pile count once
+                out.write(f"key = {', '.join([f'{w.constant(q.layout.face_of)}[{names[0]}]', *names[1:]])}")
+                out.write(f"if key in {met}: continue", f"{met}.append(key)")
+            out.write(f"{options}.append(({w.constant(choice)}, {actor}, ({', '.join(names)},)))")
+
+    with out.block("else") if signs else out.when():
+        if not is_heap:
+            add(f"s.zones[{q.place(home.place)}]", met=None if kind.table else out.hold("[]"))
+            return
+        heap = out.hold(first_copies(q.place(home.place)))
+        if can_pass:  # if none of its interests is on offer, the seat is shown all, so that it is still a decision
+            interests = out.hold(f"playout.interests[{_player(w, actor)}]")
+            add(f"map({heap}.get, {interests})", f"if {names[0]}")
+        with out.when(f"not ({interests} and {options})" if can_pass else "True"):
+            add(f"{heap}.values()")
 
 
 def _is_own(place: e.Place, seen_by: str, act: i.Act) -> bool:

@@ -8,9 +8,8 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.runtime.acts import AFFECT, is_watched_for_effects
-from cardlang_engine.runtime.movement import move, sweep, top
-from cardlang_engine.runtime.piles import Piles
-from cardlang_engine.runtime.position import MARKED, Position
+from cardlang_engine.runtime.movement import move, sweep, take_from_heap
+from cardlang_engine.runtime.position import MARKED
 
 if TYPE_CHECKING:
     from cardlang_engine.playouts.writing import Writer
@@ -33,7 +32,11 @@ def write_move(w: Writer, card: str, zone: str, place: e.Place) -> None:
     out.write(f"origin = s.where[{card}]")
     with out.block(f"if {w.constant(plain)}[origin] and not (s.live & {MARKED} or s.loose[origin][1])"):
         out.write(f"s.zones[origin].remove({card})", f"s.zones[{zone}].append({card})", f"s.where[{card}] = {zone}")
-        out.write(f"s.seen[{card}] |= {w.constant(layout.sight)}[{zone}]")
+        out.write(f"s.seen[{card}] |= {_sight(w, place, zone)}")
+    from_heap = frozenset(heap for heap in layout.heaps if layout.heaps.isdisjoint(instances))
+    if from_heap:
+        out.write(f"elif origin in {w.constant(from_heap)} and not s.live & {MARKED}:")
+        out.write(f" {w.constant(take_from_heap)}(s, origin, {card}, {zone})")
     out.write(f"else: {in_full}")
 
 
@@ -72,37 +75,37 @@ def write_run(w: Writer, act: i.Act, actor: str) -> None:
     assert place is not None
     with q.binding([(e.YOU, actor)]):
         zone = out.hold(q.place(place))
-    moved = q.result(act.result) or out.fresh()
+    moved = q.result(act.result) or (out.fresh() if w.short else None)
     if isinstance(cards, e.Top):
         origin, least = out.hold(q.place(cards.place)), out.hold(q.amount(cards.count))
-        out.write(f"{moved} = {w.constant(deal)}(s, {w.constant(q.program.piles)}, {origin}, {least}, {zone})")
+        dealt = f"{w.constant(q.program.routines.dealers)}[{origin}][{zone}](s, {least})"
+        out.write(f"{moved} = tuple({dealt})" if moved else dealt)
     else:
         home, least = q.home(cards) if isinstance(cards, e.Select) else None, "1"
         assert home is not None
-        out.write(f"{moved} = {w.constant(sweep)}(s, {q.place(home.place)}, {zone})")
+        origin = out.hold(q.place(home.place))
+        out.write(*[f"{moved} = tuple(s.zones[{origin}])"] * bool(moved))
+        _write_sweep(w, home.place, origin, place, zone)
     if w.short:
         with out.block(f"if len({moved}) < {least}"):
             w.fall_short()
 
 
-def deal(s: Position, piles: Piles, origin: int, count: int, zone: int) -> tuple[int, ...]:
-    """Moves the top cards of a pile, and gives those that moved. Chance picks each from the shuffled part."""
-    layout, pile = s.layout, s.zones[origin]
-    if len(pile) < count:
-        piles.refill(s, origin, 0, None)
-        pile = s.zones[origin]
-    low, high = s.loose[origin]
-    if s.live & MARKED or not (count <= high - low and high == len(pile) and zone in layout.plain_from[origin]):
-        return tuple([card for card in top(s, origin, count) if move(s, 0, card, zone)])
-    assert s.playout is not None
-    fraction, where, seen, sight = s.playout.fraction, s.where, s.seen, layout.sight[zone]
-    cards = []
-    for left in range(high - low, high - low - count, -1):
-        card = pile.pop(low + int(fraction() * left))
-        where[card] = zone
-        seen[card] |= sight
-        cards.append(card)
-    s.loose[origin] = (low, len(pile))
-    s.zones[zone] += cards
-    s.live |= layout.wakes_in[origin]
-    return tuple(cards)
+def _write_sweep(w: Writer, start: e.Place, origin: str, end: e.Place, zone: str) -> None:
+    layout, out, in_full = w.q.layout, w.out, f"{w.constant(sweep)}(s, {origin}, {zone})"
+    origins, zones = (layout.instances[place.zone].values() for place in (start, end))
+    if not all(two in layout.plain_from[one] and not layout.wakes_in[one] for one in origins for two in zones):
+        out.write(in_full)
+        return
+    out.write(f"if s.live & {MARKED} or not {zone}: {in_full}")
+    with out.block(f"elif {(cards := out.fresh())} := s.zones[{origin}]"):
+        with out.block(f"for {(card := out.fresh())} in {cards}"):
+            out.write(f"s.where[{card}] = {zone}")
+            if layout.zones[start.zone].seen_by != "everyone":
+                out.write(f"s.seen[{card}] |= {_sight(w, end, zone)}")
+        out.write(f"s.zones[{zone}] += {cards}", f"s.zones[{origin}] = []", f"s.loose[{origin}] = (0, 0)")
+
+
+def _sight(w: Writer, place: e.Place, zone: str) -> str:
+    masks = {w.q.layout.sight[one] for one in w.q.layout.instances[place.zone].values()}
+    return f"{masks.pop():d}" if len(masks) == 1 else f"{w.constant(w.q.layout.sight)}[{zone}]"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Trigger
 from cardlang_engine.effects.instructions import NOTHING, Instruction, Moment
+from cardlang_engine.playouts.dealing import Dealer, dealers
 from cardlang_engine.playouts.running import announce, carry_out
 from cardlang_engine.playouts.source import Source
 from cardlang_engine.playouts.writing import Writer
@@ -28,6 +29,10 @@ class Routines:
         self.program, layout = program, program.layout
         self.always_live = MARKED * bool(layout.rows or layout.card_counters or layout.cards_hold)
         self.texts = cache(self._texts)
+
+    @cached_property
+    def dealers(self) -> list[list[Dealer]]:
+        return dealers(self.program)
 
     @cached_property
     def _bearers(self) -> list[tuple[int, int, bool]]:

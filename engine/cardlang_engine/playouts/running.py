@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from math import floor
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import define
 
@@ -14,15 +15,29 @@ from cardlang_engine.waiting import Decision, Option, Over
 if TYPE_CHECKING:
     from cardlang_engine.runtime.events import Procedure
 
-Seat = Callable[[Sequence[Option]], int]  # gives the number of the option that its player takes
 NO_CAUSE = Cause("")  # a playout explains nothing
+
+
+class Seat(NamedTuple):
+    """`choose` gives the number of the option that the player takes.
+
+    If there are `interests`, the player would rather pass than pick a card with any other face, and need not see it.
+    """
+
+    choose: Callable[[Sequence[Option]], int]
+    interests: Sequence[int] = ()
+
+
+def random_seat(fraction: Callable[[], float]) -> Seat:
+    return Seat(lambda options: floor(fraction() * len(options)))
 
 
 @define
 class Playout:
-    """`seats` are by the players' numbers. `fuel` is how many more loops and steps it may take."""
+    """The seats' parts are by the players' numbers. `fuel` is how many more loops and steps it may take."""
 
-    seats: Sequence[Seat]
+    seats: Sequence[Callable[[Sequence[Option]], int]]
+    interests: Sequence[Sequence[int]]
     fraction: Callable[[], float]
     last_turn: int
     fuel: int

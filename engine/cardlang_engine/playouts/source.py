@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Python compiles at most 20 loops, and 100 blocks, inside each other. One instruction can add several of each.
 _MOST_LOOPS, _MOST_DEPTH, _MOST_LINES = 10, 60, 2_000
+_LISTS = ("zones", "where", "seen", "loose", "counts")  # a position keeps the same ones for good, so they can be locals
 
 
 class Source:
@@ -79,7 +80,13 @@ class Source:
         ]
 
     def function(self, parameters: str) -> Callable[..., Any]:
-        return self.program.procedure(parameters, ["playout = s.playout", *self._lines])
+        text = "\n".join(self._lines)
+        opening = ["playout = s.playout"] * ("playout" in text)
+        for name in _LISTS:
+            if text.count(f"s.{name}[") > 3:
+                opening.append(f"{name} = s.{name}")
+                text = text.replace(f"s.{name}[", f"{name}[")
+        return self.program.procedure(parameters, [*opening, *text.splitlines()])
 
 
 class Scope(Queries):

@@ -107,18 +107,23 @@ class Writer:
     def _change(self, change: i.Change) -> None:
         q, out = self.q, self.out
         counter = q.layout.counters[change.counter]
+        rises = change.how != "set" and isinstance(change.amount, int) and change.amount >= 0
+        least = None if rises and counter.start >= (counter.least or 0) else counter.least
+        limits = [(sign, limit) for sign, limit in (("<", least), (">", counter.most)) if limit is not None]
 
         def apply(holder: str, by: str) -> None:
             if counter.of == "player" and (q.program.cards_act or change.of != e.YOU):
                 holder = f"s.player({holder})"
             at = str(q.layout.offset[change.counter])
+            if change.how != "set" and not limits:
+                out.write(f"s.counts[{at} + {holder}] += {by}")
+                return
             at = at if holder == "0" else out.hold(f"{at} + {holder}")
             out.write(f"value = {by if change.how == 'set' else f's.counts[{at}] + {by}'}")
-            for sign, limit in (("<", counter.least), (">", counter.most)):
-                if limit is not None:
-                    with out.block(f"if value {sign} {limit:d}"):
-                        out.write(f"value = {limit:d}")
-                        self.fall_short()
+            for sign, limit in limits:
+                with out.block(f"if value {sign} {limit:d}"):
+                    out.write(f"value = {limit:d}")
+                    self.fall_short()
             out.write(f"s.counts[{at}] = value")
 
         if change.of is None or change.of in (e.YOU, e.THIS):
@@ -158,13 +163,17 @@ class Writer:
     def _rounds(self, loop: i.Rounds) -> None:
         q, out = self.q, self.out
         each, queue, passed = self._each(loop.each), out.fresh(), out.fresh()
-        out.write(f"{queue}, {passed} = {self._in_order(loop.players, loop.first)}, ()")
+        alone = q.is_single(loop.players)
+        out.write(f"{queue} = {q.one(loop.players) if alone else self._in_order(loop.players, loop.first)}")
+        out.write(f"{passed} = ()")
         q.passed = passed
         with out.block(f"while not {'False' if loop.until is None else q.test(loop.until)}"):
-            with out.block(f"for {each} in {queue}"):
-                out.write(f"if {each} not in {passed} and {possible(q, loop.body)}: break")
-            out.write("else: break")
-            if not q.is_single(loop.players):
+            if alone:
+                out.write(f"{each} = {queue}", f"if {passed} or not {possible(q, loop.body)}: break")
+            else:
+                with out.block(f"for {each} in {queue}"):
+                    out.write(f"if {each} not in {passed} and {possible(q, loop.body)}: break")
+                out.write("else: break")
                 out.write(f"at = {queue}.index({each}) + 1", f"{queue} = {queue}[at:] + {queue}[:at]")
             self._burn_fuel()
             evolve(self, passed=(passed, each)).write(loop.body)

@@ -24,6 +24,11 @@ def firsts(s: Position, zone: int) -> dict[int, int]:
     return found
 
 
+def first_copies(zone: str) -> str:
+    """An expression for `firsts`."""
+    return f"(s.firsts.get({zone}) or firsts(s, {zone}))"
+
+
 def without_twins(s: Position, cards: Sequence[int]) -> Sequence[int]:
     """Only the first copies, if these cards are a whole heap and no rule could tell its copies apart."""
     zone = s.where[cards[0]] if cards else 0
@@ -54,4 +59,6 @@ def census(q: Queries, asked: e.Count | e.Compare) -> str | None:
     faces = frozenset(number for number, face in enumerate(layout.faces) if face.fits(e.all_of(home.tests)))
     if isinstance(asked, e.Count) and len({layout.faces[face].name for face in faces}) < len(faces):
         return None
-    return form.format(f"firsts(s, {q.place(home.place)})", q.program.constant(faces))
+    if isinstance(asked, e.Compare) and len(faces) == 1:
+        form = f"({min(faces):d} {'in' if asked.comparison == '>=' else 'not in'} {{0}})"
+    return form.format(first_copies(q.place(home.place)), q.program.constant(faces))

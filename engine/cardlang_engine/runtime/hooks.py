@@ -92,7 +92,11 @@ class Hook:
         """A quick sign that no ability could be about this entity."""
         if self.rules or self.borne or (self.lasting and s.lasting):
             return False
-        return not self.own or all(s.layout.face_of[entity] not in by_face for by_face in self.own.values())
+        face = s.layout.face_of[entity]
+        for by_face in self.own.values():  # noqa: SIM110  (a generator would double the cost)
+            if face in by_face:
+                return False
+        return True
 
     def hearing(self, s: Position, event: Event) -> Heard:
         heard: Heard = []

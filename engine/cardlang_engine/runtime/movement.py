@@ -86,6 +86,17 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
     return True
 
 
+def take_from_heap(s: Position, heap: int, card: int, zone: int) -> None:
+    """Moves an unmarked card, which everyone has seen, to a zone that is no heap."""
+    if heap not in s.firsts or s.loose[heap][1]:
+        lift(s, card)
+    else:
+        del s.zones[heap][_leave_heap(s, heap, card)]
+    s.where[card] = zone
+    s.zones[zone].append(card)
+    s.live |= s.layout.wakes[card]
+
+
 def sweep(s: Position, origin: int, zone: int) -> tuple[int, ...]:
     """Moves every card of one zone to another, and gives those that moved."""
     layout, cards = s.layout, tuple(s.zones[origin])
@@ -171,15 +182,16 @@ def top(s: Position, zone: int, count: int, actor: int = 0, verb: str | None = N
     """The top cards, topmost first, once chance has said which they are."""
     if count <= 0:
         return ()
-    while True:
+    cards, (low, high) = s.zones[zone], s.loose[zone]
+    if high > (lowest := max(low, len(cards) - count)):
+        lay(s, zone, cards, (low, high))  # a query may be going through the old list
         cards = s.zones[zone]
-        low, high = s.loose[zone]
-        if low >= high or high <= len(cards) - count:
-            return tuple(cards[: -count - 1 : -1])
-        pool = cards[low:high]
-        index = low + s.chance(high - low, lambda: Chance("pick", pool, actor, verb))  # noqa: B023
-        lay(s, zone, cards, (low, high - 1))  # a query may be going through the old list
-        s.zones[zone].insert(high - 1, s.zones[zone].pop(index))
+        while high > lowest:
+            index = low + s.chance(high - low, lambda: Chance("pick", cards[low:high], actor, verb))  # noqa: B023
+            high -= 1
+            cards.insert(high, cards.pop(index))
+            s.loose[zone] = (low, high)
+    return tuple(cards[: -count - 1 : -1])
 
 
 def refill(s: Position, zone: int, supply: Sequence[int], actor: int, verb: str | None) -> None:

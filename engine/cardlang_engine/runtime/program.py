@@ -212,6 +212,14 @@ class Program:
             self._tables["zone", name] = self.constant([instances.get(x, 0) for x in range(self.layout.size)])
         return self._tables["zone", name]
 
+    def zones_table(self, names: set[str]) -> str:
+        """For each entity, those of these zones that it holds."""
+        if (key := ("zones", frozenset(names))) not in self._tables:
+            held = [self.layout.instances[name] for name in names]
+            table = [sorted(zones[x] for zones in held if x in zones) for x in range(self.layout.size)]
+            self._tables[key] = self.constant(table)
+        return self._tables[key]
+
     def lenders(self, type_name: str, verbs: tuple[str, ...]) -> list[Hook]:
         return [hook for verb in (None, *verbs) if (hook := self.hooks.get(("lend", type_name, verb)))]
 

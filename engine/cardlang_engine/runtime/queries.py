@@ -167,6 +167,10 @@ class Queries:
                 return f"(s.zones[{own}] if {own} else {self._contents({within.zone})})"
             return self._contents({within.zone})
         zones = _zones_of(e.all_of(tests))
+        held = next((test for test in tests if isinstance(test, e.HeldBy) and self.is_single(test.holders)), None)
+        if zones and held and not self.layout.cards_hold:
+            tests[:] = [test for test in tests if test != held and _just_zones(test) != zones]
+            return f"[c for z in {self.program.zones_table(zones)}[{self.one(held.holders)}] for c in s.zones[z]]"
         return self.program.constant(self.layout.cards) if zones is None else self._contents(zones)
 
     def _contents(self, zones: set[str]) -> str:
@@ -393,6 +397,12 @@ class Queries:
                 parts.append(self.test(role.test, f"{event}[{index}]"))
         self.about = outer
         return f"({' and '.join(parts) or True})"
+
+
+def _just_zones(test: e.Test) -> set[str] | None:
+    """The zones that a test names, if it asks nothing but whether a card is in one of them."""
+    parts = test.tests if isinstance(test, e.AnyOf) else (test,)
+    return _zones_of(test) if all(isinstance(part, e.Within) for part in parts) else None
 
 
 def _zones_of(test: e.Test) -> set[str] | None:
