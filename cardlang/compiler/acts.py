@@ -15,6 +15,7 @@ from cardlang.compiler.vocabulary import Noun, Signature
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import IN_PLAY, Parameter
 from cardlang_engine.runtime.acts import AFFECT
@@ -231,7 +232,7 @@ def _off_the_top(crowd: crowds.Crowd, piles: list[e.Place], build: Build, scope:
     if crowd.most is None:
         parts.append(i.Rounds(None, actor, None, i.Offer(actor, (*options, i.Pass()))))
     elif crowd.most != crowd.least:
-        parts.append(_repeated(e.calculate("minus", crowd.most, crowd.least), i.Offer(actor, options, True)))
+        parts.append(_repeated(calculate("minus", crowd.most, crowd.least), i.Offer(actor, options, True)))
     return i.sequence(parts)
 
 
@@ -243,7 +244,7 @@ def _excess(crowd: crowds.Crowd, scope: Scope) -> e.Pick:
     """ "Down to 5 cards": as many as the actor has over that, in their hand unless it says elsewhere."""
     where = () if defaults.zones_in(crowd.tests) else (e.Within("hand"),)
     own = crowd.narrowed(*where, e.HeldBy(scope.actor or scope.you)).things
-    over = e.calculate("minus", e.Count(own), crowd.least)
+    over = calculate("minus", e.Count(own), crowd.least)
     return e.Pick(own, over, over, crowd.random)
 
 

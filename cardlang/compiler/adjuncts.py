@@ -30,6 +30,7 @@ from cardlang.syntax.trees import Node, Span, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
+from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find
 
 Wrap = Callable[[list[Part]], list[Part]]
@@ -197,7 +198,7 @@ def _proviso(node: Node, scope: Scope) -> Wrap:
         return lambda parts: _while(condition, parts, node, scope)
     if word == "only if":
         raise scope.stray(node)
-    return lambda parts: conditioned(parts, condition if word == "if" else e.negate(condition), node, scope)
+    return lambda parts: conditioned(parts, condition if word == "if" else negate(condition), node, scope)
 
 
 def as_far_as(clause: Clause, qualifiers: list[Node], scope: Scope) -> crowds.Crowd | None:
@@ -253,7 +254,7 @@ def _while(condition: e.Test, parts: list[Part], node: Node, scope: Scope) -> li
         return conditioned(parts, condition, node, scope)
     if all(isinstance(part, i.Lasting) for part in parts):
         return [_inside(part, condition) for part in parts if isinstance(part, i.Lasting)]
-    return [_loop(e.negate(condition), parts, node, scope)]
+    return [_loop(negate(condition), parts, node, scope)]
 
 
 def _inside(lasting: i.Lasting, condition: e.Test) -> i.Lasting:
@@ -270,14 +271,14 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
         head = head_of(value.children[0], scope) if value.data == "described" else None
         step = head.number if head and head.words and head.number and head.number.type == "NUMBER" else None
         whole = amounts.amount(without(value, [step.meaning]) if step else value, scope)
-        times = e.calculate("divided by", whole, step.meaning if step else 1)
+        times = calculate("divided by", whole, step.meaning if step else 1)
     elif value.data == "described" and "different" in head_of(value.children[0], scope).marks:
         times = amounts.counted(None, value, scope)
     else:
         crowd = defaults.placed(crowds.crowd(value, scope), scope)
         if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
             raise scope.stray(value)
-        times = e.calculate("divided by", e.Count(crowd.things), crowd.least)
+        times = calculate("divided by", e.Count(crowd.things), crowd.least)
         if crowd.least == 1 and not crowd.or_players:
             things = crowd.things
             scope.mention(patterns.mention_of(crowd, each))
@@ -298,15 +299,15 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
 def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:
     match part:
         case Modifier(how="add") | i.Change(how="add"):
-            return evolve(part, amount=e.calculate("times", part.amount, times))
+            return evolve(part, amount=calculate("times", part.amount, times))
         case i.Sequence((i.Act("choose" | "choose player") as choosing, *rest)):
             return i.sequence(
                 [choosing, instruction_of([_multiplied(step, times, node, scope) for step in rest], node, scope)]
             )
         case i.Act(verb, objects=(int(number), *others)) if scope.vocabulary.verbs[verb].parameters[0].unit:
-            return evolve(part, objects=(e.calculate("times", number, times), *others))
+            return evolve(part, objects=(calculate("times", number, times), *others))
         case i.Roll() | i.TakeTest():
-            return evolve(part, count=e.calculate("times", part.count, times))
+            return evolve(part, count=calculate("times", part.count, times))
         case i.Lasting(Modifier(how="add") as modifier):
-            return evolve(part, ability=evolve(modifier, amount=e.calculate("times", modifier.amount, times)))
+            return evolve(part, ability=evolve(modifier, amount=calculate("times", modifier.amount, times)))
     return i.Repeat(times, instruction_of([part], node, scope))

@@ -11,6 +11,7 @@ from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
+from cardlang_engine.effects.normal_forms import calculate
 
 _CHANGES = {"fewer": -1, "less": -1, "more": 1, "additional": 1, "extra": 1}
 
@@ -43,13 +44,11 @@ def allowances(clause: Clause, adjuncts: list[Node], scope: Scope) -> tuple[list
         one = evolve(event, objects=(e.Role(None if crowd.test == e.ALWAYS else crowd.test), *event.objects[1:]))
         done = e.Times(evolve(patterns.unnamed(one), actor=same_actor), periods.so_far(period, scope))
         if clause.negated and crowd.most is None and not change:  # "cannot play more than 1"
-            found.append(Restriction("cannot", one, e.Compare(done, ">=", e.calculate("minus", crowd.least, 1))))
+            found.append(Restriction("cannot", one, e.Compare(done, ">=", calculate("minus", crowd.least, 1))))
         elif clause.negated:
             raise scope.stray(item, 'Write "more than".', weak=False)
         elif signature.needs_permission and crowd.most is not None:
-            quota = (
-                e.calculate("times", crowd.most, _CHANGES[change]) if change else e.calculate("minus", crowd.most, done)
-            )
+            quota = calculate("times", crowd.most, _CHANGES[change]) if change else calculate("minus", crowd.most, done)
             found.append(Restriction("can", one, quota=quota))
         elif signature.needs_permission:
             found.append(Restriction("can", one))

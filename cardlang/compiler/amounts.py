@@ -10,6 +10,7 @@ from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 
 # Each bound, as a comparison with the number plus an offset.
 _BOUNDS: dict[str, tuple[e.Comparison, int]] = {
@@ -28,14 +29,14 @@ def is_factor(bound: str) -> bool:
 
 
 def scaled(factor: str, number: e.Amount, up: bool = False) -> e.Amount:
-    return e.calculate("divided up by" if up and factor == "half" else _FACTORS[factor], number, 2)
+    return calculate("divided up by" if up and factor == "half" else _FACTORS[factor], number, 2)
 
 
 def bound_applied(bound: str, number: e.Amount) -> tuple[e.Comparison, e.Amount]:
     if bound in _FACTORS:
         return "==", scaled(bound, number)
     comparison, offset = _BOUNDS[bound]
-    return comparison, e.calculate("plus" if offset > 0 else "minus", number, 1) if offset else number
+    return comparison, calculate("plus" if offset > 0 else "minus", number, 1) if offset else number
 
 
 def numeral(word: Word, scope: Scope) -> e.Amount:
@@ -99,7 +100,7 @@ def _qualified(head: Head, posts: list[Node], node: Node, scope: Scope) -> e.Amo
     last = posts[-1]
     if last.data == "than" and last.children[0].meaning not in ("than", "as") and len(posts) == 1:
         operator: e.Operator = "plus" if last.children[0].meaning == "more than" else "minus"
-        return e.calculate(operator, amount(last.children[1], scope), _simple(head, scope))
+        return calculate(operator, amount(last.children[1], scope), _simple(head, scope))
     if (
         last.data == "afterword"
         and last.children[0].meaning in ("more", "less")
@@ -108,7 +109,7 @@ def _qualified(head: Head, posts: list[Node], node: Node, scope: Scope) -> e.Amo
     ):
         if earlier := scope.recall(lambda m: m.kind == "card" and m.verb and not m.plural):  # "costing 1 more"
             theirs = e.Measure(scope.measuring, earlier.things)
-            return e.calculate("plus" if last.children[0].meaning == "more" else "minus", theirs, _simple(head, scope))
+            return calculate("plus" if last.children[0].meaning == "more" else "minus", theirs, _simple(head, scope))
     if head.last is None or head.number is not None or head.owner is not None:
         raise scope.stray(node)
     head.only(scope, "the", "total")
@@ -138,7 +139,7 @@ def amount(node: Node, scope: Scope) -> e.Amount:
             if left.children[1].meaning in ("plus", "minus"):
                 raise Mistake("ambiguous", f"{scope.quote(node)} can be worked out in two orders", node, hint)
         right, up = rounding(right) if operator.meaning == "divided by" else (right, False)
-        return e.calculate("divided up by" if up else operator.meaning, amount(left, scope), amount(right, scope))
+        return calculate("divided up by" if up else operator.meaning, amount(left, scope), amount(right, scope))
     if node.data == "bounded" and node.children[0].meaning in _FACTORS:
         factor, inner = node.children
         inner, up = rounding(inner) if factor.meaning == "half" else (inner, False)

@@ -5,6 +5,7 @@ from cardlang.syntax.inflection import with_ing
 from cardlang.syntax.lexicon import BUILT_IN, GAME, Reading
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import NAME, TURN_NUMBER, Kind, Parameter, counter_verb
 
 INVOKE = "invoke"  # marks each use of an ability that can be used only so often
@@ -69,7 +70,7 @@ def declare(vocabulary: Vocabulary) -> None:
     for counter in vocabulary.counters.values():
         for word, sign in (("gain", 1), ("lose", -1)) if counter.name != TURN_NUMBER else ():
             holder = None if counter.of == "game" else e.YOU
-            body = i.Change(counter.name, holder, "add", e.calculate("times", _FIRST, sign))
+            body = i.Change(counter.name, holder, "add", calculate("times", _FIRST, sign))
             name, amount = counter_verb(counter.name, sign > 0), Parameter(_FIRST, "number", unit=counter.name)
             verbs.setdefault(name, Signature(name, (amount,), word=word, body=body))
     for scale, levels in vocabulary.scales.items():

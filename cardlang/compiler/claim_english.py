@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cardlang.compiler.wording import COMPARISONS, Wording, listing
 from cardlang.syntax.inflection import singular
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.rulebook import Parameter
 
 
@@ -47,7 +48,7 @@ class ClaimEnglish(Wording):
     def _denied(self, test: e.Test) -> str:
         match test:
             case e.Matches(things, inner):
-                return self.test(e.Matches(things, e.negate(inner)))
+                return self.test(e.Matches(things, negate(inner)))
             case e.During(phase):
                 return f"it is not {self.proper(phase)}"
             case e.Even(amount):
@@ -55,9 +56,9 @@ class ClaimEnglish(Wording):
             case e.Alike():
                 return "the dice do not match"
             case e.AnyOf(parts):
-                return self.test(e.all_of(map(e.negate, parts)))
+                return self.test(e.all_of(map(negate, parts)))
             case e.AllOf(parts):
-                return self.test(e.any_of(map(e.negate, parts)))
+                return self.test(e.any_of(map(negate, parts)))
             case e.Compare(left, "==", right):
                 return f"{self.amount(left)} is not {self.amount(right)}"
             case e.Able() | e.Reaches():

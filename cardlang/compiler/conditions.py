@@ -25,6 +25,7 @@ from cardlang.compiler.phrases import listed, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.rulebook import NAME, TURN
 
 
@@ -79,9 +80,9 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
             within = possession.counted(
                 crowds.crowd(clause.object, scope).narrowed(places.location_of(subject, scope)), scope
             )
-            return [e.negate(within) if clause.negated else within]
+            return [negate(within) if clause.negated else within]
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
-        return [e.negate(e.all_of(found))] if clause.negated else found
+        return [negate(e.all_of(found))] if clause.negated else found
     joiner, subjects = crowds.crowds(subject, scope)
     tests = [test for one in subjects for test in _about(one, clause, period, subject, scope)]
     return tests if joiner == "and" or len(subjects) == 1 else [e.any_of(tests)]
@@ -162,10 +163,10 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
         )
 
     if one_of_them and clause.negated:
-        return [e.Compare(e.Count(those(e.negate(test)).things), "<=", 0)]
+        return [e.Compare(e.Count(those(negate(test)).things), "<=", 0)]
     if subject.extent == "all" or (subject.plural and subject.extent in ("the", "bare") and not subject.proper):
         everyone = defaults.placed(subject, scope)
-        return [e.Compare(e.Count(e.Select(e.all_of([everyone.test, e.negate(test)]), subject.players)), "<=", 0)]
+        return [e.Compare(e.Count(e.Select(e.all_of([everyone.test, negate(test)]), subject.players)), "<=", 0)]
     return [possession.counted(those(test), scope)]
 
 
@@ -208,7 +209,7 @@ def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scop
     else:
         hint = 'A condition says what is so, as in "if you have ..." or "if you have played ... this Turn".'
         raise Mistake("not-a-condition", f"{scope.quote(clause.node)} is not true or false", clause.node, hint, True)
-    return [e.negate(e.all_of(found))] if clause.negated else found
+    return [negate(e.all_of(found))] if clause.negated else found
 
 
 def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:

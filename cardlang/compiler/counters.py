@@ -11,6 +11,7 @@ from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import TURN_NUMBER
 
 
@@ -46,7 +47,7 @@ def _all_of(item: Node, scope: Scope) -> Word | None:
 def _portion(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.Instruction:
     found, everything, head = portion(item, scope, "measure", "shorthand"), _all_of(item, scope), plain(item, scope)
     if found and found[0].meaning.kind == "shorthand":
-        return keywords.shorthand(found[0], e.calculate("times", found[1], _sign(verb)), holder or scope.you, scope)
+        return keywords.shorthand(found[0], calculate("times", found[1], _sign(verb)), holder or scope.you, scope)
     if head and head.number and head.number.type != "SLASHED" and not head.words and isinstance(scope.last, i.Change):
         head.only(scope, "more", number=True)  # "gain 4 instead"
         first = head.number
@@ -63,7 +64,7 @@ def _portion(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.
     assert isinstance(measure, e.Measure)
     amount = found[1] if found else scope.noted(measure)
     scope.mention(Mention(e.YOU, "number", nouns=frozenset([measure.name]), verb=verb, value=amount))
-    return i.Change(measure.name, measure.of, "add", e.calculate("times", amount, _sign(verb)))
+    return i.Change(measure.name, measure.of, "add", calculate("times", amount, _sign(verb)))
 
 
 def _any_amount(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.Instruction | None:
@@ -82,9 +83,9 @@ def _any_amount(item: Node, holder: e.Things | None, verb: str, scope: Scope) ->
     before, paid = scope.noted(measure), scope.fresh("that many")
     one = i.Attempt(i.Change(measure.name, measure.of, "add", -1), i.NOTHING, cost=True)
     scope.mention(Mention(paid, "number", nouns=frozenset([measure.name]), verb=verb))
-    enough = None if most is None else e.Compare(e.calculate("minus", before, measure), ">=", most)
+    enough = None if most is None else e.Compare(calculate("minus", before, measure), ">=", most)
     paying = i.Rounds(None, payer, enough, i.Offer(payer, (one, i.Pass())))
-    return i.sequence([paying, i.Note(e.calculate("minus", before, measure), paid)])
+    return i.sequence([paying, i.Note(calculate("minus", before, measure), paid)])
 
 
 def _portions(node: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.Instruction:
@@ -119,7 +120,7 @@ def add(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         references.remember(crowd, holder, scope)
         return found
     amount, counter = amounts.amount(node, scope), _counter(target, scope)
-    return i.Change(counter.name, counter.of, "add", e.calculate("times", amount, _sign(verb)))
+    return i.Change(counter.name, counter.of, "add", calculate("times", amount, _sign(verb)))
 
 
 def increase(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
@@ -129,7 +130,7 @@ def increase(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if by is None:
         raise misused(clause, scope, example)
     counter, amount = _counter(node, scope), amounts.amount(patterns.phrase(by, scope), scope)
-    return i.Change(counter.name, counter.of, "add", e.calculate("times", amount, _sign(clause.verb)))
+    return i.Change(counter.name, counter.of, "add", calculate("times", amount, _sign(clause.verb)))
 
 
 def set_to(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:

@@ -12,6 +12,7 @@ from cardlang.syntax.inflection import with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.effects.trees import find, rename
 
 Lines = list[str]
@@ -237,7 +238,7 @@ class English(StandingEnglish):
         amount, counter = change.amount, change.counter
         if change.how == "set":
             return f"set {self.amount(e.Measure(counter, change.of))} to {self.amount(amount)}"
-        less = e.calculate("times", amount, -1)
+        less = calculate("times", amount, -1)
         losing = (isinstance(less, int) and less > 0) or (
             isinstance(amount, e.Arithmetic)
             and amount.operator == "times"

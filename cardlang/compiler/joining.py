@@ -13,6 +13,7 @@ from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find, walk
 
 
@@ -60,7 +61,7 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     if isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING and not isinstance(part, Follow):
         return i.sequence([*earlier, evolve(last, then=part)])  # what follows "As a cost, ..." is what it pays for
     if isinstance(part, Follow) and part.how == "otherwise" and (cases := _cases_of_a_roll([*earlier, last]))[1:]:
-        return i.sequence([before, i.If(e.negate(e.any_of(cases)), part.body)])
+        return i.sequence([before, i.If(negate(e.any_of(cases)), part.body)])
     if isinstance(part, Follow):
         return i.sequence([*earlier, _follow(last, part, scope)])
     if isinstance(last, i.ForEach | i.Rounds | i.Lasting):

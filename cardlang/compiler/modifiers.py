@@ -14,6 +14,7 @@ from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Adjustment, CountsAs, Grant, Meaning, Modifier
+from cardlang_engine.effects.normal_forms import calculate
 
 _CHANGES = {"more": 1, "less": -1, "fewer": -1}
 
@@ -176,7 +177,7 @@ def _modifier(node: Node, clause: Clause, subject: e.Role, players: bool, scope:
     elif found := portion(node, scope):
         word, amount = found
         how = "add" if clause.verbs or is_signed(head) or (head and "more" in head.marks) else "set"
-        amount = e.calculate("times", amount, -1 if clause.verb == "lose" else 1)
+        amount = calculate("times", amount, -1 if clause.verb == "lose" else 1)
     else:
         raise scope.misfit(node, 'a change to a stat, such as "+2" and the stat\'s name')
     if word.meaning.kind != "measure":
@@ -206,4 +207,4 @@ def valued(clause: Clause, scope: Scope) -> list[Ability]:
         sign = sign or is_signed(head)
     with scope.having(measuring=stat):
         amount = amounts.amount(node, scope)
-    return [Modifier(stat, subject, "add" if sign else "set", e.calculate("times", amount, sign or 1))]
+    return [Modifier(stat, subject, "add" if sign else "set", calculate("times", amount, sign or 1))]

@@ -12,6 +12,7 @@ from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.rulebook import NAME
 
 _RELATIONS: dict[str, e.Relation] = {
@@ -97,7 +98,7 @@ def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> cro
         if len(sorts) > 1 or (negated and test is None):
             raise scope.stray(words)
         if test is not None:
-            crowd = crowd.narrowed(e.negate(test) if negated else test)
+            crowd = crowd.narrowed(negate(test) if negated else test)
         if noun.kind == "word" and noun.name in _GENERAL and word is not words[-1]:
             raise scope.stray(words)
         proper = crowd.proper or noun.kind in ("card", "seat", "term")

@@ -11,6 +11,7 @@ from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Change
+from cardlang_engine.effects.normal_forms import compare, negate
 from cardlang_engine.rulebook import IN_PLAY
 
 _SUPERLATIVES = {"highest": True, "most": True, "lowest": False, "fewest": False, "least": False}
@@ -162,21 +163,21 @@ def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | Non
     bare, other = without(node, set(head.marks), posts), than.children[1]
     mine = _extent(holder, head, bare, scope)
     if sort_of(other, scope) == "amount":
-        return e.compare(mine, comparison, amounts.amount(other, scope))
+        return compare(mine, comparison, amounts.amount(other, scope))
     rival = defaults.placed(crowds.crowd(other, scope), scope)
     if rival.players != holder.players or rival.extent in ("count", "no"):
         raise scope.misfit(other, "a card or player to compare with", weak=True)
     if other.data == "described" and "any" in head_of(other.children[0], scope).marks and comparison != "==":
         rival = evolve(rival, extent="all", plural=True)  # "more than any other player" is more than each
     if not (rival.indefinite or rival.plural):
-        return e.compare(mine, comparison, _extent(rival, head, bare, scope))
+        return compare(mine, comparison, _extent(rival, head, bare, scope))
     each = scope.fresh("they" if rival.players else "it")
     theirs = _extent(crowds.Crowd(rival.players, known=each), head, bare, scope)
-    return quantified(each, rival, e.compare(mine, comparison, theirs), scope)
+    return quantified(each, rival, compare(mine, comparison, theirs), scope)
 
 
 def quantified(each: e.Ref, crowd: crowds.Crowd, condition: e.Test, scope: Scope) -> e.Test:
     """That a condition holds of some, all or none of a crowd, as its words say."""
     if crowd.plural and not crowd.indefinite and crowd.extent != "no":
-        return e.Compare(e.Count(crowd.narrowed(e.Such(each, e.negate(condition))).things), "<=", 0)
+        return e.Compare(e.Count(crowd.narrowed(e.Such(each, negate(condition))).things), "<=", 0)
     return counted(crowd.narrowed(e.Such(each, condition)), scope)

@@ -13,6 +13,7 @@ from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Replacement
+from cardlang_engine.effects.normal_forms import calculate
 
 _EXAMPLE = "if you would lose life, prevent 1 of it"
 
@@ -31,7 +32,7 @@ def lessened(event: e.Pattern, by: e.Amount, node: object, scope: Scope) -> i.In
     kinds = [parameter.kind for parameter in scope.vocabulary.verbs[event.verbs[0]].parameters]
     if kinds[:1] != ["number"] or len(event.verbs) > 1:
         raise scope.stray(node, "Only an event that has a number can be made smaller.", weak=False)
-    left = e.calculate("minus", objects[0], by)
+    left = calculate("minus", objects[0], by)
     return i.If(e.Compare(left, ">=", 1), i.Act(event.verbs[0], actor, (left, *objects[1:]), source=source))
 
 

@@ -27,6 +27,7 @@ from cardlang.compiler.scope import Mention, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import NAME
 
 
@@ -127,7 +128,7 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
             return evolve(gain, chooser=actor, options=tuple(map(handed, gain.options)))
         if not isinstance(gain, i.Change):
             raise scope.stray(clause.node, "Say who loses it, if anyone does, and who gains it.", weak=False)
-        return i.Attempt(evolve(gain, of=actor, amount=e.calculate("times", gain.amount, -1)), gain, cost=True)
+        return i.Attempt(evolve(gain, of=actor, amount=calculate("times", gain.amount, -1)), gain, cost=True)
 
     return (
         i.ForEach(holder, holders, handed(getting))

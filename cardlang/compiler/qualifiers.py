@@ -23,6 +23,7 @@ from cardlang.compiler.phrases import Head, head_of
 from cardlang.compiler.scope import Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
 
 
@@ -32,7 +33,7 @@ def such(each: e.Ref, condition: e.Test) -> e.Test:
         case e.Matches(things, test) if things == each and each not in find(test, e.Ref):
             return test
         case e.Not(inner):
-            return e.negate(such(each, inner))
+            return negate(such(each, inner))
         case e.AnyOf(parts) | e.AllOf(parts) if all(isinstance(part, e.Matches | e.Not) for part in parts):
             join = e.any_of if isinstance(condition, e.AnyOf) else e.all_of
             return join(such(each, part) for part in parts)
@@ -58,7 +59,7 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
     if post.data == "gapped":
         return relatives.gapped(crowd, post, following, scope)
     if post.data == "except":
-        return crowd.narrowed(e.negate(crowds.crowd(words[0], scope).test))
+        return crowd.narrowed(negate(crowds.crowd(words[0], scope).test))
     if post.data in ("located", "placed"):
         if crowd.players:
             raise scope.stray(post)
@@ -102,7 +103,7 @@ def _relative(crowd: crowds.Crowd, post: Node, scope: Scope) -> crowds.Crowd:
                     raise scope.stray(post)
                 return evolve(crowd.narrowed(e.ALWAYS), extreme=(each, *best))
             condition = possession.has(one, words[1], scope)
-            condition = condition if words[0].meaning == "with" else e.negate(condition)
+            condition = condition if words[0].meaning == "with" else negate(condition)
         elif post.data == "valued":
             condition = possession.valued(one, words[0].meaning, words[1], scope)
         elif post.data == "whose":

@@ -9,6 +9,7 @@ from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.runtime.dice import MOST_DICE
 
 _TEST = "test"
@@ -133,7 +134,7 @@ def claim(clause: Clause, subject: Node, scope: Scope) -> e.Test | None:
     if builtin and clause.verb == "roll" and clause.object is not None and not clause.arguments and not clause.modal:
         if sort_of(subject, scope) == "things" and scope.recall(lambda mention: mention.verb == "roll"):
             rolled = amounts.compared(latest_total(clause.node, scope), clause.object, scope)  # "if you roll a 6"
-            return e.negate(rolled) if clause.negated else rolled
+            return negate(rolled) if clause.negated else rolled
     if not builtin or clause.object or clause.arguments or set(clause.helpers) - {"do", "be", "not"}:
         return None
     found: e.Test
@@ -149,4 +150,4 @@ def claim(clause: Clause, subject: Node, scope: Scope) -> e.Test | None:
         found = e.Compare(e.Outcomes(name, clause.verb != "fail"), ">=", 1)
     else:
         return None
-    return e.negate(found) if clause.negated else found
+    return negate(found) if clause.negated else found

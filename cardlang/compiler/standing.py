@@ -22,6 +22,7 @@ from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
 from cardlang_engine.effects.instructions import Moment
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime.acts import AFFECT
 
@@ -143,7 +144,7 @@ def only_by(subject: Node, scope: Scope) -> Restriction:
         raise scope.stray(subject)
     actor = scope.fresh("that player")
     event = e.Pattern((subjects.PLAY,), e.Role(None, actor), objects=(e.Role(_THIS.test),))
-    return Restriction("cannot", event, e.negate(e.Matches(actor, _players(subject, scope))))
+    return Restriction("cannot", event, negate(e.Matches(actor, _players(subject, scope))))
 
 
 def _players(subject: Node, scope: Scope) -> e.Test:
@@ -187,4 +188,4 @@ def _only(clause: Clause, adjuncts: list[Node], scope: Scope) -> Restriction:
             raise scope.stray(node)
     if not tests:
         raise Mistake("missing-words", "Only when, or by whom?", clause.node, 'Add "during ..." or "if ...".')
-    return Restriction("cannot", event, e.negate(e.all_of(tests)))
+    return Restriction("cannot", event, negate(e.all_of(tests)))

@@ -44,7 +44,8 @@ class StrategyBot:
         except KeyError as missing:
             message = f'The strategy "{self.strategy.name}" uses "{missing.args[0]}", which one of the versions lacks'
             raise error("unknown-word", message, None, "Compare them with another bot.") from None
-        lines = [line for search in searches for line in search]
+        lines = ["best = []"]
+        lines += [line for search in searches for line in search]
         self._choose = program.procedure("s, v, fraction, options", [*lines, "return int(fraction() * len(options))"])
         self._interests = _interests(self.strategy, program)
         self._program, self._peeks = program, _could_peek(self.strategy, program)
@@ -81,8 +82,8 @@ def _could_peek(strategy: Strategy, program: Program) -> bool:
 def _search(priority: Priority, q: Queries) -> list[str]:
     """Lines that return the number of an option that the priority asks for, if there is one."""
     constant = q.program.constant
-    lines = ["best, n = [], 0", "for choice, _, objects in options:", f" if {_fits(priority.move, q)}: best.append(n)"]
-    lines.append(" n += 1")
+    lines = ["for option in options:", " choice, _, objects = option"]
+    lines.append(f" if {_fits(priority.move, q)}: best.append(options.index(option))")
     for index, value in enumerate(_objects(priority.move)):
         if isinstance(value, e.Extreme):  # the highest of those on offer, and not of all
             with q.binding([(value.each, f"options[n][2][{index}]")]):

@@ -97,3 +97,12 @@ def test_a_strategy_can_name_a_card_but_not_a_state_that_the_earlier_version_lac
         result = cardlang("simulate", orchard, "--with", melon, "--with", rules, "--compare", "--bots", "keen")
         assert result.exit_code == status
     assert 'uses "ripe", which one of the versions lacks' in result.stderr
+
+
+@pytest.mark.parametrize("names", [("big-money-draw", "big-money"), ("big-money", "random")])
+def test_a_strategy_plays_the_same_game_whether_or_not_it_is_observed(names):
+    """Unobserved, it is shown only the cards of the market that it could want."""
+    design = design_of("deck-builder")
+    program, bots = program_for(design, ()), [bot_called(name, design) for name in names]
+    for number in range(10):
+        assert play_out(program, bots, 1, number) == play_out(program, bots, 1, number, lambda game: None)

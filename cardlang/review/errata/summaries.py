@@ -13,6 +13,7 @@ from cardlang.sources.games import identity
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
 from cardlang_engine.effects.instructions import NOTHING, Act, steps_of
+from cardlang_engine.effects.normal_forms import negate
 
 _MOST_NAMES = 5
 _WORDING = ("text", "does")
@@ -116,7 +117,7 @@ class Summariser:
         if was == now and surely_cards and len(dropped | added) == 1:
             (part,) = dropped | added
             if isinstance(part.test if isinstance(part, e.Not) else part, e.InState):
-                yield f"It {'now also' if dropped else 'no longer'} {verb} {english.kind(e.negate(part), False, True)}."
+                yield f"It {'now also' if dropped else 'no longer'} {verb} {english.kind(negate(part), False, True)}."
 
 
 def _shown(value: str) -> str:

@@ -12,6 +12,7 @@ from cardlang_engine.playouts import choices, moves, verbs
 from cardlang_engine.playouts.running import affects
 from cardlang_engine.runtime.acts import AFFECT, is_watched_for_effects, pool_source, victim_of
 from cardlang_engine.runtime.openings import is_choice
+from cardlang_engine.runtime.whereabouts import home_of
 
 if TYPE_CHECKING:
     from cardlang_engine.playouts.writing import Writer
@@ -109,14 +110,14 @@ def _objects(w: Writer, act: i.Act, actor: str, wanted: str | None) -> Iterator[
     first = act.objects[0] if act.objects else None
     kind = q.program.verbs[act.verb].parameters[0].kind if act.objects else None
     x, zone = out.fresh(), out.fresh()
-    home = q.home(first) if isinstance(first, e.Select) and kind == "card" else None
+    home = home_of(q, first) if kind == "card" else None
     if first is None or kind in ("number", "place") or (isinstance(first, e.Ref) and q.is_single(first)):
         out.write(*[f"{wanted} = 1"] * bool(wanted))
         yield out.hold("0" if first is None or kind is None else q.value(first, kind))
     elif home and not wanted and all(q.program.is_static(test, q.about) for test in home.tests):
         out.write(f"{zone} = {q.place(home.place)}")
         with (
-            out.block(f"for {x} in s.zones[{zone}][:]"),
+            out.block(f"for {x} in s.zones[{zone}].copy()"),
             out.when(q.test(e.all_of(home.tests), x), f"s.where[{x}] == {zone}"),
         ):
             yield x

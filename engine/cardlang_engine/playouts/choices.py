@@ -13,6 +13,7 @@ from cardlang_engine.runtime.heaps import first_copies, without_twins
 from cardlang_engine.runtime.offers import choice_for, guard_of, known_objects, lead_of, opens_with_a_pick
 from cardlang_engine.runtime.openings import is_choice, possible, ways
 from cardlang_engine.runtime.position import MARKED
+from cardlang_engine.runtime.whereabouts import home_of
 from cardlang_engine.waiting import PASS, Choice
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def _can_pass(w: Writer, offer: i.Offer) -> bool:
 def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str, can_pass: bool = False) -> None:
     """Picking from one zone that the actor can see is a plain loop, for as long as nothing listens."""
     q, out, first = w.q, w.out, act.objects[0]
-    home = q.home(first.among) if isinstance(first, e.Pick) and isinstance(first.among, e.Select) else None
+    home = home_of(q, first.among) if isinstance(first, e.Pick) else None
     plain = home and is_choice(first) and isinstance(first, e.Pick) and first.most == 1
     kind = q.layout.zones[home.place.zone] if home else None
     if not (home and kind and plain and (kind.seen_by == "everyone" or _is_own(home.place, kind.seen_by, act))):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import floor
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.movement import move, top
 from cardlang_engine.runtime.position import MARKED, Position
 from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.runtime.whereabouts import home_of
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.program import Program
@@ -49,36 +51,48 @@ def _dealer(program: Program, origin: int, zone: int) -> Dealer:
         zones, where, seen = s.zones, s.where, s.seen
         pile = zones[origin]
         low, high = s.loose[origin]
-        if low or high != len(pile) or s.live & MARKED or (count > high and not (supply and zones[supply])):
+        if (
+            low
+            or high != len(pile)
+            or (s.live and s.live & MARKED)
+            or (count > high and not (supply and zones[supply]))
+        ):
             return singly(s, count)
         fraction, cards = s.playout.fraction, []  # type: ignore[union-attr]
-        while count > 0:
-            if not high:
-                if not zones[supply]:
-                    break
-                pile, zones[supply], s.loose[supply] = sorted(zones[supply]), [], (0, 0)
-                zones[origin], high = pile, len(pile)
-                for card in pile:
-                    where[card], seen[card] = origin, shuffled
-                s.live |= layout.wakes_in[supply]
-            card = pile.pop(floor(fraction() * high))
+        for left in _countdown(high, count):
+            cards.append(card := pile.pop(floor(fraction() * left)))
             where[card] = zone
             seen[card] |= sight
-            cards.append(card)
-            high -= 1
-            count -= 1
-        s.loose[origin] = (0, high)
+        if count > high:
+            pile, zones[supply], s.loose[supply] = sorted(zones[supply]), [], (0, 0)
+            zones[origin] = pile
+            for left in _countdown(len(pile), count - high):
+                cards.append(card := pile.pop(floor(fraction() * left)))
+                where[card] = zone
+                seen[card] = shuffled | sight
+            for card in pile:
+                where[card] = origin
+                seen[card] = shuffled
+            s.live |= layout.wakes_in[supply]
+        s.loose[origin] = (0, len(pile))
         zones[zone] += cards
-        s.live |= wakes
+        if wakes:
+            s.live |= wakes
         return cards
 
     return at_once
 
 
+@lru_cache(maxsize=10_000)
+def _countdown(cards: int, count: int) -> tuple[float, ...]:
+    """How many cards there are to pick from, for each one that is dealt."""
+    return tuple(map(float, range(cards, max(cards - count, 0), -1)))
+
+
 def _whole_supply(program: Program, origin: int, zone: int) -> int:
     """The zone whose cards all go into the pile when it runs short, or 0 if it refills in another way."""
     layout, refill = program.layout, program.layout.zone_kind[origin].refill
-    home = Queries(program).home(refill) if isinstance(refill, e.Select) else None
+    home = home_of(Queries(program), refill)
     if home is None or home.tests or home.place.owner not in (None, e.YOU):
         return 0
     supply = layout.instances[home.place.zone].get(layout.holder[origin] if home.place.owner else 0, 0)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.runtime.acts import AFFECT, is_watched_for_effects
-from cardlang_engine.runtime.movement import move, sweep, take_from_heap
+from cardlang_engine.runtime.movement import gather, move, sweep, take_from_heap
 from cardlang_engine.runtime.position import MARKED
+from cardlang_engine.runtime.whereabouts import home_of, homes_of
 
 if TYPE_CHECKING:
     from cardlang_engine.playouts.writing import Writer
@@ -32,7 +35,7 @@ def write_move(w: Writer, card: str, zone: str, place: e.Place) -> None:
     out.write(f"origin = s.where[{card}]")
     with out.block(f"if {w.constant(plain)}[origin] and not (s.live & {MARKED} or s.loose[origin][1])"):
         out.write(f"s.zones[origin].remove({card})", f"s.zones[{zone}].append({card})", f"s.where[{card}] = {zone}")
-        out.write(f"s.seen[{card}] |= {_sight(w, place, zone)}")
+        _write_sighting(w, card, place, zone)
     from_heap = frozenset(heap for heap in layout.heaps if layout.heaps.isdisjoint(instances))
     if from_heap:
         out.write(f"elif origin in {w.constant(from_heap)} and not s.live & {MARKED}:")
@@ -45,6 +48,8 @@ def _destination(act: i.Act, program: Program) -> e.Place | None:
     verb = program.verbs[act.verb]
     match act, verb.body:
         case i.Act("move", objects=(_, e.Place() as place)), None if act.result not in find(place, e.Ref):
+            if place.owner == act.actor:
+                return evolve(place, owner=e.YOU)
             return place if place.owner is None or act.actor == e.YOU else None
         case i.Act(objects=(_,)), i.Act("move", e.YOU, (card, e.Place() as place)) if card == verb.parameters[0].name:
             return place if program.verbs[MOVE].body is None else None
@@ -57,8 +62,8 @@ def quiet_for_a_run(w: Writer, act: i.Act) -> str | None:
     if place is None or place.bottom or place.owner not in (None, e.YOU) or program.cards_act:
         return None
     cards = act.objects[0]
-    home = q.home(cards) if isinstance(cards, e.Select) else None
-    if not ((home and not home.tests) or (isinstance(cards, e.Top) and cards.until is None)):
+    found = home_of(q, cards) or (homes_of(q, cards) if place.owner else None)
+    if not ((found and not found[1]) or (isinstance(cards, e.Top) and cards.until is None)):
         return None
     verbs = {act.verb, MOVE, *[AFFECT] * is_watched_for_effects(program, w.card_text)}
     procedures = [program.procedures[verb] for verb in verbs]
@@ -80,8 +85,11 @@ def write_run(w: Writer, act: i.Act, actor: str) -> None:
         origin, least = out.hold(q.place(cards.place)), out.hold(q.amount(cards.count))
         dealt = f"{w.constant(q.program.routines.dealers)}[{origin}][{zone}](s, {least})"
         out.write(f"{moved} = tuple({dealt})" if moved else dealt)
+    elif homes := homes_of(q, cards):
+        least = "1"
+        out.write(f"{moved or '_'} = {w.constant(gather)}(s, {homes[0]}, {zone})")
     else:
-        home, least = q.home(cards) if isinstance(cards, e.Select) else None, "1"
+        home, least = home_of(q, cards), "1"
         assert home is not None
         origin = out.hold(q.place(home.place))
         out.write(*[f"{moved} = tuple(s.zones[{origin}])"] * bool(moved))
@@ -102,10 +110,14 @@ def _write_sweep(w: Writer, start: e.Place, origin: str, end: e.Place, zone: str
         with out.block(f"for {(card := out.fresh())} in {cards}"):
             out.write(f"s.where[{card}] = {zone}")
             if layout.zones[start.zone].seen_by != "everyone":
-                out.write(f"s.seen[{card}] |= {_sight(w, end, zone)}")
+                _write_sighting(w, card, end, zone)
         out.write(f"s.zones[{zone}] += {cards}", f"s.zones[{origin}] = []", f"s.loose[{origin}] = (0, 0)")
 
 
-def _sight(w: Writer, place: e.Place, zone: str) -> str:
-    masks = {w.q.layout.sight[one] for one in w.q.layout.instances[place.zone].values()}
-    return f"{masks.pop():d}" if len(masks) == 1 else f"{w.constant(w.q.layout.sight)}[{zone}]"
+def _write_sighting(w: Writer, card: str, place: e.Place, zone: str) -> None:
+    layout = w.q.layout
+    match layout.zones[place.zone].seen_by:
+        case "everyone":
+            w.out.write(f"s.seen[{card}] = {layout.everyone:d}")
+        case "owner":
+            w.out.write(f"s.seen[{card}] |= {w.constant(layout.sight)}[{zone}]")

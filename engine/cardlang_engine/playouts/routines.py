@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Trigger
+from cardlang_engine.effects.abilities import Modifier, Trigger
 from cardlang_engine.effects.instructions import NOTHING, Instruction, Moment
 from cardlang_engine.playouts.dealing import Dealer, dealers
 from cardlang_engine.playouts.running import announce, carry_out
 from cardlang_engine.playouts.source import Source
 from cardlang_engine.playouts.writing import Writer
-from cardlang_engine.rulebook import TURN, TURN_NUMBER
+from cardlang_engine.rulebook import TURN, TURN_NUMBER, Face
 from cardlang_engine.runtime.control import Setting
+from cardlang_engine.runtime.hooks import Hook
 from cardlang_engine.runtime.phases import MOST_TURNS, PhaseSteps
 from cardlang_engine.runtime.position import AIM, MARKED, Frame, Position
 
@@ -24,11 +25,22 @@ if TYPE_CHECKING:
 Text = Callable[[Position, int, int, int], None]  # of the actor, the card, and the card that is aimed at
 
 
+def _holds_unmarked(test: e.Test) -> bool:
+    return all(isinstance(part, e.Not) and isinstance(part.test, e.InState) for part in e.conjuncts(test))
+
+
+def _joined(spans: Iterable[slice]) -> list[slice]:
+    joined: list[slice] = []
+    for span in spans:
+        joined.append(slice(joined.pop().start, span.stop) if joined and joined[-1].stop == span.start else span)
+    return joined
+
+
 class Routines:
     def __init__(self, program: Program) -> None:
         self.program, layout = program, program.layout
         self.always_live = MARKED * bool(layout.rows or layout.card_counters or layout.cards_hold)
-        self.texts = cache(self._texts)
+        self.texts, self.settled = cache(self._texts), cache(self._settled)
 
     @cached_property
     def dealers(self) -> list[list[Dealer]]:
@@ -57,6 +69,26 @@ class Routines:
         for effect in s.lasting:
             bits |= effect.listener.bits
         return bits
+
+    def _settled(self, hook: Hook) -> str:
+        """For each unmarked card, a stat with what its own text adds, or None if that depends on anything."""
+        book, layout = self.program.rulebook, self.program.layout
+        usual, least = book.usual_stats.get(hook.name, 0), book.least_stats.get(hook.name)
+
+        def value(number: int, face: Face) -> int | None:
+            total = face.stats.get(hook.name, usual)
+            for listener in hook.own[2].get(number, ()):
+                match listener.ability:
+                    case Modifier(_, e.Role(e.Among(e.THIS)), "add", int(amount), e.ALWAYS) if (
+                        listener.ability in face.meaning.abilities and _holds_unmarked(face.awake)
+                    ):
+                        total += amount
+                    case _:
+                        return None
+            return total if least is None else max(least, total)
+
+        by_face = [value(number, face) for number, face in enumerate(layout.faces)]
+        return self.program.constant([by_face[face] for face in layout.face_of])
 
     def routine(self, instruction: Instruction, setting: Setting) -> Callable[[Position, Frame], None]:
         """All of a text, for a frame that the steps have made for it."""
@@ -108,7 +140,7 @@ class Routines:
             if steps.phase.rotates:
                 out.write(f"s.active, s.next = s.next or s.active % {len(layout.players)} + 1, 0")
             out.write(*(f"s.records[{index}] = ()" for index in steps.records))
-            for span in steps.counters:
+            for span in _joined(steps.counters):
                 out.write(f"s.counts[{span.start}:{span.stop}] = {constant(layout.counts[span])}")
             out.write(*[f"s.counts[{layout.offset[TURN_NUMBER]}] += 1"] * (steps.name == TURN))
             out.write(f"if s.lasting: {constant(steps)}.expire(s, False)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import RESOLVE
 from cardlang_engine.runtime.hooks import Hook
+from cardlang_engine.runtime.position import MARKED
 from cardlang_engine.runtime.queries import Queries
 
 if TYPE_CHECKING:
@@ -82,6 +84,7 @@ class Source:
     def function(self, parameters: str) -> Callable[..., Any]:
         text = "\n".join(self._lines)
         opening = ["playout = s.playout"] * ("playout" in text)
+        text = re.sub(r"s\.live & \d+", r"(s.live and \g<0>)", text)  # mostly no bit is set, and `&` is slow
         for name in _LISTS:
             if text.count(f"s.{name}[") > 3:
                 opening.append(f"{name} = s.{name}")
@@ -135,6 +138,14 @@ class Scope(Queries):
 
     def heeding(self, hook: Hook, x: str, heard: str, unheard: str) -> str:
         return _either(heard, self.stirring([hook], ("0", "0", x)), unheard)
+
+    def measure(self, name: str, x: str) -> str:
+        """A text such as "3 VP" only adds a number to its own card, and so can be looked up like a printed stat."""
+        in_full, hook = super().measure(name, x), self.program.hooks.get(("modify", name))
+        if not (hook and hook.own) or hook.rules or name in self.layout.counters or name in self.program.facts:
+            return in_full
+        table = self.program.routines.settled(hook)
+        return f"({in_full} if s.live & {hook.bit | MARKED:d} or {table}[{x}] is None else {table}[{x}])"
 
     def allowed(self, verb: str, actor: str, objects: Sequence[str], chosen: bool = False) -> str:
         gate, in_full = self.program.gates[verb], super().allowed(verb, actor, objects, chosen)

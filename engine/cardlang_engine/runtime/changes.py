@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import counter_verb
 from cardlang_engine.runtime.movement import viewers
 from cardlang_engine.runtime.position import BECOME, CHANGE, MARKED, Frame, Position, Step
@@ -62,7 +63,7 @@ def goes_by_events(change: i.Change, program: Program, cause: str) -> bool:
 
 def _as_events(change: i.Change, gain: str, lose: str) -> i.Instruction:
     amount, each = change.amount, e.Ref(-1)
-    losing = i.If(e.Compare(amount, "<=", -1), i.Act(lose, each, (e.calculate("times", amount, -1),)))
+    losing = i.If(e.Compare(amount, "<=", -1), i.Act(lose, each, (calculate("times", amount, -1),)))
     return i.ForEach(each, change.of or e.YOU, i.If(e.Compare(amount, ">=", 1), i.Act(gain, each, (amount,)), losing))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.runtime.position import Position
+from cardlang_engine.runtime.whereabouts import home_of
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.queries import Queries
@@ -51,7 +52,7 @@ def census(q: Queries, asked: e.Count | e.Compare) -> str | None:
             form = "(not {0}.keys().isdisjoint({1}))"
         case _:
             return None
-    layout, home = q.layout, q.home(cards)
+    layout, home = q.layout, home_of(q, cards)
     if home is None or home.place.owner is not None or layout.instances[home.place.zone][0] not in layout.heaps:
         return None
     if not all(q.program.is_static(test, q.about) for test in home.tests):

@@ -42,8 +42,10 @@ def _leave_heap(s: Position, zone: int, card: int) -> int:
     if firsts[face := face_of[card]] == card:
         if index + 1 < len(cards) and face_of[cards[index + 1]] == face:
             firsts[face] = cards[index + 1]
-        else:
+        elif face in map(face_of.__getitem__, cards[index + 1 :]):
             del s.firsts[zone]
+        else:
+            del firsts[face]
     return index
 
 
@@ -88,13 +90,18 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
 
 def take_from_heap(s: Position, heap: int, card: int, zone: int) -> None:
     """Moves an unmarked card, which everyone has seen, to a zone that is no heap."""
-    if heap not in s.firsts or s.loose[heap][1]:
-        lift(s, card)
+    layout, cards, firsts = s.layout, s.zones[heap], s.firsts.get(heap)
+    index, face = bisect_left(cards, card), layout.face_of[card]
+    in_order = cards[index : index + 2] == [card, card + 1] and layout.face_of[card + 1] == face
+    if in_order and firsts and firsts[face] == card and not s.loose[heap][1]:
+        firsts[face] = card + 1
+        del cards[index]
     else:
-        del s.zones[heap][_leave_heap(s, heap, card)]
+        lift(s, card)
     s.where[card] = zone
     s.zones[zone].append(card)
-    s.live |= s.layout.wakes[card]
+    if layout.wakes[card]:
+        s.live |= layout.wakes[card]
 
 
 def sweep(s: Position, origin: int, zone: int) -> tuple[int, ...]:
@@ -110,6 +117,23 @@ def sweep(s: Position, origin: int, zone: int) -> tuple[int, ...]:
     s.zones[origin], s.loose[origin] = [], (0, 0)
     s.live |= layout.wakes_in[origin]
     return cards
+
+
+def gather(s: Position, origins: Sequence[int], zone: int) -> tuple[int, ...]:
+    """Moves every card of several zones to one, which may be among them. Only players have these zones."""
+    layout, cards = s.layout, [card for origin in origins for card in s.zones[origin]]
+    if s.live & MARKED or not zone or not layout.heaps.isdisjoint((*origins, zone)):
+        return tuple([card for card in cards if move(s, 0, card, zone)])
+    where, seen, sight = s.where, s.seen, layout.sight[zone]
+    for origin in origins:
+        witnesses = -1 if layout.is_plain(origin, zone) else sight | layout.sight[origin]
+        for card in s.zones[origin]:
+            where[card] = zone
+            seen[card] = seen[card] & witnesses | sight
+        s.zones[origin], s.loose[origin] = [], (0, 0)
+        s.live |= layout.wakes_in[origin]
+    s.zones[zone] += cards
+    return tuple(cards)
 
 
 def _note_gap(s: Position, card: int, zone: int) -> None:

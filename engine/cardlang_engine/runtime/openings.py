@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
 from cardlang_engine.runtime.hooks import Context, bearer, context
 from cardlang_engine.runtime.position import Position
@@ -90,7 +91,7 @@ def _reaching(q: Queries, instruction: i.Instruction, verb: str) -> Iterator[str
         case i.If(condition, then, otherwise):
             # A condition on what the text has yet to do, such as a roll, could go either way.
             known = not find(condition, e.Rolled)
-            for branch, test in ((then, condition), (otherwise, e.negate(condition))):
+            for branch, test in ((then, condition), (otherwise, negate(condition))):
                 for found in _reaching(q, branch, verb):
                     yield f"({q.test(test)} and {found})" if known else found
         case i.Attempt(action, then, otherwise, cost):

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, Kind
 from cardlang_engine.runtime import position
 from cardlang_engine.runtime.heaps import census
+from cardlang_engine.runtime.whereabouts import narrowest_source
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.hooks import Hook
@@ -29,13 +30,6 @@ _ARITHMETIC = {
     "at least": "max({}, {})",
     "at most": "min({}, {})",
 }
-
-
-class Home(NamedTuple):
-    """The one zone that holds all of a selection, and the tests that are left to pass there."""
-
-    place: e.Place
-    tests: list[e.Test]
 
 
 class Queries:
@@ -134,50 +128,8 @@ class Queries:
 
     def candidates_of(self, select: e.Select, x: str) -> tuple[str, str]:
         """Where to look, and the test that `x` must pass there."""
-        if home := self.home(select):
-            return f"s.zones[{self.place(home.place)}]", self.test(e.all_of(home.tests), x)
-        tests = list(e.conjuncts(select.test))
-        return self._narrowest_source(tests, select.players), self.test(e.all_of(tests), x)
-
-    def home(self, select: e.Select) -> Home | None:
-        tests = e.conjuncts(select.test)
-        within = next((test for test in tests if isinstance(test, e.Within)), None)
-        if within is None or select.players or any(isinstance(test, e.Among) for test in tests):
-            return None
-        holder, held = self.layout.zones[within.zone].holder, next((t for t in tests if isinstance(t, e.HeldBy)), None)
-        if holder is None:
-            return Home(e.Place(within.zone), [test for test in tests if test != within])
-        if held and holder == EACH_PLAYER and not self.program.cards_act and self.is_single(held.holders):
-            return Home(e.Place(within.zone, held.holders), [test for test in tests if test not in (within, held)])
-        return None
-
-    def _narrowest_source(self, tests: list[e.Test], players: bool) -> str:
-        """Where to look for candidates. Removes the tests that looking there already satisfies."""
-        if among := next((test for test in tests if isinstance(test, e.Among)), None):
-            tests.remove(among)
-            return self.many(among.things)
-        if players:
-            return repr(self.layout.players)
-        if within := next((test for test in tests if isinstance(test, e.Within)), None):
-            tests.remove(within)
-            held = next((test for test in tests if isinstance(test, e.HeldBy)), None)
-            if held and self.layout.zones[within.zone].holder and self.is_single(held.holders):
-                # A holder with no such zone of its own may still hold cards that have one.
-                own = f"{self.program.zone_table(within.zone)}[{self.one(held.holders)}]"
-                return f"(s.zones[{own}] if {own} else {self._contents({within.zone})})"
-            return self._contents({within.zone})
-        zones = _zones_of(e.all_of(tests))
-        held = next((test for test in tests if isinstance(test, e.HeldBy) and self.is_single(test.holders)), None)
-        if zones and held and not self.layout.cards_hold:
-            tests[:] = [test for test in tests if test != held and _just_zones(test) != zones]
-            return f"[c for z in {self.program.zones_table(zones)}[{self.one(held.holders)}] for c in s.zones[z]]"
-        return self.program.constant(self.layout.cards) if zones is None else self._contents(zones)
-
-    def _contents(self, zones: set[str]) -> str:
-        numbers = sorted(n for zone in zones for n in self.layout.instances[zone].values())
-        if len(numbers) > 8:
-            return f"[c for z in {numbers} for c in s.zones[z]]"
-        return f"({' + '.join(f's.zones[{n}]' for n in numbers)})"
+        source, tests = narrowest_source(self, select)
+        return source, self.test(e.all_of(tests), x)
 
     def place(self, place: e.Place) -> str:
         instances = self.layout.instances[place.zone]
@@ -228,9 +180,9 @@ class Queries:
                 return _ARITHMETIC[operator].format(self.amount(left), self.amount(right))
             case e.Measure(name, of):
                 if of is None or self.is_single(of):
-                    return self._measure(name, "0" if of is None else self.one(of))
+                    return self.measure(name, "0" if of is None else self.one(of))
                 x = self.variable()
-                return f"sum([{self._measure(name, x)} for {x} in {self.many(of)}])"
+                return f"sum([{self.measure(name, x)} for {x} in {self.many(of)}])"
             case e.Times(pattern, phase):
                 x = self.variable()
                 records = " + ".join(f"s.records[{self.program.records[v, phase]}]" for v in pattern.verbs)
@@ -244,7 +196,7 @@ class Queries:
         self.readings.setdefault(reading.dice, []).append(reading)
         return self.read(reading.dice)
 
-    def _measure(self, name: str, x: str) -> str:
+    def measure(self, name: str, x: str) -> str:
         program = self.program
         if counter := self.layout.counters.get(name):
             holder = f"s.player({x})" if counter.of == "player" and program.cards_act else x
@@ -397,21 +349,3 @@ class Queries:
                 parts.append(self.test(role.test, f"{event}[{index}]"))
         self.about = outer
         return f"({' and '.join(parts) or True})"
-
-
-def _just_zones(test: e.Test) -> set[str] | None:
-    """The zones that a test names, if it asks nothing but whether a card is in one of them."""
-    parts = test.tests if isinstance(test, e.AnyOf) else (test,)
-    return _zones_of(test) if all(isinstance(part, e.Within) for part in parts) else None
-
-
-def _zones_of(test: e.Test) -> set[str] | None:
-    """Zones that hold everything that can pass the test, where it names them."""
-    if isinstance(test, e.Within):
-        return {test.zone}
-    if isinstance(test, e.AllOf):
-        return next((zones for part in test.tests if (zones := _zones_of(part)) is not None), None)
-    if isinstance(test, e.AnyOf):
-        parts = [zones for part in test.tests if (zones := _zones_of(part)) is not None]
-        return set().union(*parts) if len(parts) == len(test.tests) else None
-    return None
