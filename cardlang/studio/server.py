@@ -12,12 +12,12 @@ from starlette.staticfiles import StaticFiles
 
 from cardlang.diagnostics import error
 from cardlang.studio.guards import LOOPBACK, Guards
-from cardlang.studio.pages import editor, errata, gallery, layout, playtest, printing, progress, start, table
+from cardlang.studio.pages import drafts, editor, errata, gallery, layout, playtest, printing, progress, start, table
 from cardlang.studio.web import Studio
 
 # A browser keeps unsaved text by address, so the studio comes back to the same port when it can.
 USUAL_PORT = 8742
-_PAGES = (start, gallery, editor, layout, errata, printing, playtest, table, progress)
+_PAGES = (start, gallery, editor, drafts, layout, errata, printing, playtest, table, progress)
 
 
 def _listener(port: int | None) -> socket.socket:

@@ -1,15 +1,16 @@
 """What an editor has open: a block of a file, a whole file, or a card that lives somewhere else."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from cardlang.compiler.cards import Card
 from cardlang.diagnostics import error
-from cardlang.sources.blocks import Block
+from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.rewriting import Draft, Form, rewritten, spliced, text_of
 from cardlang.studio.folders import Folder, Page
-from cardlang.studio.workshop import Workshop, blocks_in
+from cardlang.studio.workshop import Workshop
 
 _SUFFIXES = {"Card": ".cards", "Erratum": ".errata", "Ruling": ".rulings"}
 
@@ -26,6 +27,12 @@ class Address:
     kind: str = ""
     id: str = ""
     twin: int = 0
+
+
+@lru_cache(maxsize=8)
+def blocks_in(text: str) -> list[tuple[str, str, Block]]:
+    """Each with its kind and its id."""
+    return [(block.kind, block.id, block) for block in read_blocks(text, "", [])]
 
 
 def address_at(folder: Folder, file: str, line: int) -> Address:

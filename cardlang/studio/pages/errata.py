@@ -11,8 +11,8 @@ from cardlang.review.errata.revisions import own_errata
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import identity
 from cardlang.studio.jobs import Job
+from cardlang.studio.loaded import SMALL, Loaded
 from cardlang.studio.web import Json, Routes, Studio, html, page, png
-from cardlang.studio.workshop import SMALL, Loaded
 
 routes = Routes()
 

@@ -8,9 +8,9 @@ from cardlang.diagnostics import Diagnostic
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import Block
 from cardlang.studio.jobs import Job
+from cardlang.studio.loaded import LARGE, SMALL, Loaded
 from cardlang.studio.pages.start import start
 from cardlang.studio.web import Json, Routes, Studio, html, page, png
-from cardlang.studio.workshop import LARGE, SMALL, Loaded
 
 routes = Routes()
 _PAGE = 48

@@ -13,10 +13,11 @@ from cardlang.review.drafts import DRAFT, redrafted
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.rewriting import Form, rewritten, spliced, text_of
 from cardlang.studio.folders import Page
-from cardlang.studio.pages.editor import pictured
-from cardlang.studio.subjects import home_of
+from cardlang.studio.loaded import LARGE, draw
+from cardlang.studio.pages.drafts import pictured
+from cardlang.studio.subjects import blocks_in, home_of
 from cardlang.studio.web import Json, Routes, Studio, page
-from cardlang.studio.workshop import LARGE, Workshop, blocks_in, draw
+from cardlang.studio.workshop import Workshop
 
 routes = Routes()
 
