@@ -9,17 +9,15 @@ from cardlang.cli.options import game_options
 from cardlang.cli.printing import PAPER, Choice, Ticker, choice_options, read_bleed
 from cardlang.cli.report import count, reported
 from cardlang.compiler.loading import Edition
-from cardlang.press.sizes import lengths
-
-_MOST_OFFSET = 10
+from cardlang.press.sizes import MOST_OFFSET, lengths
 
 
 def _offset(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, float] | None:
     if text is None:
         return None
     found = lengths(text, 2)
-    if not found or max(map(abs, found)) > _MOST_OFFSET:
-        raise click.BadParameter(f'Give two lengths of at most {_MOST_OFFSET} mm, as in "1.5,-0.5".')
+    if not found or max(map(abs, found)) > MOST_OFFSET:
+        raise click.BadParameter(f'Give two lengths of at most {MOST_OFFSET} mm, as in "1.5,-0.5".')
     return found[0], found[1]
 
 

@@ -32,6 +32,7 @@ CARDS = {
 PAPERS = {"a4": Size(210, 297), "letter": Size(215.9, 279.4)}
 INCH = 25.4
 SAFE = 3  # a cut can stray this far into a card
+MOST_OFFSET = 10  # by which backs can be moved, and as far as the calibration sheet measures
 MOST_BLEED = 10
 
 _SMALLEST, _LARGEST = 20, 300

@@ -220,8 +220,13 @@ def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet
 
 def test_saving_in_a_bundled_game_makes_a_copy(serve, visit):
     page = visit(serve("shedding"), "/edit?new=Card")
-    page.get_by_label("Name").fill("Comet")
+    held = []
+    page.route("**/edit/face", lambda call: held.append(call), times=1)
+    with page.expect_request("**/edit/face"):
+        page.get_by_label("Name").fill("Comet")
     button(page, "Save").click()
+    page.wait_for_timeout(300)  # a face that is slow to come must not be refused as one of the game before the copy
+    held[0].continue_()
     expect(page.locator("#toast")).to_contain_text("Saved in a copy of your own")
     expect(page.locator("h1")).to_have_text("Comet")
     assert any("Card: Comet" in path.read_text() for path in Path("my-shedding").glob("*.cards"))

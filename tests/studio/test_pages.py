@@ -42,6 +42,16 @@ def test_exports_are_downloaded(studio):
     assert sorted(zipfile.ZipFile(io.BytesIO(made["tts"])).namelist()) == kept
 
 
+def test_two_sided_sheets_and_their_test_sheet_are_those_that_print_writes(studio, cardlang):
+    options = ("--backs", "duplex", "--flip", "short", "--offset", "1.5,-0.5")
+    cardlang("print", "orchard", *options, "--out", "cards.pdf")
+    cardlang("print", "--calibrate", *options, "--out", "test.pdf")
+    order = {"backs": "duplex", "flip": "short", "across": "1.5", "down": "-0.5"}
+    assert studio.download(studio.finished("/print/make", order)) == Path("cards.pdf").read_bytes()
+    assert studio.get("/print/calibration?across=1.5&down=-0.5").body == Path("test.pdf").read_bytes()
+    assert [studio.get(f"/print/calibration?down={far}").status for far in ("11", "nan")] == [400, 400]
+
+
 def test_a_list_alone_keeps_its_errata_beside_it_and_shows_no_other_file(serve, write):
     write("diary.cards", "Card: Secret\n")
     studio = serve(write("pond.csv", "Name,Cost,Text\nOtter,1,Swim.\n"))

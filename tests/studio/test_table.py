@@ -90,6 +90,18 @@ def test_every_bundled_game_can_be_played(serve, game):
     assert studio.get(re.search(r'src="(/face[^"]+)"', table["html"])[1].replace("&amp;", "&")).body[1:4] == b"PNG"
 
 
+def test_a_card_is_offered_where_it_lies_and_not_wherever_its_name_is(serve):
+    studio = serve("deck-builder")
+    tables = (deal(studio, "human", "human", seed=seed)["html"] for seed in range(1, 9))
+    table = next(one for one in tables if "Buy Estate" in one and "felt hand" in one)
+    answers = re.findall(r'data-choice="\d+">(.*?)<', table)
+    hand, supply = (
+        dict(re.findall(r'data-card="(.*?)" data-answers="(.*?)"', part))
+        for part in (table.partition("felt hand")[2], table.partition("Supply")[2].partition("</section>")[0])
+    )
+    assert (answers[int(supply["Estate"])], hand["Estate"], supply["Province"]) == ("Buy Estate", "", "")
+
+
 def test_undo_goes_back_and_an_old_click_is_not_taken(studio):
     first = deal(studio, "human", "random")
     second = choose(studio, first, random.Random(1))

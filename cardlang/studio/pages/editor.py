@@ -69,7 +69,7 @@ def edit(studio: Studio, asked: Opening) -> Response:
         address=address,
         form=form,
         card=card,
-        keys=list(dict.fromkeys(keys)),
+        keys=sorted(dict.fromkeys(keys), key=lambda key: key in (*dict(form.entries), *first)),
         errata=errata,
         rulings=loaded.rulings.of(card.block) if card else [],
         data={"address": asdict(address), "form": asdict(form), "version": subject.page.version, "first": first}

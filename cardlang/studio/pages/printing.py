@@ -20,8 +20,8 @@ from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Look
 from cardlang.press.readiness import warnings_for_print
-from cardlang.press.sheets import first_sheet, sheets_pdf
-from cardlang.press.sizes import CARDS
+from cardlang.press.sheets import calibration_pdf, first_sheet, sheets_pdf
+from cardlang.press.sizes import CARDS, MOST_OFFSET
 from cardlang.sources.files import within
 from cardlang.studio.folders import Folder
 from cardlang.studio.jobs import Job
@@ -42,10 +42,15 @@ class Order:
     bleed: Literal["0", "2", "3"] = "0"
     style: Literal["", "banner", "spine", "low-ink"] = ""
     size: str = ""
+    flip: Literal["long", "short"] = "long"
+    across: float = 0
+    down: float = 0
 
     @property
     def imposition(self) -> Imposition:
-        return Imposition(self.paper, self.backs, bleed=int(self.bleed), marks=self.marks)
+        if not all(abs(length) <= MOST_OFFSET for length in (self.across, self.down)):
+            raise error("bad-value", f"Backs can be moved by at most {MOST_OFFSET} mm")
+        return Imposition(self.paper, self.backs, self.flip, (self.across, self.down), int(self.bleed), self.marks)
 
     def of(self, design: Design) -> tuple[list[Face], Look]:
         faces = chosen(faces_of(design), (), [self.deck] if self.deck else [])
@@ -54,7 +59,12 @@ class Order:
 
 @routes.get("/print")
 def printing(studio: Studio) -> Response:
-    return page(studio, "print", sizes=CARDS)
+    return page(studio, "print", sizes=CARDS, most_offset=MOST_OFFSET)
+
+
+@routes.get("/print/calibration", waits=False)
+def calibration(studio: Studio, asked: Order) -> Response:
+    return download(calibration_pdf(asked.imposition), "calibration.pdf")
 
 
 @routes.post("/print/preview")

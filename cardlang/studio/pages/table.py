@@ -16,6 +16,7 @@ from cardlang.playtest.transcripts import write_ruling
 from cardlang.studio.web import Json, Routes, Studio, html, page
 from cardlang_engine.rulebook import OUT_OF_GAME
 from cardlang_engine.views import CardView, View, ZoneView
+from cardlang_engine.waiting import Decision
 
 routes = Routes()
 RECORDED = "recorded.rulings"
@@ -48,6 +49,19 @@ class Spread:
     cards: list[tuple[CardView, int]]
     is_pile: bool
     in_hand: bool
+    choices: dict[str, list[int]]  # by the name of a card here, the answers that are about it
+
+
+def _choices(sitting: Sitting) -> dict[tuple[str, str | None], dict[str, list[int]]]:
+    """By a zone and its holder, since a card in a hand can have the name of one that is on offer elsewhere."""
+    narrator, waiting = sitting.narrator(), sitting.history.game.waiting
+    viewer, found = narrator.viewer, dict[tuple[str, str | None], dict[str, list[int]]]()
+    for number, option in enumerate(narrator.listed(waiting.options) if isinstance(waiting, Decision) else ()):
+        for card in dict.fromkeys((option[1], *narrator.cards_in(option))):
+            if card >= viewer.layout.first_card and viewer.knows(card):
+                zone = viewer.zone(viewer.s.where[card])
+                found.setdefault((zone.zone, zone.holder), {}).setdefault(viewer.name(card), []).append(number)
+    return found
 
 
 def _spreads(sitting: Sitting, view: View) -> dict[str | None, list[Spread]]:
@@ -55,6 +69,7 @@ def _spreads(sitting: Sitting, view: View) -> dict[str | None, list[Spread]]:
     kinds, found = sitting.history.program.layout.zones, dict[str | None, list[Spread]]()
     laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
     holders = {None, *(player.name for player in view.players), *laid_out}
+    choices = _choices(sitting)
     for zone in view.zones:
         kind, filled = kinds[zone.zone], bool(zone.cards or zone.unknown)
         in_hand = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == view.player
@@ -63,7 +78,8 @@ def _spreads(sitting: Sitting, view: View) -> dict[str | None, list[Spread]]:
         is_pile = not (zone.cards and (kind.table or in_hand or stacked))
         if zone.zone != OUT_OF_GAME and zone.holder in holders and filled:
             cards = list(Counter(reversed(zone.cards) if is_pile else zone.cards).items())
-            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, in_hand))
+            offered = choices.get((zone.zone, zone.holder), {})
+            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, in_hand, offered))
     return found
 
 

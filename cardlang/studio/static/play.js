@@ -4,9 +4,6 @@ import { $, change, element, onSubmit, post } from "./studio.js";
 const table = $("#table");
 let moves = 0;
 
-const choicesWith = (name) =>
-  [...table.querySelectorAll(".asking [data-choice]")].filter((button) => button.textContent.includes(name));
-
 async function send(action, more = {}) {
   if (table.ariaBusy) return;
   table.ariaBusy = "true";
@@ -21,19 +18,17 @@ async function send(action, more = {}) {
   }
   $("#lobby").hidden = table.hasChildNodes();
   if (!table.hasChildNodes()) return;
-  for (const piece of table.querySelectorAll(".piece")) {
-    piece.classList.toggle("offered", choicesWith(piece.dataset.card).length > 0);
-  }
   $("#log").scrollTop = $("#log").scrollHeight;
   $("#prompt").focus({ preventScroll: true });
   const byHand = $("form[data-do]", table);
   if (byHand) onSubmit(byHand, (filled) => send("instruct", { text: filled.get("text") }));
 }
 
-function lookAt({ card, large }) {
+function lookAt({ card, large, answers }) {
   const closer = $("#closer");
+  const choices = [...table.querySelectorAll(".asking [data-choice]")].filter((one) => answers.split(" ").includes(one.dataset.choice));
   $("img", closer).replaceWith(element("img", { className: "face", src: large, alt: card }));
-  $(".choices", closer).replaceChildren(...choicesWith(card).map((button) => button.cloneNode(true)));
+  $(".choices", closer).replaceChildren(...choices.map((button) => button.cloneNode(true)));
   closer.showModal();
 }
 

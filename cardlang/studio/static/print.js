@@ -5,7 +5,11 @@ const form = $("#order");
 const order = () => Object.fromEntries(new FormData(form));
 
 function preview() {
-  for (const name of ["paper", "marks", "bleed"]) form.elements[name].disabled = form.elements.format.value !== "pdf";
+  const sheets = form.elements.format.value === "pdf";
+  for (const name of ["paper", "marks", "bleed"]) form.elements[name].disabled = !sheets;
+  $("#printer").hidden = $("#printer").disabled = !sheets || form.elements.backs.value !== "duplex";
+  if (!form.reportValidity()) return;
+  $("#calibration").search = new URLSearchParams(order());
   run($("#preview"), "/print/preview", order());
 }
 

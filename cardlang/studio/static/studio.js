@@ -33,8 +33,29 @@ addEventListener("unhandledrejection", (event) => {
   }
 });
 
+// A copy is another game, and the studio refuses a call about the old one. So no call overlaps the making of a copy.
+const underWay = new Set();
+let copied = Promise.resolve();
+
 /** A refusal that the caller does not catch is shown to the designer. */
-export async function post(path, body = {}) {
+export function post(path, body = {}) {
+  const answer = copied.then(() => call(path, body));
+  underWay.add(answer);
+  return answer.finally(() => underWay.delete(answer));
+}
+
+function makeCopy() {
+  const making = Promise.allSettled(underWay).then(async () => {
+    const copy = await call("/start/copy", {});
+    delete page.locked;
+    page.game = copy.game;
+    return copy.folder;
+  });
+  copied = making.catch(() => {});
+  return making;
+}
+
+async function call(path, body) {
   const headers = { "X-Studio-Token": localStorage.getItem("token") ?? "", "X-Studio-Game": page.game };
   const sent = { method: "POST", headers, body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(path, sent).catch(() => {
@@ -52,12 +73,7 @@ export async function change(path, body) {
   let words = "Saved.";
   $("main").inert = true;
   try {
-    if ("locked" in page) {
-      const copy = await post("/start/copy");
-      delete page.locked;
-      page.game = copy.game;
-      words = `Saved in a copy of your own: ${copy.folder}`;
-    }
+    if ("locked" in page) words = `Saved in a copy of your own: ${await makeCopy()}`;
     const answer = await post(path, body);
     sayNext(answer.said ?? words);
     return answer;
