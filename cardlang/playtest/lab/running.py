@@ -130,7 +130,7 @@ def _serve(lifeline: Any) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[_Crew]:
     """Each batch carries the whole plan, so Dask can give it to another worker if one is lost."""
-    with _connected(address) as client:
+    with _connected(address) as client, _losses():
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
         except TimeoutError:
@@ -140,11 +140,24 @@ def _cluster(address: str) -> Iterator[_Crew]:
         yield client.get_executor(pure=False), 2 * max(2, sum(client.nthreads().values()))
 
 
+@contextmanager
+def _losses() -> Iterator[None]:
+    """Dask gives up on a batch once several workers have died with it, and takes no more once its scheduler is gone."""
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except (KilledWorker, ClosedClientError, CommClosedError):
+        raise BrokenExecutor from None
+
+
 def _connected(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        hint = 'Install it with: pip install "cardlang[cluster]"'
+        hint = 'Install it with: pip install "dask[distributed]"'
         raise error("no-cluster", "Playing on a cluster needs Dask", None, hint) from None
     for name in ("distributed", "distributed.client"):  # they print tracebacks for what is reported here in words
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -164,12 +177,14 @@ def _connected(address: str) -> Any:
 
 
 def _check_workers(client: Any, address: str) -> None:
-    def installed() -> str | None:  # an inner function travels whole, so it runs where cardlang is missing
-        from importlib import metadata
+    """The standard library's functions travel by name. A function that travels whole can crash another Python."""
+    import platform
+    from importlib import metadata
 
-        return next((one.version for one in metadata.distributions(name="cardlang")), None)
-
-    for worker, version in client.run(installed).items():
-        if version != installed():
-            message = f"The worker {worker} at {address} has {f'cardlang {version}' if version else 'no cardlang'}"
-            raise error("no-cluster", message, None, f"Install cardlang {installed()} on every worker.")
+    ours = f"cardlang {metadata.version('cardlang')} on Python {platform.python_version().rpartition('.')[0]}"
+    pythons = client.run(platform.python_version)
+    for worker, version in client.run(metadata.version, "cardlang", workers=list(pythons), on_error="return").items():
+        has = f"cardlang {version}" if isinstance(version, str) else "no cardlang"
+        if (theirs := f"{has} on Python {pythons[worker].rpartition('.')[0]}") != ours:
+            message = f"The worker {worker} at {address} has {theirs}"
+            raise error("no-cluster", message, None, f"Every worker needs {ours}.")

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from cardlang.diagnostics import InputError
 from cardlang.playtest.lab.page import report_page
 from cardlang.playtest.lab.plans import plan_for
 from cardlang.playtest.lab.running import run
@@ -32,26 +33,51 @@ def test_two_processes_give_the_report_of_one(plan, alone):
     assert report_page(plan, shared, "") == report_page(plan, alone, "")
 
 
-def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(plan, alone, tmp_path):
+@pytest.fixture
+def cluster(tmp_path):
+    """Starts a scheduler and its workers on loopback. Each worker first runs the code that is given for it."""
     distributed = pytest.importorskip("distributed")
-    with ExitStack() as stack:
-        cluster = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0")
-        address = stack.enter_context(cluster).scheduler_address
-        call = [sys.executable, "-m", "dask", "worker", address, "--no-nanny", "--no-dashboard", "--nthreads", "1"]
-        workers = []
-        for _ in range(2):
+
+    def start(*preludes, **settings):
+        local = distributed.LocalCluster(
+            n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", scheduler_kwargs=settings
+        )
+        address, workers = stack.enter_context(local).scheduler_address, []
+        for prelude in preludes:
+            call = [sys.executable, "-c", f"from dask.__main__ import main\n{prelude}\nmain()", "worker", address]
+            call += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-nanny", "--nthreads", "1"]
             workers.append(stack.enter_context(subprocess.Popen(call, cwd=tmp_path, stderr=subprocess.DEVNULL)))
             stack.callback(workers[-1].kill)
-        cluster.wait_for_workers(2, timeout=60)
-        done = []
+        local.wait_for_workers(len(workers), timeout=60)
+        return address, workers
 
-        def progress(more):
-            done.append(more)
-            if sum(done) > GAMES // 5:
-                workers[0].kill()
+    with ExitStack() as stack:
+        yield start
 
-        assert run(plan, GAMES, progress, cluster=address) == alone
-        assert workers[0].wait() != 0
+
+def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(plan, alone, cluster):
+    address, workers = cluster("", "")
+    done = []
+
+    def progress(more):
+        done.append(more)
+        if sum(done) > GAMES // 5:
+            workers[0].kill()
+
+    assert run(plan, GAMES, progress, cluster=address) == alone
+    assert workers[0].wait() != 0
+
+
+def test_a_batch_that_dask_gives_up_on_keeps_the_games_that_finished(plan, cluster):
+    address, (worker,) = cluster("", allowed_failures=0)
+    stopped = run(plan, 10**9, lambda more: worker.kill(), cluster=address)
+    assert (stopped.results.games > 0, stopped.cut_short.code) == (True, "lost-workers")
+
+
+def test_a_worker_with_another_python_is_named(plan, cluster):
+    address, _ = cluster("import platform; platform.python_version = lambda: '3.99.1'")
+    with pytest.raises(InputError, match=r"The worker .* on Python 3\.99"):
+        run(plan, GAMES, cluster=address)
 
 
 @pytest.mark.parametrize(
