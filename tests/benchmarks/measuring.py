@@ -28,14 +28,19 @@ def command(*arguments, cwd=None, status=0):
 
     def job():
         with subprocess.Popen([*map(str, arguments)], cwd=cwd, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
-            _, ending, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(ending)
-        if process.returncode != status:
-            raise subprocess.CalledProcessError(process.returncode, arguments)
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+            return cost_of(process, status)
 
     return job
+
+
+def cost_of(process, status=0):
+    """Waits for it to end."""
+    _, ending, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(ending)
+    if process.returncode != status:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
 
 def call(function, *arguments):
