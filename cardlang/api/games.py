@@ -112,7 +112,7 @@ class Game:
             stalled=found["stalled"],
             mean_turns=found["mean_turns"],
             decisions=found["decisions"],
-            diagnostics=[*plan.diagnostics, *findings.stalls(plan, done.results)],
+            diagnostics=[*plan.diagnostics, *findings.stalls(plan, done.results), *filter(None, [done.cut_short])],
         )
 
     def print(

@@ -17,13 +17,24 @@ from cardlang.sources.passages import Passage
 from cardlang_engine import manual
 from cardlang_engine.effects.instructions import NOTHING, Instruction
 from cardlang_engine.effects.trees import normalise
-from cardlang_engine.game import MOST_STEPS, Game
+from cardlang_engine.game import BETWEEN_DECISIONS, MOST_STEPS, Game
 from cardlang_engine.names import level_name
 from cardlang_engine.restoring import Restoration
 from cardlang_engine.rulebook import TURN, Rulebook
 from cardlang_engine.runtime.program import Program
 from cardlang_engine.snapshots import Camera, Snapshot
-from cardlang_engine.waiting import PASS, ByHand, Chance, Choice, Decision, Milestone, Option, Over, Question
+from cardlang_engine.waiting import (
+    PASS,
+    PAST_A_LIMIT,
+    ByHand,
+    Chance,
+    Choice,
+    Decision,
+    Milestone,
+    Option,
+    Over,
+    Question,
+)
 
 StepKind = Literal["decision", "die", "pick", "fact", "by hand"]
 DONE = "done"
@@ -199,9 +210,10 @@ class History:
         game, s = self.game, self.game.position
         while not isinstance(waiting := game.waiting, Over):
             if self._idle > MOST_STEPS:
-                s.waiting = Over(stall=f"play goes round without end, in {s.phases[-1]}")
+                limit = f"{PAST_A_LIMIT} {BETWEEN_DECISIONS}"
+                s.waiting = Over(stall=f"play goes round without end, in {s.phases[-1]}, {limit}")
             elif self.decisions > MOST_DECISIONS:
-                s.waiting = Over(stall=f"the game has not ended after {MOST_DECISIONS:,} decisions")
+                s.waiting = Over(stall=f"the game is {PAST_A_LIMIT} {MOST_DECISIONS:,} decisions")
             elif isinstance(waiting, Milestone | Decision) and len(waiting.options) == 1:
                 if isinstance(waiting, Milestone) and not waiting.end and s.phases == (TURN,):
                     self.turns.append(TurnStart(unlogged(game), taken, len(s.log or ())))

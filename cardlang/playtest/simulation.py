@@ -11,7 +11,7 @@ from cardlang.playtest.bots import Bot, seat_of, simulated_answer
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
 from cardlang_engine.runtime.program import Program
-from cardlang_engine.waiting import Decision, Over, Question
+from cardlang_engine.waiting import PAST_A_LIMIT, Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
 
@@ -74,7 +74,7 @@ def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Ca
             continue
         assert isinstance(waiting, Decision)
         if (decisions := decisions + 1) > MOST_DECISIONS:
-            stall = f"the game has not ended after {MOST_DECISIONS:,} decisions"
+            stall = f"the game is {PAST_A_LIMIT} {MOST_DECISIONS:,} decisions"
             return Outcome(Over(stall=stall), game.turn, decisions)
         if observe:
             observe(game)

@@ -12,9 +12,11 @@ from cardlang_engine.playouts.running import Finished, Playout, Seat, run_down_t
 from cardlang_engine.rulebook import TURN_NUMBER
 from cardlang_engine.runtime.position import CAUSE, NEXT, Position, Stall, Unknown
 from cardlang_engine.runtime.program import Program
-from cardlang_engine.waiting import Chance, Decision, Over, Question, Waiting
+from cardlang_engine.waiting import PAST_A_LIMIT, Chance, Decision, Over, Question, Waiting
 
 MOST_STEPS = 100_000  # between one answer and the next
+BETWEEN_DECISIONS = f"{MOST_STEPS:,} steps between two decisions"
+MOST_STEPS_IN_ALL = 1_000_000
 MOST_NESTING = 400  # events within events
 
 Luck = Callable[[int], int]
@@ -23,11 +25,12 @@ Luck = Callable[[int], int]
 class Game:
     """A game in progress. A driver may lend `luck` to a call, to settle chance without being asked."""
 
-    __slots__ = ("position", "program")
+    __slots__ = ("position", "program", "steps")
 
     def __init__(self, program: Program, position: Position) -> None:
         self.program = program
         self.position = position
+        self.steps = 0  # since it was boxed or cloned
 
     @classmethod
     def boxed(cls, program: Program, *, logged: bool = False, watched: bool = False) -> Game:
@@ -66,9 +69,9 @@ class Game:
     def run(self, luck: Luck | None = None) -> Waiting:
         s = self.position
         stack = s.stack
-        s.waiting, s.luck = None, luck
+        s.waiting, s.luck, steps = None, luck, 0
         try:
-            for _ in range(MOST_STEPS):
+            for steps in range(MOST_STEPS):  # noqa: B007
                 v = stack[-1]
                 step = v[NEXT]
                 while step is not None:
@@ -82,10 +85,19 @@ class Game:
         except RecursionError:
             s.waiting = Over(stall=f"the rules depend on each other in a circle, in {v[CAUSE].name}")
         s.luck = None
-        if s.waiting is None:
-            names = dict.fromkeys(frame[CAUSE].name for frame in stack[-20:] if frame[CAUSE].name)
-            s.waiting = Over(stall=f"play goes round without end, in {', '.join(names)}")
+        self.steps += steps
+        if s.waiting is None or (self.steps > MOST_STEPS_IN_ALL and not isinstance(s.waiting, Over)):
+            s.waiting = self._endless()
         return s.waiting
+
+    def _endless(self) -> Over:
+        s = self.position
+        if len(s.stack) > MOST_NESTING:
+            limit = f"{MOST_NESTING} events within each other"
+        else:
+            limit = f"{MOST_STEPS_IN_ALL:,} steps in one game" if s.waiting else BETWEEN_DECISIONS
+        names = dict.fromkeys(frame[CAUSE].name for frame in s.stack[-20:] if frame[CAUSE].name)
+        return Over(stall=f"play goes round without end, in {', '.join(names)}, {PAST_A_LIMIT} {limit}")
 
     @property
     def can_be_played_out(self) -> bool:

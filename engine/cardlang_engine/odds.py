@@ -13,6 +13,7 @@ from cardlang_engine.waiting import Chance, Over
 
 T = TypeVar("T")
 MOST_STATES = 50_000  # in one question
+MOST_OUTCOMES = 150_000  # that are followed, of which many lead to one state
 MOST_AT_ONCE = 20_000  # each is a whole game, held in memory
 MOST_IN_A_ROW = 3_000  # rolls, draws and choices in one line of play: the fractions grow with each
 
@@ -38,7 +39,8 @@ def _numbers(value: object) -> Iterator[int]:
 def _outcomes(s: Position, chance: Chance) -> Weights:
     """Faces that are alike count as one outcome, and so do copies of a card that nothing points to."""
     if chance.kind == "die":
-        return Counter(map(chance.options.index, chance.options))
+        places = {face: at for at, face in reversed(list(enumerate(chance.options)))}
+        return Counter(map(places.__getitem__, chance.options))
     named = {*_numbers([s.stack, s.records, s.lasting]), *s.hosts, *s.hosts.values(), *_numbers(list(s.asked))}
     firsts: dict[object, int] = {}
     weights: Counter[int] = Counter()
@@ -53,7 +55,7 @@ class Enumeration:
     """`choose` answers all that is not chance. `read` gives the result of a game that is over."""
 
     def __init__(self, game: Game, choose: Callable[[Game], Weights], staged: object = None) -> None:
-        self.game, self.choose, self.states = game, choose, 0
+        self.game, self.choose, self.states, self.outcomes = game, choose, 0, 0
         book, kinds = game.program.rulebook, game.program.layout.zone_kind
         texts = (book.verbs, book.rules, book.phases, tuple(face.meaning for face in book.faces), staged)
         piles = {top.place.zone for top in find(texts, Top)}
@@ -102,6 +104,9 @@ class Enumeration:
     def _branches(self, game: Game, odds: Fraction) -> Iterator[tuple[Game, Fraction]]:
         waiting = game.waiting
         weights = _outcomes(game.position, waiting) if isinstance(waiting, Chance) else self.choose(game)
+        self.outcomes += max(len(weights), len(weights) ** 2 // 100)  # each face is sorted against all the others
+        if self.outcomes > MOST_OUTCOMES:
+            raise OverLimit(f"{MOST_OUTCOMES:,} outcomes of rolls, draws and choices")
         each = odds / sum(weights.values())
         for option, weight in weights.items():
             following = game.clone()

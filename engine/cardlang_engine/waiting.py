@@ -103,4 +103,7 @@ class Over:
     options: Sequence[None] = ()
 
 
+PAST_A_LIMIT = "over the limit of"  # in each stall that a limit of the engine's causes
+
+
 Waiting: TypeAlias = Decision | Chance | Question | ByHand | Milestone | Over

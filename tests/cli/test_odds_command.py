@@ -118,7 +118,7 @@ def test_a_misspelt_name_gets_a_suggestion(ask):
     assert 'Did you mean "Coin"?' in ask("Question: Coin\n  Ask: 1d2", "Cion").stderr
 
 
-@pytest.mark.parametrize("limit", ["MOST_STATES", "MOST_AT_ONCE", "MOST_IN_A_ROW"])
+@pytest.mark.parametrize("limit", ["MOST_STATES", "MOST_OUTCOMES", "MOST_AT_ONCE", "MOST_IN_A_ROW"])
 def test_past_a_limit_it_offers_an_estimate(ask, monkeypatch, limit):
     monkeypatch.setattr(enumeration, limit, 19)
     question = "Question: Sum\n  Ask: 20d6"

@@ -163,7 +163,10 @@ def test_bots_alone_refuse_a_manual_card(tmp_path):
 def test_an_endless_run_of_forced_choices_is_a_stall(tmp_path, monkeypatch):
     monkeypatch.setattr("cardlang.playtest.history.MOST_STEPS", 50)
     sitting = dealt(tmp_path, "\n    Repeat until the tide is high:\n      Choose a Gull card.")
-    assert sitting.prompt().text == "The game cannot go on: play goes round without end, in Set-up."
+    assert sitting.prompt().text == (
+        "The game cannot go on: play goes round without end, in Set-up, "
+        "over the limit of 100,000 steps between two decisions."
+    )
 
 
 def test_a_players_own_numbers_are_shown_unless_they_count_hidden_cards(tmp_path):

@@ -14,6 +14,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Meaning, Replacement, Trigger
 from cardlang_engine.effects.trees import find, rewrite
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
+from cardlang_engine.waiting import PAST_A_LIMIT
 
 _Having = dict[str, dict[tuple[Players, Winners], int]]
 
@@ -79,7 +80,10 @@ def stalls(plan: Plan, results: Results) -> Iterator[Diagnostic]:
             more = f"{stall.times:,} games stall in this way. " * (stall.times > 1)
             hint = f"{more}To watch it, give play the same game and bots, with --seed {plan.seed} --game {stall.game}."
             message = f"Game {stall.game} of seed {plan.seed}{which} stalls: {why}"
-            yield Diagnostic("warning", "stall", message, hint=hint)
+            if PAST_A_LIMIT in why:
+                yield Diagnostic("error", "limit", message, hint=hint)
+            else:
+                yield Diagnostic("warning", "stall", message, hint=hint)
 
 
 def contrasts(plan: Plan, results: Results) -> list[Contrast]:

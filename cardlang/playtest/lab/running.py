@@ -18,8 +18,10 @@ from attrs import frozen
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.playtest.lab.plans import Plan, packed, play_batch
 from cardlang.playtest.lab.tallies import Results
+from cardlang_engine.waiting import PAST_A_LIMIT
 
 _BATCH_SECONDS = 0.25
+_ENOUGH = 3  # games, to give up after
 _PATIENCE = 5  # seconds, for a cluster to answer
 
 # Somewhere to send batches, and how many to keep under way.
@@ -48,12 +50,19 @@ def run(
             for batch in _batches(parcel, games, crew):
                 results += batch
                 progress(batch.games)
+                if _ENOUGH <= results.games < games and _is_hopeless(results):
+                    message = f"Stopped after {results.games:,} of {games:,} games, since each went over a limit"
+                    return Run(results, Diagnostic("error", "limit", message))
     except KeyboardInterrupt:
         return Run(results, Diagnostic("warning", "interrupted", f"Stopped after {results.games:,} of {games:,} games"))
     except (BrokenExecutor, CancelledError):
         lost = "The cluster stopped answering" if cluster else "One of the processes was killed"
         return Run(results, Diagnostic("error", "lost-workers", f"{lost} after {results.games:,} of {games:,} games"))
     return Run(results)
+
+
+def _is_hopeless(results: Results) -> bool:
+    return all(not tally.results and all(PAST_A_LIMIT in why for why in tally.stalls) for tally in results.tallies)
 
 
 def _timed(parcel: bytes, numbers: range) -> tuple[Results, float]:

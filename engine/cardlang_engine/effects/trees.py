@@ -40,6 +40,19 @@ def walk(root: object) -> list[object]:
     return found
 
 
+def depth(root: object, kinds: type | tuple[type, ...] = object) -> int:
+    """How many effect objects of these kinds lie within each other."""
+    deepest, pending = 0, [(root, 0)]
+    while pending:
+        node, above = pending.pop()
+        if isinstance(node, tuple):
+            pending += [(item, above) for item in node]
+        elif node.__class__ not in _PLAIN:
+            deepest = max(deepest, level := above + isinstance(node, kinds))
+            pending += [(part, level) for part in _parts(node.__class__)(node)]  # type: ignore[arg-type]
+    return deepest
+
+
 def find(root: object, cls: type[T]) -> list[T]:
     return [node for node in walk(root) if isinstance(node, cls)]
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Python compiles at most 20 loops, and 100 blocks, inside each other. One instruction can add several of each.
 _MOST_LOOPS, _MOST_DEPTH, _MOST_LINES = 10, 60, 2_000
 _LISTS = ("zones", "where", "seen", "loose", "counts")  # a position keeps the same ones for good, so they can be locals
+_MOST_VERBS = 6  # within each other. Where each does the next one twice, the lines double with every verb
 
 
 class Source:
@@ -34,7 +35,8 @@ class Source:
 
     @property
     def is_full(self) -> bool:
-        return self._loops > _MOST_LOOPS or self._depth > _MOST_DEPTH or len(self._lines) > _MOST_LINES
+        is_deep = self._loops > _MOST_LOOPS or self._depth > _MOST_DEPTH or len(self.verbs) > _MOST_VERBS
+        return is_deep or len(self._lines) > _MOST_LINES
 
     def fresh(self) -> str:
         self._names += 1

@@ -10,7 +10,7 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.playouts import acts, choices
 from cardlang_engine.playouts.running import NO_CAUSE, carry_out, finish, out_of_fuel
 from cardlang_engine.playouts.source import Scope, Source
-from cardlang_engine.runtime.changes import goes_by_events
+from cardlang_engine.runtime.changes import MOST_COUNT, goes_by_events, overflow
 from cardlang_engine.runtime.control import Setting, in_seat_order
 from cardlang_engine.runtime.events import leave
 from cardlang_engine.runtime.openings import possible
@@ -115,7 +115,7 @@ class Writer:
             if counter.of == "player" and (q.program.cards_act or change.of != e.YOU):
                 holder = f"s.player({holder})"
             at = str(q.layout.offset[change.counter])
-            if change.how != "set" and not limits:
+            if change.how != "set" and not limits and isinstance(change.amount, int):
                 out.write(f"s.counts[{at} + {holder}] += {by}")
                 return
             at = at if holder == "0" else out.hold(f"{at} + {holder}")
@@ -124,6 +124,9 @@ class Writer:
                 with out.block(f"if value {sign} {limit:d}"):
                     out.write(f"value = {limit:d}")
                     self.fall_short()
+            if not isinstance(change.amount, int):
+                stop = f"{self.constant(overflow)}({self.constant(counter.name)})"
+                out.write(f"if not {-MOST_COUNT:d} <= value <= {MOST_COUNT:d}: {stop}")
             out.write(f"s.counts[{at}] = value")
 
         if change.of is None or change.of in (e.YOU, e.THIS):

@@ -9,12 +9,14 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import counter_verb
 from cardlang_engine.runtime.movement import viewers
-from cardlang_engine.runtime.position import BECOME, CHANGE, MARKED, Frame, Position, Step
-from cardlang_engine.waiting import Over
+from cardlang_engine.runtime.position import BECOME, CHANGE, MARKED, Frame, Position, Stall, Step
+from cardlang_engine.waiting import PAST_A_LIMIT, Over
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
     from cardlang_engine.runtime.program import Program
+
+MOST_COUNT = 10**18 - 1  # a number that multiplies itself would soon fill the memory
 
 
 def step_for(instruction: i.Instruction, setting: Setting, then: Step) -> Step:
@@ -67,6 +69,10 @@ def _as_events(change: i.Change, gain: str, lose: str) -> i.Instruction:
     return i.ForEach(each, change.of or e.YOU, i.If(e.Compare(amount, ">=", 1), i.Act(gain, each, (amount,)), losing))
 
 
+def overflow(counter: str) -> None:
+    raise Stall(f'"{counter}" is {PAST_A_LIMIT} 18 digits')
+
+
 def _change(change: i.Change, setting: Setting, then: Step) -> Step:
     q = setting.queries
     if goes_by_events(change, q.program, setting.cause):
@@ -85,6 +91,8 @@ def _change(change: i.Change, setting: Setting, then: Step) -> Step:
                 value = max(value, counter.least)
             if counter.most is not None:
                 value = min(value, counter.most)
+            if not -MOST_COUNT <= value <= MOST_COUNT:
+                overflow(counter.name)
             if value != s.counts[at] or counter.secret:
                 s.note(CHANGE, counter.name, holder, v, (s.counts[at], value), counter.secret)
             s.counts[at] = value

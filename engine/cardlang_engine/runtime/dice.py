@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import instructions as i
@@ -13,7 +13,7 @@ from cardlang_engine.rulebook import SCORE
 from cardlang_engine.runtime.lookups import kept
 from cardlang_engine.runtime.position import CAUSE, ROLL, TEST, Frame, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.waiting import Chance
+from cardlang_engine.waiting import PAST_A_LIMIT, Chance
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.control import Setting
@@ -100,15 +100,15 @@ def faces_of(die: int | str, program: Program) -> Sequence[int]:
     return range(1, die + 1) if isinstance(die, int) else program.dice[die].faces
 
 
-def _offered(faces: Sequence[int], after: Callable[[Frame, int], Hashable], v: Frame, q: Queries) -> Sequence[int]:
+def _offered(faces: Sequence[int], after: Callable[[int], Hashable], q: Queries) -> Sequence[int]:
     """For odds, a face stands in for each later one that has the same result, so only one of them is followed."""
     firsts: dict[Hashable, int] = {}
-    return [firsts.setdefault(after(v, face), face) for face in faces] if q.program.merging else faces
+    return [firsts.setdefault(after(face), face) for face in faces] if q.program.merging else faces
 
 
 def _within_limit(count: int, v: Frame) -> int:
     if count > MOST_DICE:
-        raise Stall(f"{v[CAUSE].name} rolls more than {MOST_DICE:,} dice, which is the limit for one roll")
+        raise Stall(f"{v[CAUSE].name} is {PAST_A_LIMIT} {MOST_DICE:,} dice in one roll")
     return count
 
 
@@ -131,14 +131,19 @@ def _roll(roll: i.Roll | i.Reroll, setting: Setting, then: Step) -> Step:
         v[dice_at], v[wanted_at], v[first_at] = pack(held), _within_limit(count, v), len(held)
         return throw
 
-    def after(v: Frame, face: int) -> Dice:
-        return pack((*v[dice_at], face))
+    def after(dice: Dice, face: int) -> Dice:
+        return pack((*dice, face))
+
+    @lru_cache(maxsize=2 * MOST_DICE)
+    def offered(dice: Dice) -> Sequence[int]:
+        """The many ways to one pool are followed close together."""
+        return _offered(faces, partial(after, dice), q)
 
     def throw(s: Position, v: Frame) -> Step:
         roller = actor(s, v)
         while len(v[dice_at]) < v[wanted_at]:
-            index = s.chance(len(faces), lambda: Chance("die", _offered(faces, after, v, q), roller, die, secret))
-            v[dice_at] = after(v, faces[index])
+            index = s.chance(len(faces), lambda: Chance("die", offered(v[dice_at]), roller, die, secret))
+            v[dice_at] = after(v[dice_at], faces[index])
         if thrown := v[dice_at][v[first_at] :]:
             s.note(ROLL, die, roller, v, thrown, secret)
         v[wanted_at] = v[first_at] = ()
@@ -193,7 +198,9 @@ def _take_test(taking: i.TakeTest, setting: Setting, then: Step) -> Step:
     def throw(s: Position, v: Frame) -> Step:
         roller, times, *_ = v[terms_at]
         while len(v[results_at]) < times:
-            index = s.chance(test.sides, lambda: Chance("die", _offered(faces, after, v, q), roller, test.name))
+            index = s.chance(
+                test.sides, lambda: Chance("die", _offered(faces, partial(after, v), q), roller, test.name)
+            )
             v[results_at], v[dice_at] = after(v, faces[index])
         s.note(TEST, test.name, roller, v, v[results_at])
         v[terms_at] = ()

@@ -10,9 +10,9 @@ import pytest
 MELON = "Card: Melon\n  Types: Fruit\n  Worth: 20\n"
 
 
-def report(cardlang, *arguments):
+def report(cardlang, *arguments, status=0):
     result = cardlang("simulate", *arguments, "--report", "report.html", "--json")
-    assert result.exit_code == 0
+    assert result.exit_code == status
     return result.data, Path("report.html").read_text("utf-8")
 
 
@@ -83,7 +83,7 @@ def test_stuck_cards_and_silent_texts_are_named(cardlang, write, orchard):
 
 def test_the_command_beside_a_stall_replays_it(cardlang, write, orchard):
     echo = write("an echo.cards", "Card: Echo\n  Text: Return this card to your hand, then play this card.")
-    data, page = report(cardlang, orchard, "--games", 6, "--seed", 4, "--with", echo)
+    data, page = report(cardlang, orchard, "--games", 6, "--seed", 4, "--with", echo, status=1)
     assert 0 < data["stalled"] < 6
     command = html.unescape(re.search("<code>cardlang (play .*?)</code>", page)[1])
     assert "without end" in " ".join(cardlang(*shlex.split(command)).stdout.split())
