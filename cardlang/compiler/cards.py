@@ -12,6 +12,7 @@ from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.vocabulary import Form, Vocabulary
 from cardlang.diagnostics import Diagnostic, reporting
 from cardlang.sources.blocks import Block
+from cardlang.sources.limits import MOST_COPIES
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
@@ -34,6 +35,8 @@ class Card:
 
 def copies_of(block: Block, problems: list[Diagnostic]) -> int:
     with reporting(problems, block.name):
+        if re.fullmatch("[1-9][0-9]{9,}", block.text("Copies")):
+            raise block.need("Copies").error("limit", f"This is over the limit of {MOST_COPIES:,} copies")
         copies = block.number("Copies")
         if copies is not None and copies < 0:
             raise block.need("Copies").error("bad-value", "Copies cannot be less than 0")

@@ -185,6 +185,8 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
     if "target" in marks:
         crowd, marks = evolve(crowd, aimed=True), marks if marks == ["target"] else [m for m in marks if m != "target"]
     if end := next((mark for mark in marks if mark in ("leftmost", "rightmost")), None):
+        if crowd.players:
+            raise scope.stray(head.node, "Only cards lie in a row.", weak=False)
         each = scope.fresh()
         crowd, marks = evolve(crowd, extreme=(each, e.Position(each), end == "rightmost")), ["the"]
     if marks[-1:] == ["next"] and crowd.players and not crowd.tests:

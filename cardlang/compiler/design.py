@@ -73,6 +73,9 @@ class Design:
 
     def own_cards(self) -> list[tuple[Card, int]]:
         """The cards of this game and not of one that it expands, with the copies that its decks need."""
+        return [(card, copies) for card, copies in self.all_cards() if self.sources.owns(card.block)]
+
+    def all_cards(self) -> list[tuple[Card, int]]:
         needed: dict[str, Counter[str]] = {}  # the versions of a deck for different options share their cards
         for deck in self.decks:
             held: Counter[str] = Counter()
@@ -82,7 +85,7 @@ class Design:
         dealt: Counter[str] = Counter()
         for held in needed.values():
             dealt.update(held)
-        return [(card, dealt.get(card.face.id, card.copies)) for card in self.cards if self.sources.owns(card.block)]
+        return [(card, dealt.get(card.face.id, card.copies)) for card in self.cards]
 
     def _decks_made_from(self, deck: Deck) -> int:
         assert self.vocabulary is not None
@@ -173,9 +176,12 @@ class Design:
         stock = [Stock(deck.place, tuple(self.contents(deck, on).items())) for deck in decks]
         dealt = {card.face.id for deck in self.decks for card, _ in deck.cards}
         spare = [(c.face.id, c.copies) for c in self.cards if c.face.id not in dealt and _is_on(c.block, on)]
-        extra = {name: block.number("Spares") or 0 for name, block in self.words().types.items()}
-        spare += [(c.face.id, n) for c in self.cards if (n := max(map(extra.__getitem__, c.face.types), default=0))]
+        spare += [(card.face.id, copies) for card, copies in self.spares()]
         return (Stock(Place(OUT_OF_GAME), tuple(spare)), *stock)
+
+    def spares(self) -> list[tuple[Card, int]]:
+        extra = {name: block.number("Spares") or 0 for name, block in self.words().types.items()}
+        return [(c, n) for c in self.cards if (n := max(map(extra.__getitem__, c.face.types), default=0))]
 
 
 def option_key(name: str) -> str:
@@ -216,7 +222,7 @@ def compile_design(sources: Sources, players: int | None = None, like: Design | 
         _compile_play(design, vocabulary)
         _check_options(design)
     total = 0
-    for card, copies in design.own_cards():
+    for card, copies in design.all_cards() + (design.spares() if sources.header and not has_errors(problems) else []):
         if (total := total + copies) > MOST_COPIES:
             message = f"This takes the game over the limit of {MOST_COPIES:,} copies"
             problems.append(Diagnostic("error", "limit", message, card.block.title.locate(), card=card.name))

@@ -16,7 +16,7 @@ from cardlang.diagnostics import Diagnostic, Fix, InputError, Location, error
 from cardlang.spelling import closest
 from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexer import lattice
-from cardlang.syntax.parser import Parses
+from cardlang.syntax.parser import MOST_READINGS, MOST_TRIES, Parses
 
 Compiles = Callable[[Sentence, Scope], bool]
 
@@ -55,7 +55,8 @@ def failure(
     failed = _Failed(sentence, scope, parses.reached, compiles, teaching and len(sentence.atoms) <= _LONGEST_MENDED)
     if parses.too_many:
         at = failed.at(0, len(sentence.atoms))
-        return error("too-complex", "This sentence is too tangled to read", at, "Split it into shorter ones.")
+        hint = f"It is over the limit of {MOST_READINGS} readings, or of {MOST_TRIES:,} tries at one. Split it up."
+        return error("too-complex", "This sentence is too tangled to read", at, hint)
     with plainly():
         if mistakes:
             return failed.senseless(max(mistakes, key=lambda found: (not found.weak, found.span[0])))

@@ -9,12 +9,13 @@ from typing import Literal, TypeAlias
 from attrs import evolve, field, frozen
 
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.sources.limits import MOST_NESTING
 from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.effects.trees import find, walk
+from cardlang_engine.effects.trees import depth, find, walk
 
 
 @frozen
@@ -47,6 +48,8 @@ def refers_into(part: Part, effect: object) -> bool:
 
 def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
     scope.so_far = _joined(before, part, scope)
+    if isinstance(part, Follow) and depth(scope.so_far, (i.If, i.Attempt)) > MOST_NESTING:
+        raise Mistake("limit", f"This is nested more deeply than the limit of {MOST_NESTING}", part.words)
     return scope.so_far
 
 

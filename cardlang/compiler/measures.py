@@ -109,7 +109,9 @@ def declare_fact(block: Block, vocabulary: Vocabulary) -> None:
         raise passage.error("bad-value", "Only a fact of each card or each player can be yes or no", hint)
     if yes_or_no:
         fact = evolve(fact, answers=(1, 0), levels=YES_OR_NO)
-    elif found := re.fullmatch(r"(-?[0-9]{1,3}) to (-?[0-9]{1,3})", passage.flat):
+    elif found := re.fullmatch(r"(-?[0-9]+) to (-?[0-9]+)", passage.flat):
+        if any(len(end.lstrip("-")) > 3 for end in found.groups()):
+            raise passage.error("limit", "An answer is over the limit of 3 digits")
         fact = evolve(fact, answers=tuple(range(int(found[1]), int(found[2]) + 1)))
     else:
         levels = _levels(block.name, passage, vocabulary)

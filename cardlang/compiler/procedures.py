@@ -13,6 +13,7 @@ from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD
+from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -78,7 +79,7 @@ def in_sequence(phases: Sequence[tuple[Block, Phase]]) -> dict[str, Phase]:
                     steps.insert(steps.index(anchor) + (key == "After") if anchor in steps else 0, phase.name)
                     found[parent.name] = evolve(parent, steps=tuple(steps))
     blocks = {phase.name: block for block, phase in phases}
-    _refuse_circles({name: phase.steps for name, phase in found.items()}, blocks)
+    _require_an_end({name: phase.steps for name, phase in found.items()}, blocks)
     return found
 
 
@@ -93,14 +94,20 @@ def _always_does(instruction: i.Instruction | None) -> Iterator[str]:
 
 def check_verbs(verbs: Sequence[Verb], vocabulary: Vocabulary) -> None:
     blocks = {name: verb.block for name, verb in vocabulary.verbs.items() if verb.block}
-    _refuse_circles({verb.name: list(_always_does(verb.body)) for verb in verbs}, blocks)
-    _refuse_circles({verb.name: [able.verb for able in find(verb.only_if, e.Able)] for verb in verbs}, blocks)
+    _require_an_end({verb.name: list(_always_does(verb.body)) for verb in verbs}, blocks)
+    _require_an_end({verb.name: [able.verb for able in find(verb.only_if, e.Able)] for verb in verbs}, blocks)
 
 
-def _refuse_circles(uses: Mapping[str, Sequence[str]], blocks: Mapping[str, Block]) -> None:
+def _require_an_end(uses: Mapping[str, Sequence[str]], blocks: Mapping[str, Block]) -> None:
     try:
-        TopologicalSorter(uses).prepare()
+        order = list(TopologicalSorter(uses).static_order())
     except CycleError as circle:
         names = circle.args[1][::-1]
         message = f'"{names[0]}" is defined in terms of itself: {" -> ".join(names)}'
         raise blocks[names[0]].title.error("circular", message, "One of these must be said in other words.") from None
+    depths: dict[str, int] = {}
+    for name in order:
+        depths[name] = 1 + max((depths[used] for used in uses.get(name, ())), default=0)
+        if depths[name] > MOST_NESTING and name in blocks:
+            message = f'What "{name}" does is nested more deeply than the limit of {MOST_NESTING}'
+            raise blocks[name].title.error("limit", message)

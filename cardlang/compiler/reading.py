@@ -10,9 +10,10 @@ from attrs import evolve
 from cardlang.compiler.failures import ambiguity, failure
 from cardlang.compiler.joining import Follow
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.compiler.vocabulary import Circular
+from cardlang.compiler.vocabulary import Circular, Overgrown
 from cardlang.diagnostics import InputError
-from cardlang.syntax.layout import MOST_NESTING, Sentence, divide
+from cardlang.sources.limits import MOST_NESTING
+from cardlang.syntax.layout import Sentence, divide
 from cardlang.syntax.lexer import without_shadowed_names, words_of
 from cardlang.syntax.parser import SECOND_SENSE_RANK, Parses, parse
 from cardlang.syntax.synonyms import rewordings
@@ -110,6 +111,8 @@ def _try(parses: Parses, scope: Scope, compile_tree: Compile[T]) -> tuple[list[t
         except Mistake as mistake:
             mistake.weak |= rank > parses.trees[0][0]
             mistakes.append(mistake)
+        except Overgrown as excess:
+            mistakes.append(Mistake("limit", str(excess), tree))
         except Circular as circle:
             names = " -> ".join([*circle.names, circle.names[0]])
             message = f'"{circle.names[0]}" is defined in terms of itself: {names}'

@@ -6,6 +6,7 @@ from cardlang.compiler import amounts, crowds, portions
 from cardlang.compiler.clauses import Clause, clause_of, require_parts
 from cardlang.compiler.phrases import Head, head_of, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
+from cardlang.sources.limits import MOST_SIDES
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -19,6 +20,8 @@ OUTCOMES = ("match", "pass", "succeed", "fail")
 def _rolled(count: e.Amount, die: int | str, actor: e.Things, node: object, scope: Scope) -> i.Roll:
     if isinstance(count, int) and count > MOST_DICE:
         raise Mistake("limit", f"{scope.quote(node)} is over the limit of {MOST_DICE:,} dice in one roll", node)
+    if isinstance(die, int) and die > MOST_SIDES:
+        raise Mistake("limit", f"{scope.quote(node)} is over the limit of {MOST_SIDES:,} sides to a die", node)
     if not die or (isinstance(count, int) and count <= 0):
         raise scope.misfit(node, "a roll that can be made")
     result = scope.fresh("the roll")

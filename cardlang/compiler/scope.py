@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import Factory, define, frozen
 
-from cardlang.compiler.vocabulary import Vocabulary
+from cardlang.compiler.vocabulary import Overgrown, Vocabulary
+from cardlang.sources.limits import MOST_NESTING, MOST_PARTS
 from cardlang.sources.passages import Passage
 from cardlang.syntax.lexicon import Lexicon
 from cardlang.syntax.trees import span
 from cardlang_engine.effects.instructions import NOTHING, Attempt, If, Instruction, Note, steps_of
-from cardlang_engine.effects.trees import find, rename
+from cardlang_engine.effects.trees import depth, rename, walk
 from cardlang_engine.effects.values import THIS, YOU, Amount, Pattern, Place, Ref, Things
 
 if TYPE_CHECKING:
@@ -119,8 +120,13 @@ class Scope:
     def borrow(self, template: T, given: dict[Ref, Things] | None = None) -> T:
         """A definition's meaning for use here: with names of its own, and this text's "you"."""
         names: dict[Ref, Things] = {YOU: self.you, THIS: THIS} | (given or {})
-        for ref in find(template, Ref):
-            if ref not in names:
+        parts = walk(template)
+        if len(parts) > MOST_PARTS:
+            raise Overgrown(f"Spelt out, a word of this is over the limit of {MOST_PARTS:,} parts")
+        if len(parts) > MOST_NESTING and depth(template) > MOST_NESTING:
+            raise Overgrown.deep()
+        for ref in parts:
+            if isinstance(ref, Ref) and ref not in names:
                 names[ref] = self.fresh(ref.label)
         return rename(template, names.__getitem__)
 

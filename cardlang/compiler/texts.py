@@ -133,6 +133,7 @@ def meaning(
                     if current is None:
                         forget(part, scope)
                 elif current and (home == "rule" or not opens_line or refers_into(part, current)):
+                    _check_independent(part, (own, *abilities[:-1]), sentence, scope)
                     abilities[-1] = current = evolve(current, body=joined(current.body, part, scope))
                 elif home == "rule":
                     hint = 'Say when, as in "At the start of each Turn, ..." or "When a player draws a card, ...".'
@@ -164,7 +165,7 @@ def _final(effect: T, scope: Scope) -> T:
 
 
 def _check_independent(part: Part, others: object, sentence: Sentence, scope: Scope) -> None:
-    if not isinstance(part, Follow) and refers_into(part, others):
+    if refers_into(part.body if isinstance(part, Follow) else part, others):
         message = "This points back to something in a part of the text that runs at another time"
         raise Mistake(
             "no-referent",

@@ -10,6 +10,7 @@ from attrs import Factory, define, frozen
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.sources.blocks import Block
 from cardlang.sources.grids import Grid
+from cardlang.sources.limits import MOST_NESTING
 from cardlang.syntax.inflection import pasts_of, singular, with_ing, with_s
 from cardlang.syntax.lexicon import BUILT_IN, GAME, Lexicon, Reading
 from cardlang.syntax.synonyms import Synonym
@@ -95,6 +96,14 @@ class Circular(Exception):
         self.names = names
 
 
+class Overgrown(Exception):
+    """Its text says which limit a definition is over."""
+
+    @classmethod
+    def deep(cls) -> Overgrown:
+        return cls(f"The words that this is defined by are nested more deeply than the limit of {MOST_NESTING}")
+
+
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = (
     "card player opponent controller owner holder host attachment copy roll result die success failure test phase game"
@@ -138,6 +147,7 @@ class Vocabulary:
     sentences: dict[object, Any] = Factory(dict)  # those already read, each with the scope that it left
     _meanings: dict[tuple[str, str], Any] = Factory(dict)
     _pending: list[tuple[str, str]] = Factory(list)
+    _depths: dict[tuple[str, str], int] = Factory(dict)  # how many definitions lie within each other, under each
 
     def __attrs_post_init__(self) -> None:
         for name in _OWN_NOUNS.split():
@@ -215,6 +225,8 @@ class Vocabulary:
         key = (kind, name)
         if key in self._pending:
             raise Circular([name for _, name in self._pending[self._pending.index(key) :]])
+        if self._pending and len(self._pending) + self._depths.get(key, 0) >= MOST_NESTING:
+            raise Overgrown.deep()
         if key not in self._meanings:
             self._pending.append(key)
             try:
@@ -226,4 +238,6 @@ class Vocabulary:
                 self._pending.pop()
         if self._meanings[key] is InputError:
             raise InputError()
+        for user in self._pending[-1:]:
+            self._depths[user] = max(self._depths.get(user, 0), self._depths.get(key, 0) + 1)
         return self._meanings[key]  # type: ignore[no-any-return]

@@ -119,7 +119,7 @@ def read_edition(path: Path) -> Frozen:
         raise error("newer-version", message, Location(file), "Install a newer cardlang.")
     try:
         data = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as failure:
+    except (ValueError, RecursionError) as failure:
         line = re.search(r"at line ([0-9]+)", str(failure))
         raise _damaged(Location(file, int(line[1]) if line else None)) from None
     match data:

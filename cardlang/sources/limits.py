@@ -11,4 +11,7 @@ MOST_CARDS = 50_000  # and as many errata, and as many rulings
 MOST_DEFINITIONS = 5_000  # the blocks of every other kind together
 MOST_COPIES = 100_000
 MOST_CHARACTERS = 5_000
+MOST_RULE_CHARACTERS = 20_000  # in any other text that is compiled
 MOST_NESTING = 40
+MOST_PARTS = 5_000  # in the meaning of a term or a keyword, with those that it uses spelt out
+MOST_SIDES = 1_000

@@ -9,11 +9,11 @@ from itertools import accumulate
 from attrs import frozen
 
 from cardlang.diagnostics import error
+from cardlang.sources.limits import MOST_NESTING, MOST_RULE_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang.syntax.atoms import Atom, atoms
 from cardlang.syntax.lexicon import BUILT_IN, Lexicon
 
-MOST_NESTING = 40
 # These change a number, so they are compiled even in brackets.
 _PART_OF_A_SUM = re.compile(r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+")
 _DIVIDER = re.compile(r"^ *[-–—_]{2,} *$|^ *— *$", re.MULTILINE)  # a line across the card
@@ -47,6 +47,8 @@ def reminders(passage: Passage, lexicon: Lexicon) -> list[tuple[int, int]]:
 
 class _Divider:
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
+        if len(passage.text) > MOST_RULE_CHARACTERS:
+            raise passage.error("limit", f"This text is over the limit of {MOST_RULE_CHARACTERS:,} characters")
         self.passage, self.lexicon = passage, lexicon
         self.reminders: list[tuple[int, int]] = []
         everything = atoms(passage.text, passage.marked)
@@ -77,6 +79,7 @@ class _Divider:
         for atom in found:
             if atom.key == "(" and atom not in self.named:
                 opened.append(atom)
+                self._require_shallow(len(opened), atom)
             elif not opened:
                 kept.append(atom)
             elif atom.key == ")" and atom not in self.named:
@@ -88,6 +91,11 @@ class _Divider:
         if opened:
             raise error("syntax", "This bracket is never closed", self.passage.locate(*opened[0][1:]))
         return kept
+
+    def _require_shallow(self, depth: int, atom: Atom) -> None:
+        if depth > MOST_NESTING:
+            at = self.passage.locate(atom.start, atom.end)
+            raise error("limit", f"This text is nested more deeply than the limit of {MOST_NESTING}", at)
 
     def _starts_line(self, index: int) -> bool:
         return index == 0 or self.line[index] != self.line[index - 1]
@@ -113,9 +121,8 @@ class _Divider:
         return next((n for n in range(start, end) if self.indents[self.line[n]] <= indent), end)
 
     def sentences(self, start: int, end: int, depth: int) -> tuple[Sentence, ...]:
-        if depth > MOST_NESTING:
-            at = self.passage.locate(*self.atoms[start][1:])
-            raise error("limit", f"This text is nested more deeply than the limit of {MOST_NESTING}", at)
+        if depth:
+            self._require_shallow(depth, self.atoms[start - 1])
         found = []
         index = start
         while index < end:

@@ -8,7 +8,7 @@ from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Lexicon, Reading
 
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]{0,11}")
-_DICE = re.compile(r"([0-9]{0,9})d([0-9]{1,6})")
+_DICE = re.compile(r"([0-9]{0,30})d([0-9]{1,30})")
 _OPENS_A_PHRASE = ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "SLASHED", "PRONOUN", "BOUND", "WHICHEVER")
 _DOERS = (
     "you ",

@@ -20,6 +20,7 @@ Card: Pebble
   Copies: 4
 """
 FOREVER = "Repeat until the score is 1:\n    "
+CHOICE = "Choose one:\n      - Add 2 to the score.\n      - Add 4 to the score."
 SIMULATE, ODDS = "simulate heap --games 1 --jobs 1", "odds heap"
 
 
@@ -113,7 +114,7 @@ def question(ask, do=""):
 
 CHECK, LIST, PRINT = "check heap", "check list.cards", "print list.cards --out cards.pdf"
 DEEP, STEPS = "limit of 40", "limit of 100,000 steps"
-TEXT = "limit of 5,000 characters"
+TEXT, OUTCOMES = "limit of 5,000 characters", "limit of 150,000 outcomes"
 EXCESSES = {
     "A block file of 21 MB": Excess(LIST, "limit of 20 MB", lambda: {"list.cards": "#" * 21_000_000}),
     "A CSV file of 21 MB": Excess("check list.csv", "limit of 20 MB", lambda: {"list.csv": "a" * 21_000_000}),
@@ -196,12 +197,16 @@ EXCESSES = {
     "Text of a Manual card": Excess(CHECK, TEXT, lambda: card("a " * 2600 + "\n  Manual: yes")),
     "Text in a game, to print": Excess("print heap --out cards.pdf", TEXT, lambda: card("Draw a card. " * 400)),
     "Flavour of 2 MB": Excess(PRINT, TEXT, lambda: {"list.cards": f"Card: A\n  Flavour: {'a ' * 1_000_000}\n"}),
-    "A name of 2 MB": Excess(PRINT, TEXT, lambda: {"list.csv": f"Name,Cost\n{'a ' * 1_000_000},1\n"}),
-    "A rule of 2 MB": Excess(CHECK, "limit", lambda: game(turn="Draw a card. " * 150_000)),
+    "A name of 2 MB": Excess(
+        "print list.csv --out cards.pdf", TEXT, lambda: {"list.csv": f"Name,Cost\n{'a ' * 1_000_000},1\n"}
+    ),
+    "A rule of 2 MB": Excess(CHECK, "limit of 20,000 characters", lambda: game(turn="Draw a card. " * 150_000)),
     "Nested blocks": Excess(CHECK, DEEP, lambda: card(nested(41))),
     "Nested blocks in a phase": Excess(CHECK, DEEP, lambda: game(turn=nested(100))),
     "Nested clauses": Excess(CHECK, DEEP, lambda: card("If the score is 1, " * 200 + "draw a card.")),
-    "Nested phrases": Excess(CHECK, DEEP, lambda: card("Discard a card" + " that is attached to a card" * 150 + ".")),
+    "Nested phrases": Excess(
+        CHECK, "limit", lambda: card("Discard a card" + " that is attached to a card" * 150 + ".")
+    ),
     "Nested sums": Excess(CHECK, DEEP, lambda: card("Add 1" + " plus 1" * 600 + " to the score.")),
     "Nested offers": Excess(
         CHECK, DEEP, lambda: card("You may draw a card. " + "If you do, you may draw a card. " * 150)
@@ -260,29 +265,32 @@ EXCESSES = {
     "Loops in loops": Excess(
         SIMULATE,
         STEPS,
-        lambda: game(turn=nested(30, "For each card in the Pile:").replace("Draw a card", "Add 1 to the score")),
+        lambda: game(turn=nested(30, "Repeat 9 times:").replace("Draw a card", "Add 1 to the score")),
     ),
     "A billion repeats": Excess(SIMULATE, STEPS, lambda: game(turn="Repeat 999999999 times:\n    Add 2 to the score.")),
     "A number that squares itself": Excess(
         SIMULATE, "limit", lambda: game(turn="Add 2 to the score. Add the score times the score to the score.")
     ),
-    "A game without end": Excess(SIMULATE, "2,000 turns", lambda: game(turn="Add 1 to the score.")),
+    "100 games that each loop": Excess(
+        "simulate heap", STEPS, lambda: game(turn=f"{FOREVER}Add 2 to the score."), True
+    ),
     "Long turns without end": Excess(
         SIMULATE, "limit", lambda: game(turn="Repeat 40000 times:\n    Add 2 to the score."), True
     ),
     "Decisions without end": Excess(
         SIMULATE,
         "200,000 decisions",
-        lambda: game(turn="Repeat until the score is 1:\n    You may add 2 to the score."),
+        lambda: game(turn=f"{FOREVER}{CHOICE}"),
         True,
     ),
     "Long waits between decisions": Excess(
         SIMULATE,
         "limit",
-        lambda: game(turn=f"{FOREVER}You may add 2 to the score.\n    Repeat 40000 times:\n      Add 2 to the score."),
+        lambda: game(turn=f"{FOREVER}{CHOICE}\n    Repeat 40000 times:\n      Add 2 to the score."),
         True,
     ),
-    "Odds of 1,000 dice": Excess(ODDS, "50,000 positions", lambda: question("1000d100"), True),
+    "Odds of 1,000 dice": Excess(ODDS, OUTCOMES, lambda: question("1000d6"), True),
+    "Odds of 1,000 large dice": Excess(ODDS, OUTCOMES, lambda: question("1000d1000"), True),
     "Odds of an endless roll": Excess(
         ODDS,
         "limit",
