@@ -26,6 +26,7 @@ _MOST_UNKNOWN = 3  # words reported in one sentence
 _A_VERB = "discard"  # stands in for another unknown word, while one is being mended
 _ENDINGS = (", draw a card", "a card", "your hand", "draw a card")
 _plain: ContextVar[bool] = ContextVar("plain", default=False)
+_before_a_try: ContextVar[Callable[[], None]] = ContextVar("before_a_try", default=lambda: None)
 
 
 @contextmanager
@@ -36,6 +37,16 @@ def plainly(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _plain.reset(token)
+
+
+@contextmanager
+def interruptible(check: Callable[[], None]) -> Iterator[None]:
+    """Within this, `check` is called before each fix is tried, and can raise to call the search off."""
+    token = _before_a_try.set(check)
+    try:
+        yield
+    finally:
+        _before_a_try.reset(token)
 
 
 def ambiguity(sentence: Sentence, scope: Scope, first: object, second: object) -> InputError:
@@ -97,6 +108,7 @@ class _Failed:
         return self.sentence.passage.locate(self.sentence.atoms[start].start, self.sentence.atoms[end - 1].end)
 
     def works(self, *edits: Edit, scope: Scope | None = None) -> bool:
+        _before_a_try.get()()
         changed = edited(self.sentence, edits)
         return self.teaching and bool(changed.atoms) and self.compiles(changed, scope or self.scope)
 

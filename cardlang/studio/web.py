@@ -1,8 +1,8 @@
 """What every page stands on: the studio's state, routes to plain functions, and templates that escape all text."""
 
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -43,7 +43,15 @@ class Studio:
     fixed: bool = False
     jobs: Jobs = Factory(Jobs)
     dropped: tuple[str, bytes] | None = None  # a spreadsheet whose columns are being confirmed
-    lock: threading.Lock = Factory(threading.Lock)
+    queue: set[object] = Factory(set)  # a ticket for each call that waits for its turn
+    _lock: threading.Lock = Factory(threading.Lock)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        self.queue.add(ticket := object())
+        with self._lock:
+            self.queue.remove(ticket)
+            yield
 
     @property
     def workshop(self) -> Workshop:
@@ -95,7 +103,7 @@ def png(data: bytes) -> Response:
 class Routes(list[Route]):
     """A handler takes the studio, and a record `asked` of the query or the JSON sent, or the `upload` itself.
 
-    Handlers take turns, since a compiled game is not made for threads. One that only draws or polls need not wait.
+    Handlers take turns, since compiling is not made for threads. One that only draws or looks need not wait.
     """
 
     def get(self, path: str, waits: bool = True) -> Callable[[Handler], Handler]:
@@ -109,7 +117,7 @@ class Routes(list[Route]):
 
         def respond(request: Request, body: bytes) -> Response:
             studio: Studio = request.app.state.studio
-            with studio.lock if waits else nullcontext():
+            with studio.turn() if waits else nullcontext():
                 try:
                     done = handler(studio, **_arguments(takes, request, body))
                     return done if isinstance(done, Response) else JSONResponse(done)

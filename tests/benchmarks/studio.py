@@ -28,6 +28,11 @@ STOPWATCH = """() => {
   new MutationObserver(note("text")).observe(document.querySelector("#mistakes"), { childList: true });
   document.querySelector("#face").addEventListener("load", note("face"));
 }"""
+# The second sentence has many readings, so each of its half-typed words has many fixes to try.
+TYPED = (
+    " Then cancel 1 Leader or Tank, and draw 2 Bonus cards."
+    " When this card is cancelled, each other player may discard a card with BP 3 or less from their hand."
+)
 IN_VIEW = """() => [...document.querySelectorAll(".cards img")]
   .every((face) => face.naturalWidth || face.getBoundingClientRect().top > innerHeight)"""
 
@@ -60,17 +65,17 @@ class Watch:
         print(f"| {what} | {1000 * (time.perf_counter() - clock):,.0f} | {self.cpu() - cpu:,.0f} |")
 
 
-def type_a_sentence(page, watch):
+def type_sentences(page, watch):
     page.wait_for_selector("#face[src]")
     page.get_by_label("Text", exact=True).press("Control+End")
     page.evaluate(STOPWATCH)
     laps, calls = [], []
     page.on("request", lambda call: calls.append(call))
-    for key in " Then cancel 1 Leader or Tank, and draw 2 Bonus cards.":
+    for key in TYPED:
         page.keyboard.press(key)
         laps.append(page.wait_for_function("() => lap.text && lap.face && lap").json_value())
-    for what, part, last in (("the meaning or the mistakes", "text", "check"), ("the face", "face", "")):
-        needed, cpu = [call for call in calls if "/edit/" in call.url and call.url.endswith(last)], watch.cpu()
+    for what, part, last in (("the meaning or the mistakes", "text", "check"), ("the face", "face", ("check", "face"))):
+        needed, cpu = [call for call in calls if call.url.endswith(last)], watch.cpu()
         for call in needed:  # made once more, to tell the cost of one kind of call from that of another
             page.request.fetch(call)
         waits, each = [lap[part] for lap in laps], (watch.cpu() - cpu) / len(laps)
@@ -92,7 +97,9 @@ def measure(page, process):
     page.wait_for_load_state("networkidle")
     watch.time("The first search, likewise", lambda: gallery(f"{home}/?words=cancel+leader"))
     page.goto(f"{home}/edit?card=Extra 1000")
-    type_a_sentence(page, watch)
+    type_sentences(page, watch)
+    page.keyboard.type(" Cancels 1 Infantery.")
+    watch.time("From a last key to a mistake's fix", page.get_by_text("Change to “Infantry”").wait_for)
     page.keyboard.press("Control+s")
     watch.time("Saving, and loading the game again", lambda: page.get_by_text("Saved.", exact=True).wait_for())
     for number in range(1, 11):

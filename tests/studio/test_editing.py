@@ -24,12 +24,20 @@ Card: Pear
 
 def check(studio, path, **values):
     edit = studio.edit(path, **values)
-    found = studio.post("/edit/check", edit).json
+    found = studio.post("/edit/mend", edit).json
     for one in found["mistakes"]:
         if "entry" in one:
             units = edit["form"]["entries"][one["entry"]][1].encode("utf-16-le")
             one["under"] = units[2 * one["start"] : 2 * one["end"]].decode("utf-16-le")
     return found
+
+
+def test_a_key_never_waits_for_the_search_for_a_fix(studio):
+    edit = studio.edit("/edit?card=Wasp", Text="Discard 1 Friut card in play.")
+    (named,), (mended,) = (studio.post(path, edit).json["mistakes"] for path in ("/edit/check", "/edit/mend"))
+    assert (mended.pop("fix"), named) == ([10, 15, "Fruit"], mended)
+    studio.studio.queue.add("a key")
+    assert studio.post("/edit/mend", edit).json == {}
 
 
 def test_a_draft_means_what_explain_says(studio, cardlang):

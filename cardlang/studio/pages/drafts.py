@@ -7,6 +7,7 @@ from itertools import chain
 
 from attrs import asdict, evolve, frozen
 
+from cardlang.compiler.failures import interruptible, plainly
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Audience, Trait
@@ -44,18 +45,28 @@ class Typed:
     text: str
 
 
+class _Overtaken(Exception):
+    pass
+
+
 def _units(text: str, offset: int) -> int:
     """A browser counts an emoji as two characters."""
     return len(text[:offset].encode("utf-16-le", "replace")) // 2
 
 
-def _proofread(studio: Studio, asked: Edit) -> tuple[Subject, Draft, Proofread]:
-    return _last_read(studio.workshop, studio.workshop.stamp(), asked)
+def _glance(studio: Studio, asked: Edit) -> tuple[Subject, Draft, Proofread]:
+    """Mistakes are only named, since trying fixes can take far longer than a key may wait."""
+    return _last_glance(studio.workshop, studio.workshop.stamp(), asked)
 
 
 @lru_cache(maxsize=1)
-def _last_read(workshop: Workshop, stamp: str, asked: Edit) -> tuple[Subject, Draft, Proofread]:
+def _last_glance(workshop: Workshop, stamp: str, asked: Edit) -> tuple[Subject, Draft, Proofread]:
     """Kept, since a draft's face is asked for straight after its meaning."""
+    with plainly():
+        return _proofread(workshop, asked)
+
+
+def _proofread(workshop: Workshop, asked: Edit) -> tuple[Subject, Draft, Proofread]:
     subject = Subject(workshop, asked.address)
     draft = subject.draft(evolve(asked.form, name=asked.form.name.strip() or f"New {asked.form.kind.lower()}"))
     marked = subject.card is not None and any(field.value.marked for field in subject.card.block.fields)
@@ -86,7 +97,25 @@ def _words_in(blocks: Sequence[Block], loaded: Loaded) -> list[Block]:
 
 @routes.post("/edit/check")
 def check(studio: Studio, asked: Edit) -> Json:
-    subject, draft, found = _proofread(studio, asked)
+    return _told(studio, asked, *_glance(studio, asked))
+
+
+@routes.post("/edit/mend")
+def mend(studio: Studio, asked: Edit) -> Json:
+    """A check with fixes and advice. It gives way to any other call, and then answers with nothing."""
+
+    def give_way() -> None:
+        if studio.queue:
+            raise _Overtaken
+
+    try:
+        with interruptible(give_way):
+            return _told(studio, asked, *_proofread(studio.workshop, asked))
+    except _Overtaken:
+        return {}
+
+
+def _told(studio: Studio, asked: Edit, subject: Subject, draft: Draft, found: Proofread) -> Json:
     loaded, diagnostics = subject.loaded, found.diagnostics
     if subject.card and asked.form.name and _filled(asked.form) == _filled(subject.form):
         # The design checks need the whole game, so they speak only of the card as it is saved.
@@ -106,8 +135,8 @@ def _filled(form: Form) -> list[tuple[str, str]]:
 
 @routes.post("/edit/face", waits=False)
 def face(studio: Studio, asked: Edit) -> Json:
-    with studio.lock:
-        subject, _, found = _proofread(studio, asked)
+    with studio.turn():
+        subject, _, found = _glance(studio, asked)
         loaded = subject.loaded
         if found.card:
             saved = loaded.faces.get(subject.address.id) or loaded.faces.get(found.card.face.id)
@@ -135,7 +164,7 @@ def pictured(data: bytes | None, diagnostics: Sequence[Diagnostic]) -> Json:
     return {"picture": data and f"data:image/png;base64,{base64.b64encode(data).decode()}", "mistakes": mistakes}
 
 
-@routes.post("/edit/complete")
+@routes.post("/edit/complete", waits=False)
 def complete(studio: Studio, asked: Typed) -> Json:
     completer, start = studio.workshop.current().completer, STARTS.get(asked.key.casefold(), "text")
     found = completer.following(asked.text, start)

@@ -76,7 +76,7 @@ def layout(studio: Studio) -> Response:
 @routes.post("/layout/preview", waits=False)
 def preview(studio: Studio, asked: Arrangement) -> Json:
     """The face, its size, and the names of the boxes that are for this card."""
-    with studio.lock:
+    with studio.turn():
         workshop = studio.workshop
         loaded, own = workshop.current(), {id(block) for _, block in _own_boxes(workshop)}
         face = loaded.face(asked.card)

@@ -2,6 +2,7 @@
 import { $, change, data, element, latest, listMistakes, post, say, unsaved, whenFilesChange } from "./studio.js";
 import { Writing } from "./writing.js";
 
+const PAUSE = 250;
 const { address } = data;
 const store = unsaved(JSON.stringify(address));
 let { form: original, version } = data;
@@ -44,16 +45,22 @@ function indented(line) {
 }
 
 let wordsShown;
-const check = latest(async () => {
+let pause;
+/** Mistakes are named after each key. Their fixes are slower to find, and are sought when the typing pauses. */
+async function read(path) {
   const sent = edit();
-  const { meaning, mistakes, words } = await post("/edit/check", sent);
+  const { meaning, mistakes, words } = await post(path, sent);
   if (JSON.stringify(sent.form) !== JSON.stringify(form())) return;
+  clearTimeout(pause);
+  if (!mistakes || (mistakes.length && path === "/edit/check")) pause = setTimeout(() => read("/edit/mend"), PAUSE);
+  if (!mistakes) return;
   $("#meaning").replaceChildren(...meaning.split("\n").map(indented));
   $("#understood").hidden = !meaning;
   listMistakes($("#mistakes"), mistakes, buttonsFor);
   [name, ...boxes].forEach((box, index) => box.underline(mistakes.filter((one) => one.entry === index - 1)));
   if (words !== wordsShown) $("#words").innerHTML = wordsShown = words;
-});
+}
+const check = latest(() => read("/edit/check"));
 
 const draw = latest(async () => {
   if (!$("#face")) return;
@@ -63,6 +70,7 @@ const draw = latest(async () => {
 });
 
 function changed() {
+  clearTimeout(pause);
   store.keep(isChanged() && { form: form(), original, version });
   check().finally(draw);
 }
