@@ -20,6 +20,7 @@ from cardlang.progress import Progress, silent
 from cardlang.review.checks import design_checks
 from cardlang.review.rulings import run_rulings
 from cardlang.sources.files import write_together
+from cardlang.sources.folders import led_nowhere_else
 
 
 @frozen
@@ -44,7 +45,7 @@ def build_game(
         raise InputError(*failures)
     reference = reference_of(design, [(verdict.block, verdict.passed) for verdict in verdicts])
     sheets = sheets_pdf(faces_of(design), look_of(design), Imposition(paper), progress)
-    folder = out / design.sources.name
+    folder = led_nowhere_else(out / design.sources.name, design.sources.folder)
     files = {
         folder / "reference.md": reference_markdown(reference).encode(),
         folder / "reference.pdf": reference_pdf(reference, paper),

@@ -43,6 +43,15 @@ def inside(path: Path, folder: Path) -> Path:
     return path
 
 
+def led_nowhere_else(output: Path, folder: Path) -> Path:
+    """A place to write to, which may seem to be in the game's folder, and be where a link in that folder leads."""
+    path = output.absolute()
+    for step in (path, *path.parents):
+        if step.is_symlink() and within(step.parent, folder):
+            inside(step, folder)
+    return output
+
+
 def own_file(path: Path, folder: Path) -> Path:
     """A file that is read because it stands in the folder. A link can point out of it, and a pipe never ends."""
     if os.path.exists(inside(path, folder)) and not path.is_file():  # noqa: PTH110

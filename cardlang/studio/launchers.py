@@ -8,13 +8,21 @@ from cardlang.studio.folders import Folder
 
 
 def launcher(game: str, python: str, platform: str) -> tuple[str, str]:
-    """Its ending and its text. On a computer that has no such Python, it uses whichever cardlang is installed."""
+    """Its ending and its text. On a computer that has no such Python, it uses whichever cardlang is installed.
+
+    It runs in the game's folder, so it tells Python, and Windows, to look for no program there.
+    """
     if platform == "win32":
         game, python = (text.replace("%", "%%") for text in (game, python))
-        run = f'if exist "{python}" ("{python}" -m cardlang studio "{game}") else (cardlang studio "{game}")'
-        return ".bat", "\r\n".join(["@echo off", "chcp 65001 >nul", 'cd /d "%~dp0"', run, "if errorlevel 1 pause", ""])
+        run = f'if exist "{python}" ("{python}" -P -m cardlang studio "{game}") else (cardlang studio "{game}")'
+        opening = ["@echo off", "set NoDefaultCurrentDirectoryInExePath=1", "chcp 65001 >nul", 'cd /d "%~dp0"']
+        return ".bat", "\r\n".join([*opening, run, "if errorlevel 1 pause", ""])
     game, python = shlex.quote(game), shlex.quote(python)
-    lines = ["#!/bin/sh", 'cd "$(dirname "$0")" || exit', f"[ -x {python} ] && exec {python} -m cardlang studio {game}"]
+    lines = [
+        "#!/bin/sh",
+        'cd "$(dirname "$0")" || exit',
+        f"[ -x {python} ] && exec {python} -P -m cardlang studio {game}",
+    ]
     return ".command" if platform == "darwin" else ".sh", "\n".join([*lines, f"exec cardlang studio {game}", ""])
 
 

@@ -124,4 +124,4 @@ def test_the_launcher_opens_its_own_game_from_anywhere(studio, monkeypatch):
 def test_a_launcher_for_windows_quotes_its_names():
     ending, text = launcher("./100% cards.csv", r"C:\Program Files\python.exe", "win32")
     assert ending == ".bat"
-    assert r'("C:\Program Files\python.exe" -m cardlang studio "./100%% cards.csv")' in text
+    assert r'("C:\Program Files\python.exe" -P -m cardlang studio "./100%% cards.csv")' in text
