@@ -1,6 +1,17 @@
-"""Finds what a misspelt word was meant to be."""
+"""Says when two spellings are the same, and finds what a misspelt word was meant to be."""
 
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
+
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+@lru_cache(maxsize=4096)
+def folded(words: str) -> str:
+    """Without what depends on how they were typed: letter case, spacing, the curl of quotes, the coding of accents."""
+    plain = words if words.isascii() else unicodedata.normalize("NFC", words).translate(_STRAIGHT)
+    return " ".join(plain.casefold().split())
 
 
 def closest(word: str, known: Iterable[str], limit: int = 3) -> list[str]:

@@ -14,6 +14,7 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
+from cardlang.spelling import folded
 from cardlang.syntax.inflection import with_s
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
@@ -86,9 +87,9 @@ def _listed(holds: Passage, cards: Sequence[Card], vocabulary: Vocabulary) -> li
 
 
 def card_called(name: str, passage: Passage, cards: Sequence[Card]) -> Card:
-    wanted = name.casefold()
-    found = [card for card in cards if card.face.id.casefold() == wanted]
-    found = found or [card for card in cards if wanted in (card.name.casefold(), with_s(card.name).casefold())]
+    wanted = folded(name)
+    found = [card for card in cards if folded(card.face.id) == wanted]
+    found = found or [card for card in cards if wanted in (folded(card.name), folded(with_s(card.name)))]
     if len(found) > 1:
         hint: str | None = f"Name the one you mean by its id: {', '.join(card.face.id for card in found)}."
         raise passage.error("ambiguous", f'Several cards are called "{name}"', hint, name)

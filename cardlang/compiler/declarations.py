@@ -58,7 +58,7 @@ def _check_language(header: Block) -> None:
 
 def player_counts(passage: Passage) -> tuple[int, int] | None:
     """ "3", or "2 to 4"."""
-    span = re.fullmatch(r"([0-9]{1,9})(?:(?: to | ?[-–] ?)([0-9]{1,9}))?", passage.flat)
+    span = re.fullmatch(r"(?i)([0-9]{1,9})(?:(?: to | ?[-–] ?)([0-9]{1,9}))?", passage.flat)
     return (int(span[1]), int(span[2] or span[1])) if span else None
 
 
@@ -109,7 +109,7 @@ def _state(block: Block, vocabulary: Vocabulary) -> None:
 def _zone(block: Block, vocabulary: Vocabulary) -> None:
     phrases = (block.name, *block.items("Also"))
     for phrase in phrases:
-        if not re.match(r"(in|on|from|out of) |aside$", phrase):
+        if not re.match(r"(?i)(in|on|from|out of) |aside$", phrase):
             vocabulary.add_noun(phrase, "zone", block.name)
             vocabulary.zone_nouns.setdefault(block.name, phrase)
         elif phrase.partition(" ")[2] not in phrases:  # it carries its own preposition

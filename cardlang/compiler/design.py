@@ -31,6 +31,7 @@ from cardlang_engine.rulebook import (
     EACH_PLAYER,
     OUT_OF_GAME,
     SET_UP,
+    TURN,
     DiceTest,
     Face,
     Fact,
@@ -305,6 +306,10 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
         with reporting(problems):
             design.strategies.append(compile_strategy(block, vocabulary))
     names = [block.name for block in sources.of_kind("Phase")]
+    for correction in sources.corrections:
+        if (lost := correction.before).kind == "Phase" and lost.name in {SET_UP, TURN}.difference(names):
+            message = f'Every game has the phase "{lost.name}", so it cannot be removed or renamed'
+            problems.append(Diagnostic("error", "missing-phase", message, correction.erratum.title.locate()))
     design.phases = [(b, procedures.compile_phase(b, names, vocabulary)) for b in sources.of_kind("Phase")]
 
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 
 from cardlang.sources.passages import Passage
+from cardlang.spelling import folded
 
 
 def known_name(passage: Passage, name: str, known: Iterable[str], what: str) -> str:
     """The name as it was declared, whatever its letter case."""
     known = list(known)
-    bare = re.sub(r"(?i)^(the|each|an?) ", "", name).casefold()
+    wanted = folded(name), folded(re.sub(r"(?i)^(the|each|an?) ", "", name))
     for candidate in known:
-        if candidate.casefold() in (name.casefold(), bare):
+        if folded(candidate) in wanted:
             return candidate
     hint = passage.respelling(name, known) or f'To add it, write "{what.capitalize()}: {name}" in a .rules file.'
     raise passage.error(

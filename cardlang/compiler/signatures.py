@@ -48,7 +48,8 @@ def _objects(phrase: str, preposition: str | None, number: int, vocabulary: Voca
 def _parameters(block: Block, vocabulary: Vocabulary) -> tuple[str, list[Parameter]]:
     """Each object opens with "a" or "an". Any noun but those for players, places, numbers and scales means a card."""
     prepositions = "|".join(sorted((p for p, terminal in function_words() if terminal == "PREPOSITION"), key=len)[::-1])
-    name, *objects = re.split(r" an? ", block.name)
+    own_words = rf"(?i)(?<= )(an?|of|or|card|{'|'.join(_KINDS)}|{prepositions})\b"
+    name, *objects = re.split(r" an? ", re.sub(own_words, lambda word: word[0].lower(), block.name))
     parameters: list[Parameter] = []
     preposition = None
     for index, phrase in enumerate(objects):
@@ -93,9 +94,9 @@ def _forms(word: str, block: Block) -> tuple[str, tuple[str, ...], str | None]:
     first, space, rest = word.partition(" ")
     third, pasts, agent = with_s(first) + space + rest, [], None
     for form in block.items("Forms"):
-        if form.partition(" ")[0] in (with_s(first), first + "s", first + "es"):
+        if form.partition(" ")[0].lower() in map(str.lower, (with_s(first), first + "s", first + "es")):
             third = form
-        elif re.search(r"[eo]r$", form) and " " not in form:
+        elif re.search(r"(?i)[eo]r$", form) and " " not in form:
             agent = form
         else:
             pasts.append(form)

@@ -41,7 +41,9 @@ class RelativeTerm:
 def term_name(block: Block) -> tuple[str | None, str]:
     """Splits "a player's score" into whose it is and what it is called."""
     found = re.fullmatch(r"an? (.+?)['’]s (.+)", block.name, re.IGNORECASE)
-    return (found[1], found[2]) if found else (None, re.sub(r"(?i)^(the|an?) ", "", block.name))
+    if not found:
+        return None, re.sub(r"(?i)^(the|an?) ", "", block.name)
+    return "player" if found[1].casefold() == "player" else found[1], found[2]
 
 
 def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm | RelativeTerm:

@@ -89,7 +89,7 @@ def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
     wording: int | None = None  # how far the key is indented, while that wording lasts
     in_card = False
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        whole = re.sub(r"[^\S\t]", " ", raw).expandtabs(4).rstrip()
+        whole = re.sub(r"[^\S\t]", " ", raw.replace("\ufeff", "").replace("\u200b", "")).expandtabs(4).rstrip()
         if control := _CONTROL.search(whole):
             whole = _CONTROL.sub("", whole)
             message = f"This line holds a character that cannot be printed (code {ord(control[0])})"

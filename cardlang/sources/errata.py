@@ -1,6 +1,7 @@
 """Lays errata over the cards, decks, rules, phases and verbs that they correct."""
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,7 @@ from attrs import evolve, frozen
 
 from cardlang.diagnostics import Diagnostic, InputError, reporting
 from cardlang.sources.blocks import Block, Field
+from cardlang.spelling import folded
 
 ERRATUM_KEYS = ("Date", "Was", "Reason", "Source", "Removed", "Name")
 _TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb", "Table", "Test", "Term", "Keyword")
@@ -27,7 +29,7 @@ def date_of(erratum: Block) -> datetime.date:
     """Errata apply in order of date, and those with none come last."""
     date = erratum.get("Date")
     try:
-        return datetime.date.fromisoformat(date.flat) if date else datetime.date.max
+        return datetime.date.fromisoformat(re.sub("[/.–]", "-", date.flat)) if date else datetime.date.max
     except ValueError:
         assert date is not None
         raise date.error("bad-value", f'"{date.flat}" is not a date', "Write it as 2024-03-31.") from None
@@ -78,13 +80,13 @@ class _Stack:
 
     def _index(self, number: int, block: Block) -> None:
         for name in _names(block):
-            self.numbers[name.casefold()].add(number)
+            self.numbers[folded(name)].add(number)
 
     def _target(self, erratum: Block) -> int:
-        wanted = erratum.name.casefold()
+        wanted = folded(erratum.name)
         known = sorted(self.numbers.get(wanted, ()))
         found = [number for number in known if number in self.blocks]
-        found = [number for number in found if self.blocks[number].id.casefold() == wanted] or found
+        found = [number for number in found if folded(self.blocks[number].id) == wanted] or found
         if len(found) > 1 and self.blocks[found[0]].kind == "Card":
             hint: str | None = f"Name the one you mean by its id: {', '.join(self.blocks[n].id for n in found)}."
             raise erratum.title.error("ambiguous-target", f'Several cards are called "{erratum.name}"', hint)
@@ -93,7 +95,7 @@ class _Stack:
             raise erratum.title.error("conflicting-errata", f'Another erratum has removed "{erratum.name}"', hint)
         if not found:
             names = [name for block in self.blocks.values() for name in _names(block)]
-            bare = next((name for name in names if name.casefold().partition(" ")[2] == wanted), None)
+            bare = next((name for name in names if folded(name).partition(" ")[2] == wanted), None)
             fix = erratum.title.respelling(erratum.name, names) or (bare and erratum.title.fix(erratum.name, bare))
             raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', fix)
         return found[-1]
@@ -123,7 +125,7 @@ class _Stack:
 
     def _namesakes(self, erratum: Block, number: int) -> Iterator[Diagnostic]:
         name = erratum.get("Name")
-        if name and any(n != number and n in self.blocks for n in self.numbers.get(name.flat.casefold(), ())):
+        if name and any(n != number and n in self.blocks for n in self.numbers.get(folded(name.flat), ())):
             hint = f'Any text that names "{name.flat}" now means both.'
             message = f'Another card is already called "{name.flat}"'
             yield Diagnostic("warning", "shared-name", message, name.locate(), hint)
@@ -156,10 +158,10 @@ def _reads_alike(before: Block, after: Block) -> bool:
 
 
 def _check_was(erratum: Block, block: Block) -> None:
-    """ "Was" gives the target's wording, or the old value of anything that the erratum sets."""
+    """Its "Was" gives the target's wording, or the old value of anything that the erratum sets."""
     was, current = erratum.get("Was"), next(filter(None, map(block.text, _WORDING)), "")
     replaced = [block.text(field.key) for field in settings(erratum)]
-    if was and was.flat not in (current, *replaced, *[block.name] * bool(erratum.get("Name"))):
+    if was and folded(was.flat) not in map(folded, (current, *replaced, *[block.name] * bool(erratum.get("Name")))):
         message = f'This erratum expects a text that "{block.name}" does not have'
         now = f"It now reads: {current}" if current else "It has no text."
         hint = f'{now}\nIf that is a later edit, the erratum would hide it. Delete the erratum, or mend its "Was".'

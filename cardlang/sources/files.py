@@ -1,5 +1,6 @@
 """Reads and writes a designer's files, and turns whatever goes wrong into a message about the file."""
 
+import codecs
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -7,6 +8,14 @@ from pathlib import Path
 
 from cardlang.diagnostics import Location, error
 from cardlang.sources.limits import MOST_BYTES
+
+_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
 
 
 def resolved(path: Path) -> Path:
@@ -47,10 +56,20 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def unicode_form(data: bytes) -> str:
+    for mark, encoding in _ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
+    if abs(even - odd) > len(data[:400]) / 8:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return "utf-8"
+
+
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return data.decode(unicode_form(data))
     except UnicodeDecodeError as failure:
         at = Location(shown(path), data.count(b"\n", 0, failure.start) + 1)
         raise error("bad-encoding", "This file is not UTF-8 text", at, "Save it again as UTF-8.") from None

@@ -16,6 +16,7 @@ from cardlang.sources.folders import base_folder, files_in, find_game, own_file
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists
 from cardlang.sources.strays import strays
+from cardlang.spelling import folded
 
 _PACKAGE = Path(__file__).parent.parent
 STANDARD = "standard"
@@ -222,7 +223,15 @@ def _lay_folder(
 def identity(block: Block) -> tuple[str, str, str]:
     """A block for one option or scenario stands beside the one that it replaces while that is on."""
     option = "/".join(map(block.text, ("Option", "Scenario", "Players"))) if block.kind in _VARIED else ""
-    return block.kind, block.id.casefold(), option.casefold()
+    return block.kind, folded(block.id), option.casefold()
+
+
+def _spelt_like(old: Block, new: Block) -> Block:
+    """A word keeps the spelling that the layers below know it by, so "Phase: turn" is still the Turn."""
+    if new.name == old.name or folded(new.name) != folded(old.name):
+        return new
+    line = new.title.lines[0]
+    return evolve(new, title=evolve(new.title, lines=(evolve(line, whole=line.whole[: line.start] + old.name),)))
 
 
 def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
@@ -238,6 +247,6 @@ def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
             hint = 'To keep both cards, give each its own "Id".' if block.kind == "Card" else None
             sources.problems.append(Diagnostic("error", "repeated-block", message, block.title.locate(), hint))
         else:
-            stack[identity(block)] = block
+            stack[identity(block)] = _spelt_like(old, block) if old and block.kind != "Card" else block
     sources.blocks, corrections = apply_errata(errata, list(stack.values()), sources.problems)
     sources.corrections += corrections

@@ -95,11 +95,11 @@ class Passage:
         return [" ".join(item.split()) for item in re.split(r"[,;\n]", self.text) if item.strip()]
 
     def whole_number(self, what: str) -> int:
-        if re.fullmatch(r"[-+−]?[0-9]{10,}", self.flat):
+        if re.fullmatch(r"[-+−–]?[0-9]{10,}", self.flat):
             raise self.error("limit", f"{what} is over the limit of 9 digits")
-        if not re.fullmatch(r"[-+−]?[0-9]+", self.flat):
+        if not re.fullmatch(r"[-+−–]?[0-9]+", self.flat):
             raise self.error("not-a-number", f'{what} must be a whole number, and "{self.flat}" is not')
-        return int(self.flat.replace("−", "-"))
+        return int(re.sub("[−–]", "-", self.flat))
 
     def yes(self, what: str) -> bool:
         return self.one_of(what, ("yes", "no")) == "yes"

@@ -11,6 +11,7 @@ from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.spreadsheets import roles
 from cardlang.sources.spreadsheets.cells import Terms, value_of
+from cardlang.spelling import folded
 
 _WORDS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,2}")
 _MOST_SORTS = 12  # a column with more different words than this describes each card, and does not sort them
@@ -57,13 +58,13 @@ def sort_columns(
     columns, by_key = Columns(), fields_by_key(cards)
     for key, header in chosen:
         columns.add(key, header)
-    settled = {roles.folded(key) for key in (*KEYS["Card"], *EVERYWHERE, *stats, *(header for _, header in chosen))}
+    settled = {folded(key) for key in (*KEYS["Card"], *EVERYWHERE, *stats, *(header for _, header in chosen))}
     if "Text" in by_key and "Text" not in columns.mapping and not roles.guess(header := by_key["Text"][0].at.excerpt):
         columns.add("Text", header)
     typed = list(dict.fromkeys(field.at.excerpt for field in by_key.get("Types", ())))
     numbered = any((guess := roles.guess(header)) and guess.numbered for header in typed)
     for key, fields in by_key.items():
-        if roles.folded(key) in settled:
+        if folded(key) in settled:
             continue
         words = {word for field in fields for word in field.value.items()}
         taken = is_noun(key, vocabulary)

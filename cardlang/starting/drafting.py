@@ -9,8 +9,8 @@ from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import load_sources
-from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical, folded
-from cardlang.spelling import did_you_mean
+from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical
+from cardlang.spelling import did_you_mean, folded
 from cardlang.starting.columns import Columns, fields_by_key, holds_numbers, is_noun, sort_columns, types_of
 from cardlang.starting.starters import Starter
 from cardlang.syntax.inflection import with_s

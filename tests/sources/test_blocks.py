@@ -26,6 +26,8 @@ def plain(blocks):
         pytest.param(LANTERN.replace("\n", "\r\n").encode("utf-8-sig"), id="Windows"),
         pytest.param(LANTERN.replace("\n", "\r").encode(), id="old Mac"),
         pytest.param(LANTERN.encode("utf-16"), id="UTF-16"),
+        pytest.param(LANTERN.encode("utf-16-le"), id="UTF-16 with no mark"),
+        pytest.param(LANTERN.replace("Card", "\ufeffCard").replace("s:", "s\u200b:").encode(), id="unseen marks"),
         pytest.param(LANTERN.replace("  ", "\t").encode(), id="tabs"),
         pytest.param(LANTERN.replace(" ", "\N{NO-BREAK SPACE}").encode(), id="no-break spaces"),
         pytest.param(LANTERN.replace("\n", "  \n\n").encode(), id="loose spacing"),

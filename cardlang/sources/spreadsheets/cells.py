@@ -8,12 +8,13 @@ from decimal import Decimal
 from attrs import frozen
 
 from cardlang.sources.blocks import Block
-from cardlang.sources.spreadsheets.roles import folded
+from cardlang.spelling import folded
 
-# Three digits after a point or comma may be thousands, so "1.000" is neither 1 nor 1000.
+# Three digits after a point or comma may be thousands, so "1.000" and "1,000" are neither 1 nor 1000.
 _WHOLE = r"[0-9]{1,30}(?:[.,]0{1,2})?|[0-9](?:\.[0-9]{1,15})?e\+?[0-9]{1,2}"
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?: |,(?!000))[0-9]{3}")
 _COUNT = re.compile(rf"[x×]? ?({_WHOLE}) ?(?:[x×]|cop(?:y|ies)|cards?|pcs\.?)?", re.IGNORECASE)
-_STAT = re.compile(r"[$€£]? ?([-+−]?[0-9]+)(?:[.,]0{1,2})? ?[$€£]?")
+_STAT = re.compile(r"[$€£]? ?([-+−–]?[0-9]+)(?:[.,]0{1,2})? ?[$€£]?")
 _ANSWERS = dict.fromkeys(("true", "y", "x", "1", "✓", "✔"), "yes") | dict.fromkeys(("false", "n", "0"), "no")
 _NOTHING = ("-", "–", "—", "n/a")
 
@@ -35,7 +36,8 @@ class Terms:
 
 
 def count_in(cell: str) -> int | None:
-    found = _COUNT.fullmatch(unicodedata.normalize("NFKC", cell))
+    cell = unicodedata.normalize("NFKC", cell)
+    found = _COUNT.fullmatch(re.sub("[, ]", "", cell) if _THOUSANDS.fullmatch(cell) else cell)
     if not found:
         return None
     number = Decimal(found[1].replace(",", "."))

@@ -11,6 +11,7 @@ from cardlang.sources.spreadsheets.cells import Terms, count_in
 from cardlang.sources.spreadsheets.grid import Row, Tab, letters, quoted
 from cardlang.sources.spreadsheets.headers import starts_a_table
 from cardlang.sources.spreadsheets.mapping import Mapping
+from cardlang.spelling import folded
 
 _NOT_A_CARDS_NAME = re.compile(r"file|image|art|icon|font|set|deck|player|layout|template|designer|author")
 _NOT_A_NAME = re.compile(r"[\W\d_]*|\d\S*|#[0-9a-f]{3,8}|.*\.(png|jpe?g|svg|gif|webp)|true|false|.{61,}", re.I | re.S)
@@ -30,11 +31,11 @@ class Columns:
             self._body.append(row)
         self._free = {column: " ".join(cell.split()) for column, cell in header.cells.items()}
         for choice in mapping.columns:
-            named = [at for at, cell in header.cells.items() if roles.folded(cell) == roles.folded(choice.name)]
+            named = [at for at, cell in header.cells.items() if folded(cell) == folded(choice.name)]
             self._take(choice.key, named)
         # A game's own word outranks a guess: its stat may well be called "Count".
         for column, cell in list(self._free.items()):
-            if terms and (stat := terms.stats.get(roles.folded(cell))) and stat not in self.keys:
+            if terms and (stat := terms.stats.get(folded(cell))) and stat not in self.keys:
                 self._take(stat, [column])
         self._guess_roles()
         if "Name" not in self.keys:
@@ -144,10 +145,10 @@ class Columns:
             self._say("warning", "guessed-column", column, "is not taken as copies", self._hint("copies", column))
 
     def _keep_the_rest(self) -> None:
-        taken = {roles.folded(key) for key in (*roles.ROLES, *self.keys)}
+        taken = {folded(key) for key in (*roles.ROLES, *self.keys)}
         for column, cell in self._free.items():
-            key = f"{cell} (column {letters(column)})" if roles.folded(cell) in taken else cell
-            taken.add(roles.folded(key))
+            key = f"{cell} (column {letters(column)})" if folded(cell) in taken else cell
+            taken.add(folded(key))
             self.keys[key] = [column]
 
     def _filler(self) -> set[tuple[int, str]]:

@@ -1,18 +1,11 @@
 """Works out the encoding of a list saved as text. Spreadsheet programs still save in their country's old one."""
 
-import codecs
 import re
 
 from cardlang.diagnostics import Diagnostic, Location, error
+from cardlang.sources.files import unicode_form
 
 _SAVE_AGAIN = 'Save it again as UTF-8. In a spreadsheet program that is "CSV UTF-8".'
-_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _LATIN = {
     "cp1252": "Western European (Windows)",
     "cp1250": "Central European (Windows)",
@@ -31,7 +24,7 @@ _SAMPLE_BYTES = 100_000
 
 
 def decode(data: bytes, file: str, problems: list[Diagnostic]) -> str:
-    encoding = _unicode_form(data)
+    encoding = unicode_form(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as failure:
@@ -46,16 +39,6 @@ def decode(data: bytes, file: str, problems: list[Diagnostic]) -> str:
     hint = f'If "{example[0] if example else text[:20]}" is not what you typed, save it again as "CSV UTF-8".'
     problems.append(Diagnostic("note" if guess == "cp1252" else "warning", "guessed-encoding", message, at, hint))
     return text
-
-
-def _unicode_form(data: bytes) -> str:
-    for mark, encoding in _ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if abs(even - odd) > len(data[:400]) / 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from cardlang.sources.spreadsheets.grid import Row, Tab
 from cardlang.sources.spreadsheets.mapping import Mapping
-from cardlang.sources.spreadsheets.roles import folded, guess, is_familiar, plain
+from cardlang.sources.spreadsheets.roles import guess, is_familiar, plain
+from cardlang.spelling import folded
 
 _DEEPEST = 50  # filled rows above a header
 _NUMBER = re.compile(r"[-+−$€£]?[0-9][0-9.,]*%?")

@@ -16,10 +16,10 @@ from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.grid import Row
 from cardlang.sources.spreadsheets.mapping import KIND, Choice, Mapping
-from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical, folded
+from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical
 from cardlang.sources.spreadsheets.tabs import card_tabs, cards_in, missing_columns
 from cardlang.sources.spreadsheets.tally import tally
-from cardlang.spelling import did_you_mean
+from cardlang.spelling import did_you_mean, folded
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 # Excel gives tab-separated text this ending. In a game's folder such a file is more often a memo.

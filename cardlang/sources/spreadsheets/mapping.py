@@ -8,7 +8,8 @@ from cardlang.diagnostics import Location
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.sources.spreadsheets import marks
-from cardlang.sources.spreadsheets.roles import JOINED, canonical, folded
+from cardlang.sources.spreadsheets.roles import JOINED, canonical
+from cardlang.spelling import folded
 
 KIND = "Spreadsheet"
 SETTINGS = ("Link", "Tabs", "About", *marks.KEYS)

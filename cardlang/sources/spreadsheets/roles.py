@@ -84,7 +84,3 @@ def canonical(key: str) -> str:
     """A role as the designer wrote it ("type", "flavor") in its one spelling. Any other key stays as it is."""
     found = guess(key)
     return found.role if found and key.casefold() in (found.role.casefold(), "type", "flavor") else key
-
-
-def folded(header: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", header).casefold().split())

@@ -8,9 +8,9 @@ from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.grid import Row, Tab, quoted
 from cardlang.sources.spreadsheets.headers import find_header, roles_in
 from cardlang.sources.spreadsheets.mapping import Choice, Mapping
-from cardlang.sources.spreadsheets.roles import folded, plain
+from cardlang.sources.spreadsheets.roles import plain
 from cardlang.sources.spreadsheets.rows import Table
-from cardlang.spelling import did_you_mean
+from cardlang.spelling import did_you_mean, folded
 
 Headed = tuple[Tab, Row, Mapping]
 

@@ -9,6 +9,7 @@ from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.limits import MOST_CARDS, MOST_COPIES
 from cardlang.sources.passages import Line
+from cardlang.spelling import folded
 
 
 def tally(rows: Iterable[Block], problems: list[Diagnostic]) -> list[Block]:
@@ -35,7 +36,7 @@ def _with(card: Block, key: str, text: str) -> Block:
 
 
 def _told_apart(cards: list[Block], problems: list[Diagnostic]) -> list[Block]:
-    ids = [card.id.casefold() for card in cards]
+    ids = [folded(card.id) for card in cards]
     taken, first = set(ids), dict[str, Block]()
     seen: Counter[str] = Counter()
     for index, (card, key) in enumerate(zip(cards, ids, strict=True)):
@@ -43,9 +44,9 @@ def _told_apart(cards: list[Block], problems: list[Diagnostic]) -> list[Block]:
         if earlier is card:
             continue
         seen[key] += 1
-        while (new := f"{card.id} ({seen[key] + 1})").casefold() in taken:
+        while folded(new := f"{card.id} ({seen[key] + 1})") in taken:
             seen[key] += 1
-        taken.add(new.casefold())
+        taken.add(folded(new))
         cards[index] = _with(card, "Id", new)
         there, here = earlier.title.locate(), card.title.locate()
         place = f"Row {there.line}" + (f' of the tab "{there.tab}"' if there.tab != here.tab else "")
