@@ -1,8 +1,6 @@
 """Gathers a compiled game's own cards into printable faces, deck by deck."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from attrs import evolve
@@ -13,21 +11,16 @@ from cardlang.compiler.design import Design
 from cardlang.compiler.wording import listing
 from cardlang.diagnostics import InputError, error
 from cardlang.press.card_text import paragraphs, plain
+from cardlang.press.columns import LONGEST_STAT, NOT_CELLS, PRIVATE, kinds_of, short_columns, with_columns
 from cardlang.press.contents import Deck, Face, Pile
-from cardlang.press.livery import COLOURS, colour_called, read_colour
-from cardlang.sources.blocks import Block, Field
+from cardlang.press.livery import COLOURS, read_colour
+from cardlang.sources.blocks import Block
 from cardlang.sources.errata import settings
 from cardlang.sources.games import STANDARD
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
 
-PRIVATE = "notes"
-_NOT_CELLS = ("id", "types", "copies", PRIVATE)
-_PLACED = (*_NOT_CELLS, "text", "flavour", "art", "back", "deck")  # each has a place of its own on a card
 _UNSEEN = ("manual", "option", "scenario", "allow", "about", PRIVATE)
-_COUNTS_ROWS = re.compile(r"(?i)(card ?)?(#|no\.?|nr\.?|num\.?|index)")
-_LONGEST_STAT, _LONGEST_LABEL = 8, 22
-_MOST_GROUPS = 9
 
 
 def faces_of(design: Design) -> list[Face]:
@@ -140,10 +133,10 @@ def _faces(design: Design) -> list[Face]:
     cards, piles = design.own_cards(), _piles(design)
     decks = {pile.name for held in piles.values() for pile in held}
     mixed = {pile.name for held in piles.values() if not _kept_apart(held) for pile in held}
-    kinds = _kinds(design.cards)
+    kinds = kinds_of(design.cards)
     places = _numbered(kinds.values())
     folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
-    short = _short_columns([card for card, _ in cards])
+    short = short_columns([card for card, _ in cards])
     corrected = {id(correction.after) for correction in design.sources.corrections}
     revised = {one.before.id for one in design.sources.corrections if one.before.kind == "Card" and _shows(one.erratum)}
     faces = []
@@ -173,20 +166,6 @@ def _shows(erratum: Block) -> bool:
     return bool(erratum.get("Name")) or any(field.key.casefold() not in _UNSEEN for field in settings(erratum))
 
 
-def _kinds(cards: Sequence[Card]) -> dict[str, str]:
-    """Each card's first type. In a list with no types, the first column that sorts it into a few groups stands in."""
-    kinds = {card.face.id: kind for card in cards for kind in card.block.items("Types")[:1]}
-    columns: dict[str, dict[str, str]] = {}
-    for card in () if kinds else cards:
-        for field in _columns(card):
-            columns.setdefault(field.key, {})[card.face.id] = field.value.flat
-    for column in columns.values():
-        values = set(column.values())
-        if 1 < len(values) <= min(_MOST_GROUPS, len(cards) / 2) and all(value[0].isalpha() for value in values):
-            return column
-    return kinds
-
-
 def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: number for number, name in enumerate(dict.fromkeys(names))}
 
@@ -213,23 +192,6 @@ def _piles(design: Design) -> dict[str, list[Pile]]:
     return {card: list(held.values()) for card, held in piles.items()}
 
 
-def _is_short(field: Field) -> bool:
-    return len(field.value.text) <= _LONGEST_STAT and len(field.key) <= _LONGEST_LABEL
-
-
-def _columns(card: Card) -> Iterator[Field]:
-    return (field for field in card.block.fields if field.value.text and field.key.casefold() not in _PLACED)
-
-
-def _short_columns(cards: Sequence[Card]) -> set[str]:
-    """Those whose values are mostly short, so that one column prints in one way from card to card."""
-    votes: Counter[str] = Counter()
-    for card in cards:
-        for field in _columns(card):
-            votes[field.key] += 1 if _is_short(field) else -2
-    return {key for key, vote in votes.items() if vote > 0}
-
-
 def _face(card: Card, design: Design, short: set[str]) -> Face:
     block, vocabulary = card.block, design.vocabulary
     face = Face(
@@ -239,11 +201,11 @@ def _face(card: Card, design: Design, short: set[str]) -> Face:
         flavour=plain(paragraphs(block.get("Flavour"))),
         location=block.title.locate(),
         id=card.face.id,
-        cells=tuple((f.key, f.value) for f in block.fields if f.value.text and f.key.casefold() not in _NOT_CELLS),
+        cells=tuple((f.key, f.value) for f in block.fields if f.value.text and f.key.casefold() not in NOT_CELLS),
     )
     if vocabulary is None:
-        numbered = len(face.id) <= _LONGEST_STAT and not face.id.startswith(face.name)
-        return _with_columns(evolve(face, number=face.id if numbered else ""), _columns(card), short)
+        numbered = len(face.id) <= LONGEST_STAT and not face.id.startswith(face.name)
+        return with_columns(evolve(face, number=face.id if numbered else ""), card, short)
     kinds = [kind for name, kind in vocabulary.types.items() if name in card.face.types]
     return evolve(
         face,
@@ -252,20 +214,3 @@ def _face(card: Card, design: Design, short: set[str]) -> Face:
         ringed=tuple(stat for kind in kinds for stat in kind.items("Rings")),
         source=block.text("Source"),
     )
-
-
-def _with_columns(face: Face, columns: Iterable[Field], short: set[str]) -> Face:
-    """A card list alone declares nothing, so each column is placed by what it holds."""
-    for field in columns:
-        key, value = field.key, field.value
-        if key.casefold() in ("colour", "color"):
-            face = evolve(face, accent=colour_called(value.flat))
-            if face.accent and value.flat.startswith("#"):
-                continue
-        if _COUNTS_ROWS.fullmatch(key) and _is_short(field) and not face.number:
-            face = evolve(face, number=value.flat)
-        elif key in short and _is_short(field):
-            face = evolve(face, stats=(*face.stats, (key, value.flat)))
-        elif text := paragraphs(value):
-            face = evolve(face, details=(*face.details, (key, text)))
-    return face

@@ -12,7 +12,7 @@ from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.press import ornament
 from cardlang.press.assets import Asset
 from cardlang.press.looks import Icon
-from cardlang.press.pictures import MOST_BYTES, Photograph, drawing
+from cardlang.press.pictures import MOST_BYTES, Photograph, drawing, has_web_content
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json, svg_is_drawable
 from cardlang.progress import Progress
@@ -48,7 +48,7 @@ class Gallery:
     def picture(self, asset: Asset, area: Size, card: str | None) -> str | None:
         """The name of a file that will cover the area, once `develop` has run."""
         with self._forgiving(card):
-            found = self._find(asset)
+            found = self._find(asset, card)
             if isinstance(found, str):
                 return found
             if (dpi := found.dpi(area)) < _LEAST_DPI:
@@ -94,7 +94,7 @@ class Gallery:
             progress("pictures", done, len(self._waiting))
         self._waiting.clear()
 
-    def _find(self, asset: Asset) -> Photograph | str:
+    def _find(self, asset: Asset, card: str | None) -> Photograph | str:
         key = (asset.name, asset.folder)
         if key not in self._found:
             path = asset.find("picture", "art", MOST_BYTES)
@@ -102,6 +102,10 @@ class Gallery:
                 self._found[key] = Photograph.inspect(asset, path)
             elif svg_is_drawable(svg := drawing(asset, path)):
                 self._found[key] = self.drawn(svg)
+                if has_web_content(svg):
+                    message = f'Part of the drawing "{asset.name}" is a web page, which is left out'
+                    at, hint = asset.passage.locate(), "Save it again as PNG, or with its text turned into shapes."
+                    self._diagnostics.append(Diagnostic("warning", "unreadable-art", message, at, hint, card))
             else:
                 raise asset.passage.error("unreadable-art", f'The drawing "{asset.name}" has a mistake in it')
         return self._found[key]

@@ -11,7 +11,8 @@ from cardlang.compiler.design import Design
 from cardlang.compiler.schema import KEYS, unknown_keys
 from cardlang.diagnostics import Diagnostic, InputError, has_errors, reporting
 from cardlang.press.assets import Asset
-from cardlang.press.deck_list import PRIVATE, folder_of
+from cardlang.press.columns import PRIVATE
+from cardlang.press.deck_list import folder_of
 from cardlang.press.fonts import fonts_in
 from cardlang.press.gallery import built_in_icons
 from cardlang.press.livery import read_colour

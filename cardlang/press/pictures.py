@@ -131,6 +131,12 @@ def drawing(asset: Asset, path: Path) -> bytes:
     return written
 
 
+def has_web_content(svg: bytes) -> bool:
+    """Typst leaves out HTML inside a drawing. In a `switch`, the drawing has something to stand in for it."""
+    parents = (element for element in ElementTree.fromstring(svg).iter() if not element.tag.endswith("}switch"))
+    return any(child.tag.endswith("}foreignObject") for parent in parents for child in parent)
+
+
 def _opened(file: Path | io.BytesIO, asset: Asset) -> "Image":
     from PIL import Image
 

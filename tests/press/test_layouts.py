@@ -234,6 +234,13 @@ def test_an_oversized_picture_is_refused_from_its_header(press, write, side):
     assert "50 million pixels" in refusal["message"]
 
 
+@pytest.mark.parametrize(("parent", "codes"), [("g", ["unreadable-art"]), ("switch", [])])
+def test_a_part_of_a_drawing_that_cannot_print_is_reported(press, write, parent, codes):
+    parts = f'<{parent}><foreignObject width="9" height="9"/><rect width="9" height="9"/></{parent}>'
+    write("garden/plan.svg", f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{parts}</svg>')
+    assert press([card(Art="plan.svg")]).codes == codes
+
+
 def test_no_picture_comes_from_outside_the_folder(press, write):
     outside = Path(write("private.png", picture(RED))).resolve()
     write("garden/linking.svg", SVG.format('<image href="../private.png" width="9" height="9"/>'))

@@ -6,7 +6,7 @@ from attrs import asdict, evolve, frozen
 from starlette.responses import Response
 
 from cardlang.diagnostics import InputError, error
-from cardlang.press.deck_list import PRIVATE
+from cardlang.press.columns import PRIVATE
 from cardlang.press.look_blocks import look_of
 from cardlang.press.sizes import lengths
 from cardlang.review.drafts import DRAFT, redrafted
