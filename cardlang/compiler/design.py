@@ -20,8 +20,9 @@ from cardlang.compiler.strategies import Strategy, compile_strategy
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, has_errors, reporting
 from cardlang.sources.blocks import Block
+from cardlang.sources.extents import require_few
 from cardlang.sources.games import Sources
-from cardlang.sources.limits import MOST_CARDS, MOST_COPIES
+from cardlang.sources.limits import MOST_COPIES
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects.abilities import Meaning, Trigger
 from cardlang_engine.effects.instructions import Moment
@@ -208,8 +209,7 @@ def compile_design(sources: Sources, players: int | None = None, like: Design | 
     """Compiles all that it can. The mistakes are in the design's diagnostics. Cards may be reused from `like`."""
     design, problems = Design(sources), sources.problems
     blocks = sources.of_kind("Card")
-    if len(blocks) > MOST_CARDS:
-        raise blocks[MOST_CARDS].title.error("limit", f"This is over the limit of {MOST_CARDS:,} different cards")
+    require_few(blocks)
     if sources.header is None:
         design.cards = [Card(block, Face(block.id, block.name), copies_of(block, problems)) for block in blocks]
     else:

@@ -16,7 +16,7 @@ from cardlang.press.contents import Deck, Face, Pile
 from cardlang.press.livery import COLOURS, read_colour
 from cardlang.sources.blocks import Block
 from cardlang.sources.errata import settings
-from cardlang.sources.games import STANDARD
+from cardlang.sources.games import OVERLAY, STANDARD
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
 
@@ -120,7 +120,7 @@ def _version(block: Block, faces: Sequence[Face], first: Sequence[Face], source:
 
 def folder_of(layer: str, design: Design) -> Path:
     """Where a block's pictures are: with its own game, or beside the list that it is in."""
-    if layer.startswith("with ") and Path(overlay := layer.removeprefix("with ")).is_file():
+    if layer.startswith(OVERLAY) and Path(overlay := layer.removeprefix(OVERLAY)).is_file():
         return Path(overlay).parent
     return Path(layer) if layer in design.sources.inherited - {STANDARD} else design.sources.folder
 

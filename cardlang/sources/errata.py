@@ -14,6 +14,7 @@ from cardlang.spelling import folded
 ERRATUM_KEYS = ("Date", "Was", "Reason", "Source", "Removed", "Name")
 _TARGET_KINDS = ("Deck", "Rule", "Phase", "Verb", "Table", "Test", "Term", "Keyword")
 _WORDING = ("Text", "Does", "Holds", "Means")
+_MOST_RESPELT = 50  # unknown targets, since each suggestion looks through every name
 
 
 @frozen
@@ -73,7 +74,8 @@ class _Stack:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = dict(enumerate(blocks))
         self.corrections: list[Correction] = []
-        self.history: dict[int, list[Block]] = defaultdict(list)
+        self.latest: dict[int, dict[str, Block]] = defaultdict(dict)  # the erratum that last gave each key
+        self.unknown = 0
         self.numbers: dict[str, set[int]] = defaultdict(set)
         for number, block in self.blocks.items():
             self._index(number, block)
@@ -91,10 +93,12 @@ class _Stack:
             hint: str | None = f"Name the one you mean by its id: {', '.join(self.blocks[n].id for n in found)}."
             raise erratum.title.error("ambiguous-target", f'Several cards are called "{erratum.name}"', hint)
         if known and not found:
-            hint = f"It is at {self.history[known[0]][-1].title.locate()}."
+            hint = f"It is at {self.latest[known[0]]['removed'].title.locate()}."
             raise erratum.title.error("conflicting-errata", f'Another erratum has removed "{erratum.name}"', hint)
         if not found:
-            names = [name for block in self.blocks.values() for name in _names(block)]
+            self.unknown += 1
+            blocks = self.blocks.values() if self.unknown <= _MOST_RESPELT else ()
+            names = [name for block in blocks for name in _names(block)]
             bare = next((name for name in names if folded(name).partition(" ")[2] == wanted), None)
             fix = erratum.title.respelling(erratum.name, names) or (bare and erratum.title.fix(erratum.name, bare))
             raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', fix)
@@ -108,7 +112,7 @@ class _Stack:
         idle = after is not None and _reads_alike(before, after)
         if not idle:
             _check_was(erratum, before)
-        warnings = [*_conflicts(erratum, self.history[number], before), *self._namesakes(erratum, number)]
+        warnings = [*_conflicts(erratum, self.latest[number], before), *self._namesakes(erratum, number)]
         if idle:
             message = f'This erratum changes nothing in "{before.name}"'
             gives = settings(erratum) or erratum.get("Name")
@@ -119,7 +123,7 @@ class _Stack:
         else:
             self.blocks[number] = after
             self._index(number, after)
-        self.history[number].append(erratum)
+        self.latest[number] |= {field.key.casefold(): erratum for field in erratum.fields}
         self.corrections.append(Correction(erratum, before, after))
         return [evolve(one, card=before.name if before.kind == "Card" else None) for one in warnings]
 
@@ -168,15 +172,13 @@ def _check_was(erratum: Block, block: Block) -> None:
         raise was.error("stale-erratum", message, hint)
 
 
-def _conflicts(erratum: Block, earlier: Sequence[Block], block: Block) -> Iterator[Diagnostic]:
+def _conflicts(erratum: Block, latest: dict[str, Block], block: Block) -> Iterator[Diagnostic]:
     """Of two errata that give one key different values, a date or a "Was" must say which is the later."""
     if erratum.get("Was"):
         return
-    rivals = [one for one in earlier if date_of(one) == date_of(erratum)]
     for field in (*settings(erratum), *(field for field in erratum.fields if field.key.casefold() == "name")):
         key = field.key.casefold()
-        rival = next((one for one in reversed(rivals) if any(f.key.casefold() == key for f in one.fields)), None)
-        if rival and rival.text(key) != field.value.flat:
+        if (rival := latest.get(key)) and date_of(rival) == date_of(erratum) and rival.text(key) != field.value.flat:
             message = f'Two errata give "{block.name}" a different {field.key}, and nothing says which is the later'
             hint = f'The other is at {rival.title.locate()}. This one is used. Give each a "Date", or delete one.'
             yield Diagnostic("warning", "conflicting-errata", message, field.at, hint)

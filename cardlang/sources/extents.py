@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from cardlang.diagnostics import Diagnostic, InputError, Location, error
 from cardlang.sources.blocks import Block
@@ -24,6 +25,12 @@ def count_blocks(text: str, file: str, counts: Counter[str]) -> None:
             raise error("limit", f"This is over the limit of {most:,} {kind}", at)
     if text.count("\n") > MOST_LINES:
         raise error("limit", f"This file is over the limit of {MOST_LINES:,} lines", Location(file))
+
+
+def require_few(blocks: Iterable[Block]) -> None:
+    """A spreadsheet is counted as it is read, and this holds several together to the limit."""
+    for card in islice((block for block in blocks if block.kind == "Card"), MOST_CARDS, None):
+        raise card.title.error("limit", f"This is over the limit of {MOST_CARDS:,} different cards")
 
 
 def require_short(blocks: Iterable[Block]) -> None:

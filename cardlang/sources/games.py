@@ -1,17 +1,17 @@
 """Reads a game's files and stacks them: standard vocabulary, base game, expansion, errata, overlays."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import Factory, define, evolve
 
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
-from cardlang.sources.blocks import Block, read_blocks
+from cardlang.sources.block_files import ENDINGS, read_file, read_together
+from cardlang.sources.blocks import Block
 from cardlang.sources.editions import BASE, SUFFIX, home_of, read_edition
 from cardlang.sources.errata import Correction, apply_errata
-from cardlang.sources.extents import count_blocks, require_short
-from cardlang.sources.files import read_text, shown
+from cardlang.sources.extents import require_few, require_short
+from cardlang.sources.files import shown
 from cardlang.sources.folders import base_folder, files_in, find_game, own_file
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists
@@ -20,11 +20,9 @@ from cardlang.spelling import folded
 
 _PACKAGE = Path(__file__).parent.parent
 STANDARD = "standard"
-_BLOCK_FILES = (".rules", ".cards", ".errata", ".rulings")
 _WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
 _VARIED = ("Rule", "Phase", "Deck", "Fact", "Table")
-_OVERLAY = "with "  # how the layer of an overlay begins
-_OWN_FILES = {"Erratum": ".errata", "Ruling": ".rulings"}
+OVERLAY = "with "  # how the layer of an overlay begins
 
 
 @define
@@ -51,7 +49,7 @@ class Sources:
 
 
 def _overlaid(block: Block) -> bool:
-    return block.layer.startswith(_OVERLAY)
+    return block.layer.startswith(OVERLAY)
 
 
 def without_errata(sources: Sources, own_only: bool = False) -> Sources:
@@ -84,7 +82,7 @@ def load_sources(
     lists = Lists(problems, columns, fetch)
     first, *overlays = map(lists.local, (game, *overlays))
     # An overlay may say how the lists under it are read, so block files come first, the topmost first of all.
-    written = {one: _read(one, lists, given=True) for one in reversed(overlays) if not _is_spreadsheet(one)}
+    written = {one: read_file(one, lists, given=True) for one in reversed(overlays) if not _is_spreadsheet(one)}
     path = first if lists.is_linked(first) else find_game(str(game if first == Path(game) else first))
     if path.is_dir():
         sources = Sources(path.resolve().name, path, problems=problems, inherited={STANDARD})
@@ -94,7 +92,7 @@ def load_sources(
         sources = _thawed(path, lists)
     elif _is_spreadsheet(path) or path.suffix.lower() == ".cards":
         sources = Sources(path.stem.strip(".") or "cards", path.parent, problems=problems)
-        cards = _read_list(path, lists, None, given=True) if _is_spreadsheet(path) else _read(path, lists)
+        cards = _read_list(path, lists, None, given=True) if _is_spreadsheet(path) else read_file(path, lists)
         _lay(sources, cards, str(path))
     else:
         hint = f"Give the game's folder, or a card list that ends in .cards, {', '.join(SUFFIXES)}."
@@ -107,13 +105,13 @@ def load_sources(
         else:
             for named in lists.named_in([overlay], but=overlays):
                 blocks = [*blocks, *_read_list(named, lists, [*words, *blocks])]
-        _lay(sources, blocks, f"{_OVERLAY}{overlay}")
+        _lay(sources, blocks, f"{OVERLAY}{overlay}")
     lists.finish(() if sources.header else overlays)
     return sources
 
 
 def _standard(lists: Lists) -> list[Block]:
-    return [block for name in ("standard.rules", "idioms.rules") for block in _read(_PACKAGE / name, lists)]
+    return [block for name in ("standard.rules", "idioms.rules") for block in read_file(_PACKAGE / name, lists)]
 
 
 def _thawed(path: Path, lists: Lists) -> Sources:
@@ -146,53 +144,15 @@ def _read_list(
     return []
 
 
-def _read(path: Path, lists: Lists, given: bool = False) -> list[Block]:
-    return _read_together([path], lists, given).get(path, [])
-
-
-def _read_together(paths: Sequence[Path], lists: Lists, given: bool = False) -> dict[Path, list[Block]]:
-    """The blocks of each file, once all of them together are known to be within the limits."""
-    texts, counts = {}, Counter[str]()
-    for path in paths:
-        with reporting(lists.problems):
-            texts[path] = _text(path, lists.problems, given)
-        count_blocks(texts.get(path, ""), shown(path), counts)
-    return {path: _blocks(path, text, lists) for path, text in texts.items()}
-
-
-def _text(path: Path, problems: list[Diagnostic], given: bool) -> str:
-    at = Location(shown(path))
-    if path.suffix.lower() not in _BLOCK_FILES and path.exists():
-        hint = f"The files of a game end in {', '.join((*_BLOCK_FILES, *SUFFIXES))}."
-        raise error("unknown-file", f'"{path.name}" is not a kind of file that a game has', at, hint)
-    text = read_text(path)
-    if given and not text.strip():
-        problems.append(Diagnostic("warning", "empty-file", f'"{path.name}" is empty', at))
-    return text
-
-
-def _blocks(path: Path, text: str, lists: Lists) -> list[Block]:
-    """Those that describe a spreadsheet go to `lists`."""
-    suffix, blocks = path.suffix.lower(), read_blocks(text, shown(path), lists.problems)
-    for block in blocks:
-        home = _OWN_FILES.get(block.kind)
-        if home != suffix and (home or suffix in _OWN_FILES.values()):
-            wanted = next((kind for kind, own in _OWN_FILES.items() if own == suffix), None)
-            hint = f'Every block here starts with "{wanted}:".' if wanted else f"Move it to a {home} file."
-            message = f'"{block.kind}:" does not belong in a {suffix} file'
-            lists.problems.append(Diagnostic("error", "misplaced-block", message, block.title.locate(), hint))
-    return lists.take_mappings(blocks)
-
-
 def _lay_folder(
     sources: Sources, folder: Path, lists: Lists, as_printed: bool, expansions: tuple[Path, ...], with_columns: bool
 ) -> None:
-    sources.problems.extend(strays(folder, files_in(folder), _BLOCK_FILES))
+    sources.problems.extend(strays(folder, files_in(folder), ENDINGS))
     files = []
     for path in files_in(folder):
         with reporting(sources.problems):
-            files += [own_file(path, folder)] if path.suffix.lower() in (*_BLOCK_FILES, *SUFFIXES) else []
-    read = _read_together([path for path in files if path.suffix.lower() in _BLOCK_FILES], lists)
+            files += [own_file(path, folder)] if path.suffix.lower() in (*ENDINGS, *SUFFIXES) else []
+    read = read_together([path for path in files if path.suffix.lower() in ENDINGS], lists)
     blocks = [block for found in read.values() for block in found]
     headers = [block for block in blocks if block.kind == "Game"]
     if not headers:
@@ -215,6 +175,7 @@ def _lay_folder(
     beside = [path for path in files if path.suffix.lower() in SUFFIXES]
     for path in dict.fromkeys([*beside, *lists.named_in(list(read), but=beside)]):
         read[path] = _read_list(path, lists, [*sources.blocks, *blocks], with_columns=with_columns)
+        require_few(block for found in read.values() for block in found)
     blocks = [block for path in sorted(read) for block in read[path]]
     left_out = ("Game", "Erratum") if as_printed else ("Game",)
     _lay(sources, [block for block in blocks if block.kind not in left_out], str(folder))

@@ -151,6 +151,12 @@ EXCESSES = {
         ),
         True,
     ),
+    "Ten lists of 45,000 cards": Excess(
+        CHECK,
+        "limit of 50,000",
+        lambda: game() | {f"heap/{n}.csv": "Name,Copies\n" + named(45_000, f"C{n}-{{}},1\n") for n in range(10)},
+        True,
+    ),
     "1.4 million cards in CSV": Excess(
         "check list.csv", "limit of 50,000", lambda: {"list.csv": "Name,Text\n" + named(1_400_000, "C{},a\n")}, True
     ),

@@ -1,6 +1,8 @@
 """A game from a stranger runs no code, and reads and writes nothing outside its folder and the chosen output."""
 
 import ast
+import base64
+import io
 import os
 import re
 import shutil
@@ -100,15 +102,18 @@ def test_building_inside_a_game_does_not_follow_its_links(cardlang, orchard, mon
     assert not list(elsewhere.iterdir())
 
 
-@pytest.mark.parametrize("address", ["{here}/private.png", "file://{here}/private.png", "../private.png"])
-def test_a_drawing_in_a_template_shows_no_picture_from_outside(cardlang, write, address):
-    write("private.png", picture((255, 0, 0)))
-    image = f"<image href='{address.format(here=Path.cwd())}' width='9' height='9'/>"
-    svg = f"<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>{image}</svg>"
-    write("garden/card.typ", f'#image(bytes("{svg}"), format: "svg")')
+def test_a_drawing_in_a_template_shows_no_picture_from_outside(cardlang, write):
+    def shows(address):
+        image = f"<image href='{address}' width='9' height='9'/>"
+        svg = f"<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'>{image}</svg>"
+        write("garden/card.typ", f'#image(bytes("{svg}"), format: "svg")')
+        result = cardlang("print", "garden/list.cards", "--out", "out.pdf", "--json")
+        return not codes(result) and bool(pdfplumber.open(io.BytesIO(Path("out.pdf").read_bytes())).pages[0].images)
+
+    private = Path(write("private.png", picture((255, 0, 0)))).resolve()
     write("garden/list.cards", "Card: Moth\nLayout: All\n  Template: card.typ\n")
-    result = cardlang("print", "garden/list.cards", "--out", "out.pdf", "--json")
-    assert codes(result) == ["bad-template"] or not pdfplumber.open("out.pdf").pages[0].images
+    assert shows(f"data:image/png;base64,{base64.b64encode(private.read_bytes()).decode()}")
+    assert not any(map(shows, (private, private.as_uri(), "../" * 9 + str(private))))
 
 
 def test_a_message_gives_the_terminal_no_orders(cardlang, write, orchard):
