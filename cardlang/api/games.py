@@ -69,13 +69,9 @@ class Game:
 
     def check(self) -> list[Diagnostic]:
         """Every mistake, and every slip of design."""
-        from cardlang.press.readiness import look_mistakes
-        from cardlang.review.checks import design_checks
-        from cardlang.review.understanding import understanding
+        from cardlang.review.checking import checked
 
-        design = self._design
-        reminders = understanding(design).reminders if design.vocabulary else ()
-        return list(dict.fromkeys([*design.diagnostics, *look_mistakes(design), *design_checks(design), *reminders]))
+        return checked(self._design).diagnostics
 
     def explain(self, text: str) -> str:
         """What a text, or the card of that name, means."""

@@ -4,7 +4,7 @@ import gc
 
 import click
 
-from cardlang.cli import build, check, errata, explain, export, new, odds, play, simulate, studio, test
+from cardlang.cli import build, check, errata, explain, export, freeze, new, odds, play, simulate, studio, test
 from cardlang.cli.ending import Delivering
 from cardlang.cli.print import print_cards
 
@@ -25,9 +25,9 @@ for command in (
     build.build,
     check.check,
     errata.errata,
-    errata.freeze,
     explain.explain,
     export.export,
+    freeze.freeze,
     new.new,
     odds.odds,
     play.play,

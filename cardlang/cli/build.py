@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import game_options
-from cardlang.cli.printing import PAPER, Ticker
+from cardlang.cli.printing import PAPER
+from cardlang.cli.progress import Ticker
 from cardlang.cli.report import count, reported
 from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import InputError

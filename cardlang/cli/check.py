@@ -15,19 +15,16 @@ def check(game: str, edition: Edition, as_json: bool) -> None:
 
     Example: cardlang check great-war --with new-cards.csv
     """
-    from cardlang.press.readiness import look_mistakes
-    from cardlang.review.checks import design_checks
-    from cardlang.review.understanding import understanding
+    from cardlang.review.checking import checked
 
     with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
         design = edition.load(game)
         cards = design.own_cards()
         copies = sum(copies for _, copies in cards)
         report.data.update(cards=len(cards), copies=copies)
-        report.diagnostics = [*design.diagnostics, *look_mistakes(design), *design_checks(design)]
-        if design.vocabulary:
-            read = understanding(design)
-            report.diagnostics += read.reminders
+        result = checked(design)
+        report.diagnostics = result.diagnostics
+        if read := result.read:
             report.opening = read.summary()
             missing = [{"word": word, "cards": names} for word, names in read.by_word().items()]
             report.data.update(understood=read.understood, missing=missing)

@@ -1,4 +1,4 @@
-"""`cardlang errata` and `cardlang freeze`."""
+"""`cardlang errata`."""
 
 from __future__ import annotations
 
@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 import click
 from attrs import evolve
 
-from cardlang.cli.options import game_options
-from cardlang.cli.printing import Ticker
+from cardlang.cli.options import bot_names, game_options
+from cardlang.cli.progress import Ticker, run_with_a_bar
 from cardlang.cli.report import Report, count, reported
-from cardlang.cli.simulate import run_with_a_bar
 from cardlang.compiler.loading import Edition
 
 if TYPE_CHECKING:
@@ -61,6 +60,7 @@ def errata(
             return loaded[-1]
 
         versions = revised(game, revision, frozen, load) if revision or frozen else own_errata(game, load)
+        names = bot_names(bots, versions.after) if bots else ["random"]
         found = compare(versions, edition.options, not no_witnesses, Ticker())
         report.data.update(changes=list(map(_as_json, found.entries)), broken_rulings=list(found.broken_rulings))
         report.diagnostics += found.diagnostics
@@ -72,7 +72,6 @@ def errata(
         changes = f"{count(len(kinds), 'change')} ({tally})" if kinds else "no changes"
         report.lines.append(f"{versions.after.title}: {changes}.{broken}")
         if games:
-            names = [name.strip() for name in (bots or "random").split(",")]
             _measure(report, versions, edition.options, names, games)
 
 
@@ -115,25 +114,3 @@ def _told(entry: Entry) -> Iterator[str]:
     yield from (fill(line, 100, initial_indent="  ", subsequent_indent="  ") for line in lines)
     if entry.witness:
         yield "\n" + indent(entry.witness.ruling.rstrip(), "    ")
-
-
-@click.command()
-@click.argument("game")
-@click.argument("name")
-@game_options
-def freeze(game: str, name: str, edition: Edition, as_json: bool) -> None:
-    """Keep the game as it stands, as a named edition.
-
-    Do it when you print. "errata --edition" and "print --since" then compare with it.
-
-    Example: cardlang freeze my-game first-printing
-    """
-    from cardlang.sources.freezing import freeze_edition
-
-    with reported(as_json, file=None) as report:
-        design = edition.load(game)
-        design.require_sound()
-        path = freeze_edition(design.sources, game, name)
-        report.data.update(file=str(path))
-        report.diagnostics += design.diagnostics
-        report.lines.append(f'{design.title}: {count(len(design.own_cards()), "card")} kept as "{name}", in {path}')

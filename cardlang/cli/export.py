@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from cardlang.cli.options import game_options
-from cardlang.cli.printing import Choice, Ticker, choice_options, read_bleed
+from cardlang.cli.printing import Choice, choice_options, read_bleed
+from cardlang.cli.progress import Ticker
 from cardlang.cli.report import count, reported
 from cardlang.compiler.loading import Edition
 

@@ -1,14 +1,20 @@
 """The options that every command takes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import fields_dict
 
+from cardlang.cli.report import count
 from cardlang.compiler.loading import Edition
+
+if TYPE_CHECKING:
+    from cardlang.compiler.design import Design
 
 
 def _columns(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
@@ -28,6 +34,14 @@ COLUMN = click.option(
 )
 JSON = click.option("--json", "as_json", is_flag=True, help="Write one JSON document to standard output.")
 LEAVE_OUT = click.option("--leave-out", is_flag=True, help="Play without the cards that are Manual or do not compile.")
+
+
+def bot_names(given: str, design: Design) -> list[str]:
+    """What --bots says: one name, or one for each player."""
+    names, players = [name.strip() for name in given.split(",")], len(design.words().players)
+    if len(names) not in (1, players):
+        raise click.BadParameter(f"{design.title} has {count(players, 'player')}.", param_hint="--bots")
+    return names
 
 
 def game_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import click
 from attrs import asdict, evolve
 
-from cardlang.cli.options import LEAVE_OUT, edition_options
-from cardlang.cli.report import count, reported
+from cardlang.cli.options import LEAVE_OUT, bot_names, edition_options
+from cardlang.cli.report import reported
 from cardlang.compiler.loading import Edition
 from cardlang.diagnostics import Diagnostic, Location, error
 
@@ -126,13 +126,11 @@ def _seats(design: Design, bots: str | None, number: int | None, save: Save | No
     from cardlang.playtest.saves import HUMAN
 
     players = len(design.words().players)
-    names = [name.strip() for name in bots.split(",")] if bots is not None else []
+    names = bot_names(bots, design) if bots is not None else []
     if number and HUMAN in names:
         raise click.BadParameter("--game replays a game among bots alone.", param_hint="--bots")
     if len(names) == players:
         return tuple(names)
-    if len(names) > 1:
-        raise click.BadParameter(f"{design.title} has {count(players, 'player')}.", param_hint="--bots")
     if number:
         return tuple(names or ["random"]) * players
     return save.setup.seats if save and not names else (HUMAN, *(names or [HUMAN]) * (players - 1))

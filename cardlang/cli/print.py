@@ -6,7 +6,8 @@ import click
 from attrs import asdict
 
 from cardlang.cli.options import game_options
-from cardlang.cli.printing import PAPER, Choice, Ticker, choice_options, read_bleed
+from cardlang.cli.printing import PAPER, Choice, choice_options, read_bleed
+from cardlang.cli.progress import Ticker
 from cardlang.cli.report import count, reported
 from cardlang.compiler.loading import Edition
 from cardlang.press.sizes import MOST_OFFSET, lengths

@@ -1,9 +1,7 @@
-"""What `print` and `export` share: choosing cards, changing their look for one run, and showing progress."""
+"""What `print` and `export` share: choosing cards, and changing their look for one run."""
 
 from __future__ import annotations
 
-import sys
-import time
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -81,18 +79,3 @@ def choice_options(command: Callable[..., None]) -> Callable[..., None]:
         command(choice=choice, **given)
 
     return with_choice
-
-
-class Ticker:
-    """Counts on standard error, once a second at most, so that a short run says nothing."""
-
-    def __init__(self) -> None:
-        self._last = time.monotonic()
-        self._open = False
-
-    def __call__(self, what: str, done: int, total: int) -> None:
-        finished = done == total
-        if self._open if finished else time.monotonic() - self._last >= 1:
-            self._last, self._open = time.monotonic(), not finished
-            end = "\r" if sys.stderr.isatty() and not finished else "\n"
-            click.echo(f"{done:,} of {total:,} {what}{end}", err=True, nl=False)

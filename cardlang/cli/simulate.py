@@ -1,21 +1,14 @@
 """`cardlang simulate`."""
 
-from __future__ import annotations
-
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from attrs import evolve
 
-from cardlang.cli.options import LEAVE_OUT, game_options
-from cardlang.cli.report import count, reported
+from cardlang.cli.options import LEAVE_OUT, bot_names, game_options
+from cardlang.cli.progress import run_with_a_bar
+from cardlang.cli.report import reported
 from cardlang.compiler.loading import Edition
-
-if TYPE_CHECKING:
-    from cardlang.playtest.lab.plans import Plan
-    from cardlang.playtest.lab.running import Run
 
 
 @click.command()
@@ -75,9 +68,7 @@ def simulate(
         raise click.BadParameter("Name a file that ends in .html.", param_hint="--report")
     with reported(as_json, **summary.NOTHING_PLAYED) as report:
         design, before = edition.load(game), None
-        players, names = len(design.words().players), [name.strip() for name in bots.split(",")]
-        if len(names) not in (1, players):
-            raise click.BadParameter(f"{design.title} has {count(players, 'player')}.", param_hint="--bots")
+        names = bot_names(bots, design)
         if frozen:
             from cardlang.review.errata.revisions import edition_of
 
@@ -104,10 +95,3 @@ def simulate(
 
             write_together({page: report_page(plan, run, edition.command("play", game)).encode()})
             report.lines.append(f"\nThe report is in {page}")
-
-
-def run_with_a_bar(plan: Plan, games: int, jobs: int = 1, cluster: str | None = None) -> Run:
-    from cardlang.playtest.lab.running import run
-
-    with click.progressbar(length=games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        return run(plan, games, bar.update, jobs, cluster)

@@ -108,7 +108,7 @@ def test_every_copy_prints_in_order_with_a_footer(press):
 
 def test_a_long_run_is_joined_from_batches_and_counts_its_pages(press, monkeypatch):
     monkeypatch.setattr("cardlang.press.sheets._PAGES_AT_ONCE", 2)
-    monkeypatch.setattr("cardlang.cli.printing.time.monotonic", iter(range(0, 1000, 2)).__next__)
+    monkeypatch.setattr("cardlang.cli.progress.time.monotonic", iter(range(0, 1000, 2)).__next__)
     result = press([card(f"Does {n}.", f"Moth {n}", Copies=9) for n in range(5)], "--style", "low-ink")
     for number, page in enumerate(result.pages):
         assert page.extract_text().count(f"Does {number}.") == 9
@@ -249,7 +249,7 @@ def test_an_interrupted_run_leaves_the_earlier_file_whole(cardlang, write, orcha
         raise KeyboardInterrupt
 
     write("out.pdf", b"earlier")
-    monkeypatch.setattr("cardlang.cli.printing.Ticker.__call__", interrupt)
+    monkeypatch.setattr("cardlang.cli.progress.Ticker.__call__", interrupt)
     assert cardlang("print", orchard, "--out", "out.pdf").exit_code == 1
     assert sorted(path.name for path in Path().iterdir()) == ["orchard", "out.pdf"]
     assert Path("out.pdf").read_bytes() == b"earlier"
