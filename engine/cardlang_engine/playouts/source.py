@@ -142,7 +142,7 @@ class Scope(Queries):
         return _either(heard, self.stirring([hook], ("0", "0", x)), unheard)
 
     def measure(self, name: str, x: str) -> str:
-        """A text such as "3 VP" only adds a number to its own card, and so can be looked up like a printed stat."""
+        """A text such as "3 fame" only adds a number to its own card, and so can be looked up like a printed stat."""
         in_full, hook = super().measure(name, x), self.program.hooks.get(("modify", name))
         if not (hook and hook.own) or hook.rules or name in self.layout.counters or name in self.program.facts:
             return in_full
