@@ -62,6 +62,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     argument = given[main]
     node = patterns.phrase(argument, scope) if argument else clause.node
     joiner, found = ("and", [usual]) if usual and not argument else _objects(node, signature, main, scope)
+    if argument and all(_is_told_to_a_player(clause, one, scope) for one in found):
+        usual = _usual(signature, main, scope, terms.FOR_A_PLAYER) or usual
     if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found):
         whole = e.any_of(
             defaults.as_usual(one, usual if usual and not usual.known else None, scope).test for one in found
@@ -78,6 +80,15 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
 
 
+def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> bool:
+    """As against terse text of what the card does, "Scatters a Beast", and text that says whose cards, or where."""
+    if scope.home != "card" or crowd.players or not defaults.aspects(*crowd.tests) <= {"what"}:
+        return False
+    told = scope.subject is not None or clause.modal or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
+    vague = not defaults.aspects(*crowd.tests) and not crowd.extreme and "base" in clause.verbs[0].meaning.tenses
+    return bool(told) or (vague and not crowd.tests) or crowd.most is None
+
+
 def _of_those_on_show(
     crowd: crowds.Crowd, signature: Signature, usual: crowds.Crowd | None, scope: Scope
 ) -> crowds.Crowd:
@@ -85,7 +96,9 @@ def _of_those_on_show(
     in_hand = usual is not None and (isinstance(usual.known, e.Top) or defaults.zones_in(usual.tests) == {"hand"})
     any_card = crowd.indefinite and not (crowd.tests or crowd.players or usual)  # "Look at their hand. Choose a card."
     if (in_hand or not signature.block) and (any_card or defaults.says_only_what(crowd)):
-        return crowd.narrowed(*shown.tests) if (shown := references.on_show(scope)) else crowd
+        shown, off_a_pile = references.on_show(scope), usual is not None and isinstance(usual.known, e.Top)
+        if shown and shown.origin and not (off_a_pile and scope.vocabulary.zones[shown.origin.zone].seen_by == "owner"):
+            return crowd.narrowed(*shown.tests)
     return crowd
 
 
@@ -100,15 +113,17 @@ def _one_at_a_time(
     assert isinstance(things, e.Things)
     if not crowd.plural and not (isinstance(things, e.Pick) and things.random):
         return finish(result, things)
+    if crowd.players and crowd.extent == "all":
+        return i.ForEach(each := scope.fresh("they"), things, finish(None, each))
     choosing, each = i.Act("choose player" if crowd.players else "choose", scope.you, (things,), result), scope.fresh()
-    return i.sequence([choosing, i.ForEach(each, result, finish(None, each))])
+    return i.sequence([choosing, i.ForEach(each, result, finish(None, each)) if crowd.plural else finish(None, result)])
 
 
 def _remember(crowd: crowds.Crowd, result: e.Ref, done: i.Instruction, verb: str, scope: Scope) -> None:
     """ "It" is what the verb was done to. A card that was already known stays "it" even if that failed."""
     taken = [top.place for top in find(getattr(done, "objects", ())[:1], e.Top)]
     origin = taken[0] if taken else crowd.origin
-    mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb, origin=origin)
+    mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb, origin=origin, by=scope.actor)
     if e.Among(e.THIS) in crowd.tests:  # "reveal this from your hand" brings in no new card
         scope.mention(evolve(mention, pronoun=False))
         return
@@ -119,12 +134,10 @@ def _remember(crowd: crowds.Crowd, result: e.Ref, done: i.Instruction, verb: str
         scope.mention(mention)
 
 
-def _usual(signature: Signature, index: int | None, scope: Scope) -> crowds.Crowd | None:
+def _usual(signature: Signature, index: int | None, scope: Scope, key: str = "Usually") -> crowds.Crowd | None:
     """What the verb's `Usually` says of one of its objects, as whoever acts would read it."""
-    usual = (
-        terms.usually(signature.block, scope.vocabulary, signature.entities.index(index)) if index is not None else None
-    )
-    if usual is None:
+    place = None if index is None else signature.entities.index(index)
+    if place is None or (usual := terms.usually(signature.block, scope.vocabulary, place, key)) is None:
         return None
     tests, known = scope.borrow((usual.tests, usual.known), {e.YOU: scope.actor or scope.you})
     return evolve(usual, tests=tests, known=known)
@@ -145,7 +158,9 @@ def _objects(node: Node, signature: Signature, index: int, scope: Scope) -> tupl
     if not found or not all(_suits(crowd, parameter) for crowd in found):
         raise scope.misfit(node, f'a {parameter.kind}, which "{signature.word}" needs')
     head = head_of(node.children[0], scope) if node.data == "described" else None
-    if head and head.marks == ("any",) and head.number is None and head.last and head.last.plural:  # "any Spells"
+    said_done = any(post.data == "done" for post in node.children[1:]) if head else False
+    several = head and head.last and (head.last.plural or head.last.kind == "done" or said_done)
+    if head and head.marks == ("any",) and head.number is None and several:  # "any Spells", "any Spell revealed"
         return joiner, [evolve(crowd, extent="all", plural=True) for crowd in found]
     return joiner, found
 
@@ -158,9 +173,11 @@ def _for_object(
     crowd: crowds.Crowd, node: Node, usual: crowds.Crowd | None, build: Build, scope: Scope
 ) -> i.Instruction:
     """The act for one object phrase: off the top of a pile, to all that fit, or to some that are picked."""
+    scope.loose_ends["named the top"] = isinstance(crowd.known, e.Top)
     if crowd.known is not None:
         return build(crowd.known)
-    beside = any(one.relation in ("left", "right", "neighbour") for one in find(crowd.tests, e.Related))
+    related = (test.things for test in crowd.tests if isinstance(test, e.Among))
+    beside = any(isinstance(one, e.Related) and one.relation in ("left", "right", "neighbour") for one in related)
     if beside and not crowd.players and usual and defaults.zones_in(usual.tests) - {IN_PLAY}:
         raise scope.stray(node, "A card goes at the end of its row, and nothing can say where else.", weak=False)
     if crowd.extent == "bare" and "as far as" in scope.loose_ends:
@@ -181,6 +198,8 @@ def _for_object(
         return build(crowd.things)
     if not crowd.indefinite and (crowd.players or (crowd.proper and isinstance(crowd.things, e.Related))):
         return build(crowd.things)
+    if crowd.yours_to_pick:
+        return build(references.chosen(crowd, scope, node))
     picked = build(e.Pick(crowd.things, crowd.least, crowd.most, crowd.random))
     hidden = any(scope.vocabulary.zones[zone].seen_by == "nobody" for zone in defaults.zones_in(crowd.tests))
     if hidden and not crowd.random:  # to pick by description from a face-down pile is to search it
@@ -269,7 +288,7 @@ def _further(signature: Signature, index: int, argument: Argument | None, scope:
     crowd = defaults.as_usual(_of_kind(node, signature, index, scope), _usual(signature, index, scope), scope, True)
     if crowd.plural or crowd.extent in ("no", "down to") or crowd.least != 1:
         raise scope.misfit(node, f'one {kind}, which "{signature.word}" needs')
-    if crowd.random:
+    if crowd.random or crowd.yours_to_pick:
         return references.chosen(crowd, scope, node)
     return crowd.things if crowd.known is not None or (crowd.players and not crowd.indefinite) else e.Pick(crowd.things)
 

@@ -298,7 +298,7 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
 
 def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:
     match part:
-        case Modifier(how="add") | i.Change(how="add"):
+        case Modifier(how="add" | "set") | i.Change(how="add"):
             return evolve(part, amount=calculate("times", part.amount, times))
         case i.Sequence((i.Act("choose" | "choose player") as choosing, *rest)):
             return i.sequence(

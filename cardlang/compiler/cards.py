@@ -16,7 +16,7 @@ from cardlang.sources.limits import MOST_COPIES
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
-from cardlang_engine.effects.instructions import NOTHING
+from cardlang_engine.effects.instructions import NOTHING, Act, Attempt, sequence, steps_of
 from cardlang_engine.rulebook import Face
 
 EVERY_CARD = "card"
@@ -63,7 +63,12 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
 
 
 def card_meaning(text: Passage, face: Face, vocabulary: Vocabulary) -> Meaning:
-    meaning = texts.meaning(text, vocabulary, "card", face.types)
+    meaning = texts.meaning(
+        text, vocabulary, "card", face.types, stats=frozenset(name for name in face.stats if face.stats[name])
+    )
+    match steps_of(meaning.instructions):
+        case (Attempt(Act(face.runs_on, e.YOU, (e.THIS,)), then, cost=True), *later):  # that is what runs it anyway
+            meaning = evolve(meaning, instructions=sequence([then, *later]))
     if meaning.instructions != NOTHING and face.runs_on is None:
         hint = 'Give one of its types, or "Type: card", a line such as "Runs: when played".'
         raise text.error("never-runs", "Nothing says when this card's instructions are followed", hint)

@@ -8,12 +8,21 @@ from cardlang.compiler.wording import COMPARISONS, Wording, listing
 from cardlang.syntax.inflection import singular
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import negate
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import Parameter
+
+
+def _whose_turn(test: e.Test) -> e.Things | None:
+    asked = isinstance(test, e.Matches) and test.things == e.ACTIVE_PLAYER
+    return test.test.things if asked and isinstance(test, e.Matches) and isinstance(test.test, e.Among) else None
 
 
 class ClaimEnglish(Wording):
     def test(self, test: e.Test) -> str:
         match test:
+            case e.AllOf((e.During(phase), *rest)) if whose := next(filter(None, map(_whose_turn, rest)), None):
+                others = e.all_of(part for part in rest if _whose_turn(part) != whose)
+                return f"it is {self.possessive(whose)} {phase}" + f" and {self.test(others)}" * (others != e.ALWAYS)
             case e.AllOf(parts):
                 return " and ".join(f"either {self.test(p)}" if isinstance(p, e.AnyOf) else self.test(p) for p in parts)
             case e.AnyOf(parts):
@@ -57,6 +66,8 @@ class ClaimEnglish(Wording):
                 return "the dice do not match"
             case e.AnyOf(parts):
                 return self.test(e.all_of(map(negate, parts)))
+            case e.AllOf((e.During(phase), other)) if whose := _whose_turn(other):
+                return f"it is not {self.possessive(whose)} {phase}"
             case e.AllOf(parts):
                 return self.test(e.any_of(map(negate, parts)))
             case e.Compare(left, "==", right):
@@ -102,6 +113,9 @@ class ClaimEnglish(Wording):
             return None
         return self.one(role.test, parameter.kind == "player")
 
+    def _is_a_player(self, role: e.Role) -> bool:
+        return isinstance(role.test, e.Among) and self.sort_of(role.test.things) == "player"
+
     def event(self, pattern: e.Pattern, modal: str = "", count: str = "", introduce: bool = False) -> str:
         """An event, in the passive when it does not matter who brings it about."""
         verb = pattern.verbs[0]
@@ -112,7 +126,8 @@ class ClaimEnglish(Wording):
         on_cards = (
             signature.body is not None and self.vocabulary.measured_on(signature.parameters[0].unit or "") == "card"
         )
-        subject = "" if passive else self.one(doer.test, doer is pattern.actor and not (signature.doer or on_cards))
+        a_player = doer is pattern.actor and not (signature.doer or on_cards or find(doer.test, e.OfType))
+        subject = "" if passive else self.one(doer.test, a_player)
         subject = "they" if subject == "them" else subject
         if introduce and not passive:
             self.introduce(doer.name, "player" if doer is pattern.actor and not signature.doer else "card")
@@ -121,9 +136,9 @@ class ClaimEnglish(Wording):
         if count:
             words[0] = f"{count} {self.kind(pattern.objects[0].test or e.ALWAYS, False, True)}"
         for role, parameter in reversed(pairs) if introduce else ():
-            self.introduce(role.name, parameter.kind)
+            self.introduce(role.name, "player" if self._is_a_player(role) else parameter.kind)
         if passive and main is not None:
-            subject, words[main] = words[main] or "", None
+            subject, words[main] = "they" if words[main] == "them" else words[main] or "", None
             modal = modal.replace("has", "have") if subject in ("you", "they") else modal
             opening = f"{subject} {modal} be{'en' * modal.startswith('ha')}" if modal else self.agree(subject, "be")
             return f"{opening} {listing(map(self.past, pattern.verbs), 'or')}{self.objects(verb, words)}"

@@ -75,6 +75,12 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
         return [about_dice]
     if clause.verb == "pass" and head and not head.alternatives and head.marks in (("both",), ("all",)):
         return [_passed(e.Select(e.ALWAYS, True), clause, period, scope)]
+    if head and head.pronoun == "it" and clause.verb == "contain" and (shown := references.group(scope)):
+        joiner, wanted = crowds.crowds(clause.object, scope) if clause.object and not clause.arguments else ("", [])
+        counts = [possession.counted(one.narrowed(*shown.tests), scope) for one in wanted]
+        if counts and period is None:  # "reveal your hand. If it contains ..."
+            all_there = e.all_of(counts) if joiner == "and" else e.any_of(counts)
+            return [negate(all_there) if clause.negated else all_there]
     if sort_of(subject, scope) == "place" and clause.object is not None and not clause.arguments and period is None:
         if clause.verb == "contain" or (not clause.verbs and "have" in clause.helpers):  # "your hand has no Spells"
             within = possession.counted(
@@ -267,7 +273,10 @@ def _came_about(subject: crowds.Crowd, clause: Clause, earlier: Mention, scope: 
     if clause.object is None:
         return e.Matches(subject.things, done_to)
     wanted = crowds.so_many(clause.object, scope) or crowds.crowd(clause.object, scope)
-    return possession.counted(wanted.narrowed(done_to), scope)
+    found = possession.counted(wanted.narrowed(done_to), scope)
+    if subject.players and earlier.by not in (None, subject.things):  # "each player who revealed a Spell"
+        return e.all_of([e.Matches(subject.things, e.Among(earlier.by)), found])
+    return found
 
 
 def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope: Scope) -> e.Test:

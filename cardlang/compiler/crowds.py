@@ -11,10 +11,11 @@ from attrs import evolve, frozen
 
 from cardlang.compiler import amounts, defaults, nouns, places, qualifiers, references
 from cardlang.compiler.clauses import clause_of
-from cardlang.compiler.phrases import ARTICLES, POSSESSIVES, Head, head_of, listed, sort_of, unbounded
+from cardlang.compiler.phrases import ARTICLES, ENDS, POSSESSIVES, Head, head_of, listed, plain, sort_of, unbounded
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Act
 
 Extent = Literal["bare", "a", "count", "all", "the", "no", "down to"]
 
@@ -36,6 +37,7 @@ class Crowd:
     proper: bool = False  # it is a name, and so needs no "a" or "the"
     particular: bool = False  # its own words say which are meant, as "adjacent cards" do
     aimed: bool = False  # it says "target", and so is chosen even in standing text
+    yours_to_pick: bool = False  # although someone else does the verb
     or_players: e.Test | None = None  # the players who fit too, in a description of cards
     origin: e.Place | None = None  # the pile that they were found in
 
@@ -94,7 +96,13 @@ def so_many(node: Node, scope: Scope) -> Crowd | None:
         return None
     found = quantified(Crowd(nouns=frozenset(["card"])), head, scope)
     drawn = scope.recall(lambda mention: mention.kind == "card" and mention.plural and mention.verb)
-    if len(inner.children) == 1 and (group := references.group(scope)) and not (drawn and drawn.verb == "draw"):
+    replaced = scope.last.objects[:1] if "instead" in scope.loose_ends and isinstance(scope.last, Act) else ()
+    if replaced and isinstance(replaced[0], e.Pick):  # "create a Beast. If ..., create two instead"
+        among = replaced[0].among
+        found = found.narrowed(among.test if isinstance(among, e.Select) else e.Among(among))
+    elif replaced and isinstance(replaced[0], e.Top):
+        found = found.narrowed(*places.contents(replaced[0].place))
+    elif len(inner.children) == 1 and (group := references.group(scope)) and not (drawn and drawn.verb == "draw"):
         found = evolve(found, tests=group.tests, origin=group.origin)
     elif head.number.text.casefold() == "one" and (done := scope.recall(lambda m: m.kind == "card" and m.verb)):
         if done.nouns & {*scope.vocabulary.types, *scope.vocabulary.card_types} - {
@@ -115,7 +123,7 @@ def crowds(node: Node, scope: Scope) -> tuple[str, list[Crowd]]:
     shared = [post for post in ending if post.data in ("located", "placed")]
     found: list[Crowd] = []
     for item in items:
-        bare = item.data == "described" and len(item.children) == 1
+        bare = (head := plain(item, scope)) is not None and not references.points_back(head)
         inner, parts = _item(item, scope, shared if bare else [])
         if len(parts) > 1 and len(items) > 1 and inner != joiner:
             raise scope.stray(node, 'One list cannot mix "and" with "or".')
@@ -140,7 +148,7 @@ def _item(node: Node, scope: Scope, shared: list[Node]) -> tuple[str, list[Crowd
 
 
 def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
-    if "top" in head.marks:
+    if ENDS.intersection(head.marks):
         if [post.data for post in posts] != ["located"] or len(posts[0].children) != 2:
             raise Mistake("no-place", f"{scope.quote(head.node)} needs a pile to be the top of", head.node, weak=True)
         return [_top(head, places.place_of(head_of(posts[0].children[1], scope), scope), scope)]
@@ -224,7 +232,7 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
 
 def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     """ "The top card of your deck", "1 of your Beasts", "the controller of it", "all Beasts of both players"."""
-    if "top" in head.marks:
+    if ENDS.intersection(head.marks):
         return _top(head, places.place(rest, scope), scope)
     if head.is_word("copy"):  # "a copy of it"
         points = rest.data == "described" and references.points_back(head_of(rest.children[0], scope))
@@ -259,11 +267,12 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
 
 
 def _top(head: Head, place: e.Place, scope: Scope) -> Crowd:
-    head.only(scope, "the", "top", number=True)
+    head.only(scope, "the", "top" if "top" in head.marks else "bottom", number=True)
     if head.alternatives and not head.is_word("card"):
         raise scope.misfit(head.node, 'the top of a pile, as in "the top 2 cards"')
     count = 1 if head.number is None else amounts.numeral(head.number, scope)
-    return Crowd(known=e.Top(count, place), plural=count != 1, nouns=frozenset(["card"]), origin=place)
+    end = e.Top(count, evolve(place, bottom="bottom" in head.marks))
+    return Crowd(known=end, plural=count != 1, nouns=frozenset(["card"]), origin=place)
 
 
 def _bounded(crowd: Crowd, bound: str, node: Node, scope: Scope, up: bool = False) -> Crowd:

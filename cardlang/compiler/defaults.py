@@ -26,7 +26,7 @@ def leaves(test: e.Test) -> Iterator[e.Test]:
         yield test
 
 
-def _aspects(*tests: e.Test) -> set[str]:
+def aspects(*tests: e.Test) -> set[str]:
     """Which questions some tests already answer."""
     names = {e.Within: "where", e.Among: "where", e.HeldBy: "whose", e.OfType: "what", e.Named: "what"}
     found = (leaf for test in tests for leaf in leaves(test))
@@ -35,7 +35,7 @@ def _aspects(*tests: e.Test) -> set[str]:
 
 def says_only_what(crowd: Crowd) -> bool:
     """Whether it says what the cards are, and nothing of where or whose."""
-    return not crowd.players and _aspects(*crowd.tests) == {"what"}
+    return not crowd.players and aspects(*crowd.tests) == {"what"}
 
 
 def zones_in(tests: tuple[e.Test, ...]) -> set[str]:
@@ -54,7 +54,7 @@ def _home(test: e.Test, scope: Scope) -> tuple[e.Test, ...] | None:
 
 
 def _filled(tests: tuple[e.Test, ...], usual: tuple[e.Test, ...], where_only: bool, scope: Scope) -> tuple[e.Test, ...]:
-    said = _aspects(*tests)
+    said = aspects(*tests)
     for index, test in enumerate(tests):
         if "where" not in said and isinstance(test, e.AnyOf) and any(_home(one, scope) for one in test.tests):
             others = (*tests[:index], *tests[index + 1 :])
@@ -68,7 +68,7 @@ def _filled(tests: tuple[e.Test, ...], usual: tuple[e.Test, ...], where_only: bo
     elif not zones_in(usual):
         usual = (*usual, e.Within(IN_PLAY))
     wanted = (test for test in usual if not where_only or zones_in((test,)))
-    return (*tests, *(test for test in wanted if not _aspects(test) & said))
+    return (*tests, *(test for test in wanted if not aspects(test) & said))
 
 
 def placed(crowd: Crowd, scope: Scope) -> Crowd:
@@ -97,6 +97,6 @@ def standing(crowd: Crowd, usual: Crowd | None, scope: Scope) -> Crowd:
     """In standing text, cards that are said to be someone's are the ones in play; others are anywhere."""
     elsewhere = usual is not None and (usual.known is not None or zones_in(usual.tests) - {IN_PLAY})
     elsewhere = elsewhere or "priced" in scope.loose_ends  # a price matters before a card is in play
-    if crowd.extreme or ("whose" in _aspects(*crowd.tests) and not elsewhere):
+    if crowd.extreme or ("whose" in aspects(*crowd.tests) and not elsewhere):
         return placed(crowd, scope)
     return crowd

@@ -31,6 +31,14 @@ def _with(step: i.Instruction, noted: dict[e.Ref | None, e.Amount]) -> i.Instruc
     return rename(step, lambda ref: noted.get(ref, ref))
 
 
+def _paid(step: i.Instruction) -> str | None:
+    """The counter, where a player pays one of it at a time for as long as they like."""
+    match step:
+        case i.Rounds(None, payer, _, i.Offer(_, (i.Attempt(i.Change(name, of, "add", -1), i.NOTHING), i.Pass()))):
+            return name if of == payer else None
+    return None
+
+
 def _uncapital(line: str) -> str:
     return line[0].lower() + line[1:]
 
@@ -119,8 +127,14 @@ class English(StandingEnglish):
         """An amount that is noted down is spoken of in the step that uses it."""
         lines: Lines = []
         noted: dict[e.Ref | None, e.Amount] = {}
-        for step in steps:
-            if isinstance(step, i.Note):
+        for earlier, step in zip((i.NOTHING, *steps), steps, strict=False):
+            if isinstance(step, i.Note) and _paid(earlier):
+                self.introduce(step.result, "number")
+            elif (paid := _paid(step)) and isinstance(step, i.Rounds):
+                most = step.until.right if isinstance(step.until, e.Compare) else None
+                how_much = f"any amount of {paid}" if most is None else f"up to {self.so_much(most, paid)}"
+                lines.append(_sentence(f"{self.does(step.players, 'pay')} {how_much}"))
+            elif isinstance(step, i.Note):
                 noted[step.result] = step.amount
             else:
                 lines += self._lines(_with(step, noted) if noted else step)

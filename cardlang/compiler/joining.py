@@ -22,7 +22,7 @@ from cardlang_engine.effects.trees import depth, find, walk
 class Follow:
     """An instruction that hangs on how the one before it went. "within" is the rest of a "you may"."""
 
-    how: Literal["did", "did not", "otherwise", "within", "paid", "instead"]
+    how: Literal["did", "did not", "otherwise", "within", "paid", "instead", "limit"]
     body: i.Instruction
     words: Span = field(eq=False)
 
@@ -56,6 +56,8 @@ def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i
 def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
     """An instruction that speaks of "they" or "the roll" from a loop over players is part of that loop."""
     *earlier, last = i.steps_of(before) or (i.NOTHING,)
+    if isinstance(part, Follow) and part.how == "limit" and isinstance(part.body, i.If) and last != i.NOTHING:
+        return evolve(part.body, then=marked(before, part.body.then))
     if isinstance(last, i.ForEach) and refers_into(part, last):
         return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
@@ -72,10 +74,20 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     return i.sequence([before, part])
 
 
+def marked(body: i.Instruction, mark: i.Instruction) -> i.Instruction:
+    """Counts a use of something that can be used only so often. To decline it, or to fail to pay, is no use of it."""
+    if isinstance(body, i.Offer):
+        return evolve(body, options=tuple(i.sequence([option, mark]) for option in body.options))
+    if isinstance(body, i.Attempt):
+        return evolve(body, then=i.sequence([mark, body.then]))
+    return i.sequence([mark, body])
+
+
 def paid_for(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
     """After "price: effect", the rest of the line is part of what the price buys."""
     *earlier, last = i.steps_of(before) or (i.NOTHING,)
-    if isinstance(last, i.Attempt) and last.cost and last.otherwise == i.NOTHING:
+    limits_it = isinstance(part, Follow) and part.how == "limit"
+    if isinstance(last, i.Attempt) and last.cost and last.otherwise == i.NOTHING and not limits_it:
         return i.sequence([*earlier, evolve(last, then=join(last.then, part, scope))])
     return join(before, part, scope)
 

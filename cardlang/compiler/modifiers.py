@@ -194,7 +194,12 @@ def valued(clause: Clause, scope: Scope) -> list[Ability]:
     scope.loose_ends["priced"] = None
     subject, players = subjects.role_of(clause, scope)
     if clause.verb not in scope.vocabulary.stat_verbs:
-        return [evolve(_modifier(node, clause, subject, players, scope), how="add")]
+        found, head = _modifier(node, clause, subject, players, scope), plain(node, scope)
+        outright = (
+            node.data == "described" and not node.children[1:] and not is_signed(head) and not (head and head.marks)
+        )
+        printed = subject != texts.ITSELF or found.measure in scope.own_stats  # "is worth 0" replaces what is printed
+        return [evolve(found, how="set" if outright and printed else "add")]
     stat, sign = scope.vocabulary.stat_verbs[clause.verb], 0
     if node.data == "described":
         head, posts = head_of(node.children[0], scope), node.children[1:]

@@ -34,6 +34,7 @@ class Period:
     moment: Moment | None
     once: bool = False
     unowned: bool = False  # "next turn", which is the next of whoever the text is about
+    through: bool = False  # "until the end of the next ...", which does not end with this one
 
     @property
     def condition(self) -> e.Test:
@@ -79,7 +80,8 @@ def period(node: Node, scope: Scope) -> Period:
     once |= word.meaning == "next"
     if use == "during" and once and unnamed:
         raise scope.misfit(head.node, "the name of a phase")
-    return Period(use, moment, once, word.meaning == "next")
+    through = use == "until" and end and any("next" in one.marks for one in (head, *outer))
+    return Period(use, moment, once, word.meaning == "next", through)
 
 
 def is_duration(node: object) -> bool:
@@ -91,6 +93,10 @@ def is_duration(node: object) -> bool:
         [getattr(word, "meaning", None) for word in node.children[1].children],
     )
     return use == "until" or (use == "during" and ("next" in marks or node.children[0].meaning == "next"))
+
+
+def is_a_moment(node: Node) -> bool:
+    return node.data == "period" and _USES[node.children[0].meaning][0] == "at"
 
 
 def recurs(node: Node, scope: Scope) -> bool:

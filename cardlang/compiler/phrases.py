@@ -15,6 +15,7 @@ from cardlang.syntax.trees import Node, Word
 
 Sort = Literal["things", "amount", "place", "phase"]
 ARTICLES = ("a", "an", "any", "another", "target")
+ENDS = frozenset(["top", "bottom"])  # of a pile
 _RANKING = {"highest", "lowest"}
 POSSESSIVES = ("your", "their", "its")
 
@@ -140,7 +141,7 @@ def sort_of(node: Node, scope: Scope) -> Sort:
     if noun is None:
         if node.data == "part_of":  # "the highest of 2d6"
             return "amount" if _RANKING & set(head.marks) and sort_of(node.children[1], scope) == "amount" else "things"
-        return "amount" if head.number is not None and not {"top", "target"} & set(head.marks) else "things"
+        return "amount" if head.number is not None and not {*ENDS, "target"} & set(head.marks) else "things"
     if head.marks[:1] in (("the",), ("that",)) and (named := scope.recall(lambda m: m.label == noun.name)):
         return "place" if named.kind == "place" else "things" if named.kind in ("card", "player") else "amount"
     if noun.kind == "zone":

@@ -39,8 +39,21 @@ def _owner(head: Head, zone: Zone, scope: Scope, single: bool = False) -> e.Thin
     return owner
 
 
+def _pointed_to(head: Head, scope: Scope) -> e.Place | None:
+    """ "That deck" or "the deck" is the last that was spoken of. "It" is a pile that has just been shuffled."""
+    latest = scope.recall(lambda mention: mention.origin is not None)
+    if latest is None or latest.origin is None or scope.home != "card":
+        return None
+    if head.pronoun == "it":
+        return latest.origin if latest is scope.mentions[-1] and latest.verb == "shuffle" else None
+    pointed = head.marks in (("that",), ("the",)) and len(head.words) == 1 and head.owner is None
+    return latest.origin if pointed and latest.origin.zone.endswith(head.words[0].meaning.name) else None
+
+
 def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:
     """That a card is in one of these places. A bare hand or deck is the actor's; other zones, anyone's."""
+    if len(heads) == 1 and (pile := _pointed_to(heads[0], scope)) and preposition != "on top of":
+        return e.all_of(contents(pile))
     if heads[0].pronoun in ("it", "them") and len(heads) == 1 and preposition != "on":
         shown = scope.recall(lambda mention: mention.plural and mention.kind == "card")
         if shown is None or (heads[0].pronoun == "it" and shown.origin is None):
@@ -76,8 +89,10 @@ def place(node: Node, scope: Scope) -> e.Place:
 
 def place_of(head: Head, scope: Scope) -> e.Place:
     """One zone. With nothing said of whose it is, it is the actor's."""
+    if pile := _pointed_to(head, scope):
+        return pile
     zone, *others = _zones(head, scope)
-    if others or set(head.marks) & set(_EVERY) or (head.last and head.last.plural):
+    if others or set(head.marks) & set(_EVERY) or (head.last and head.last.plural and head.marks != ("their",)):
         raise scope.misfit(head.node, "one particular place")
     owner = _owner(head, zone, scope, single=True)
     return own_place(zone, scope) if owner is None else e.Place(zone.name, owner)

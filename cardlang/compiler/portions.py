@@ -31,7 +31,8 @@ def portion(node: Node, scope: Scope, *kinds: str) -> tuple[Word, e.Amount] | No
     elif posts or (head.number is None and head.marks[:1] not in (("a",), ("an",))):
         return None
     else:
-        head.only(scope, *(("a", "an") if head.number is None else ()), "additional", "extra", "more", number=True)
+        articles = ("a", "an") if head.number is None or head.marks[1:] else ()  # "an extra 2 coins"
+        head.only(scope, *articles, "additional", "extra", "more", number=True)
         amount = 1 if head.number is None else amounts.numeral(head.number, scope)
     for bound in reversed(bounds):
         amount = amounts.scaled(bound, amount, up)

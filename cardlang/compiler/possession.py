@@ -154,6 +154,15 @@ def superlative(
 
 def _comparative(holder: crowds.Crowd, node: Node, scope: Scope) -> e.Test | None:
     """ "More cards in hand than you"."""
+    head = head_of(node.children[0], scope) if node.data == "described" else None
+    if head and node.children[-1].data != "than" and holder.players and head.number is None and head.alternatives:
+        if comparison := _COMPARATIVES.get((*head.marks, "than")):  # "the player with fewer cards": than each other
+            bare, each = without(node, head.marks), scope.fresh("they")
+            others = crowds.Crowd(True, (e.Among(e.Related("opponent", holder.things)),), extent="all", plural=True)
+            if len(scope.vocabulary.players) == 2:
+                return compare(_extent(holder, head, bare, scope), comparison, _extent(others, head, bare, scope))
+            theirs = _extent(crowds.Crowd(True, known=each), head, bare, scope)
+            return quantified(each, others, compare(_extent(holder, head, bare, scope), comparison, theirs), scope)
     if node.data != "described" or node.children[-1].data != "than":
         return None
     head, (*posts, than) = head_of(node.children[0], scope), node.children[1:]

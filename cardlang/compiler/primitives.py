@@ -159,11 +159,12 @@ def _shuffle(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     verbs, deck = scope.vocabulary.verbs, scope.vocabulary.zones.get("deck")
     if clause.object is None and not clause.arguments and deck is not None:
         return i.Act("shuffle", actor, (places.own_place(deck, scope),))
-    _, into = require_parts(clause, scope, "shuffle it into your deck", "into")
-    if into is None:
-        return acts.act(clause, verbs["shuffle"], actor, scope)
-    moving = acts.act(clause, verbs["move"], actor, scope)
-    return i.sequence([moving, i.Act("shuffle", actor, (places.destination(into.value, scope),))])
+    node, into = require_parts(clause, scope, "shuffle it into your deck", "into")
+    moving = i.NOTHING if into is None else acts.act(clause, verbs["move"], actor, scope)
+    pile = places.destination(node if into is None else into.value, scope)
+    if isinstance(pile, e.Place):
+        scope.mention(Mention(e.YOU, "place", verb="shuffle", pronoun=False, origin=pile))
+    return i.sequence([moving, i.Act("shuffle", actor, (pile,))])
 
 
 def _turn(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:

@@ -40,6 +40,7 @@ def compile_verb(signature: Signature, vocabulary: Vocabulary) -> Verb:
     with reporting(vocabulary.problems):
         for index in range(block.text("Usually").count(";") + 1):
             terms.usually(block, vocabulary, index)
+        terms.usually(block, vocabulary, key=terms.FOR_A_PLAYER)
     with reporting(vocabulary.problems):
         if block.kind == "Table":
             verb = evolve(verb, body=tables.effects(block, vocabulary))

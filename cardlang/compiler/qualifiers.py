@@ -74,8 +74,8 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
     if post.data == "afterword" and words[0].meaning.endswith("choice"):
         if (words[0].meaning == "of your choice") == (scope.actor in (None, scope.you)):
             return evolve(crowd, aimed=True)
-        if words[0].meaning == "of your choice" and crowd.indefinite and (crowd.players or _says_where(crowd)):
-            return subjects.picked(crowd, post, scope)
+        if words[0].meaning == "of your choice" and crowd.indefinite:
+            return subjects.picked(crowd, post, scope) if crowd.players else evolve(crowd, yours_to_pick=True)
     elif post.data == "equal_to" and crowd.extent == "bare":
         count = amounts.amount(words[0], scope)
         return evolve(crowd, extent="count", least=count, most=count, plural=True)
@@ -86,16 +86,13 @@ def qualify(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope
     raise scope.stray(post)
 
 
-def _says_where(crowd: crowds.Crowd) -> bool:
-    return any(isinstance(test, e.Among | e.Within) for test in crowd.tests)
-
-
 def _relative(crowd: crowds.Crowd, post: Node, scope: Scope) -> crowds.Crowd:
     each = scope.fresh("they" if crowd.players else "it")
     one = crowds.Crowd(crowd.players, known=each)
     words = post.children
     with scope.having(mentions=scope.mentions, possessor=each, at_least=False):
-        if crowd.players:  # "a player whose score is higher than their opponent's"
+        alone = post.data == "whose" and not scope.recall(lambda mention: mention.kind == "card" and mention.pronoun)
+        if crowd.players or alone:  # "a player whose score is higher than their opponent's"
             scope.mention(patterns.mention_of(one, each))
         if post.data == "having":
             if words[0].meaning == "with" and (best := possession.superlative(one, words[1], scope)):

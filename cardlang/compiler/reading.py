@@ -55,16 +55,16 @@ def _read(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str
         meanings, mistakes = _try(parses, scope, compile_tree)
     nearest = sentence, parses, mistakes
     for reworded in rewordings(sentence, scope.vocabulary.synonyms) if len(_distinct(meanings, scope)) != 1 else ():
-        found = []
+        found, doubtful = list[tuple[T, Scope]](), list[tuple[T, Scope]]()
         for other in reworded:
             parses = parse(other, scope.lexicon, start)
             more, mistakes = _try(parses, scope, compile_tree)
-            found += more
+            (found if len(_distinct(more, scope)) == 1 else doubtful).extend(more)
             # The mistake to tell is that of the wording which is best understood.
             if not nearest[1].trees and (mistakes or _unknown(other, scope) < _unknown(nearest[0], scope)):
                 nearest = other, parses, mistakes
+        meanings = found or meanings or doubtful
         if found:
-            meanings = found
             break
     if not meanings:
         raise failure(nearest[0], scope, *nearest[1:], lambda s, inner: _compiles(s, inner, compile_tree, start))

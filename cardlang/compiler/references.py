@@ -12,7 +12,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
 from cardlang_engine.rulebook import NAME
 
-_SHOWING = ("look at", "reveal", "draw")
+_SHOWING = ("look at", "reveal", "draw", "set aside")
 _POINTING = {"the", "that", "those", "these"}
 
 
@@ -155,7 +155,11 @@ def on_show(scope: Scope) -> crowds.Crowd | None:
     """Hidden cards that are on show, and that the text has yet to deal with."""
     shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
     hidden = shown and shown.origin and scope.vocabulary.zones[shown.origin.zone].seen_by != "everyone"
-    return group(scope) if shown and hidden and shown.verb != "draw" and not scope.recall(_is_the_rest) else None
+    return (
+        group(scope)
+        if shown and hidden and shown.verb in ("look at", "reveal") and not scope.recall(_is_the_rest)
+        else None
+    )
 
 
 def _is_the_rest(mention: Mention) -> bool:

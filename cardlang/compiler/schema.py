@@ -26,7 +26,10 @@ KEYS = {
     "Label": ("Also", "Means", "Reminder"),
     "Shorthand": ("Means",),
     "Synonyms": ("Rows",),
-    "Verb": ("Forms", "Also", "Received as", "By", "Roles", "Usually", "Needs permission", "Only if", "Does", "Tell"),
+    "Verb": (
+        *("Forms", "Also", "Received as", "By", "Roles"),
+        *("Usually", "For a player", "Needs permission", "Only if", "Does", "Tell"),
+    ),
     "Rule": ("Text", "Option", "Scenario"),
     "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option", "Scenario"),
     "Scenario": ("Set-up",),

@@ -48,6 +48,7 @@ class Mention:
     die: int | str | None = None  # what was rolled
     value: Amount | None = None  # a number that needs no name
     origin: Place | None = None  # where cards were found
+    by: Things | None = None  # who did the verb
 
 
 @define
@@ -63,6 +64,7 @@ class Scope:
     in_loop: bool = False
     standard: bool = False  # it is in the standard vocabulary, whose zones a game may have made shared
     own_types: frozenset[str] | None = None  # those of the card that bears the text, where that is known
+    own_stats: frozenset[str] = frozenset()  # those that it prints
     last: Instruction | None = None  # the latest instruction, for "gain 4 instead"
     so_far: Instruction | None = None  # all that the next sentence will be joined to
     # The rest lasts for one sentence.
@@ -92,7 +94,8 @@ class Scope:
     def surroundings(self) -> tuple[object, ...]:
         """All that the meaning of the next sentence can depend on."""
         branching = [step for step in steps_of(self.so_far or NOTHING)[-1:] if isinstance(step, If | Attempt)]
-        settings = (self.standing, self.in_loop, self.standard, self.own_types, self.at_least, self.picking)
+        own = (self.own_types and self.own_types & self.vocabulary.actor_types, self.own_stats)
+        settings = (self.standing, self.in_loop, self.standard, *own, self.at_least, self.picking)
         return self.you, self.mentions, self.refs, self.last, tuple(branching), self.levels, self.measuring, *settings
 
     def adopt(self, branch: Scope) -> None:

@@ -74,7 +74,8 @@ def _chain(node: Node, scope: Scope) -> list[Part]:
     if _lists_options(node, scope) or _goes_on_a_condition(first, later[0] if later else None, scope):
         raise scope.stray(node)
     duration = _shared_duration(node, scope)
-    with scope.having(timed=scope.timed or duration is not None):
+    alike = duration is not None and not any(_has_subject(one, scope) for one in later)
+    with scope.having(timed=scope.timed or alike):
         parts = statement(first, scope)
     if duration is not None and not scope.timed and any(isinstance(part, Ability) for part in parts):
         parts = adjuncts.adjunct(duration, scope)(parts)
@@ -94,7 +95,7 @@ def _chain(node: Node, scope: Scope) -> list[Part]:
 def _shared_duration(node: Node, scope: Scope) -> Node | None:
     """In "it gets +1 Might and gains Flying this Turn", the last words are for both."""
     last = node.children[-1]
-    if node.children[0].data != "step" or node.children[0].children[1:] or _has_subject(last, scope):
+    if node.children[0].data != "step" or node.children[0].children[1:]:
         return None
     if last.data == "chain":
         return _shared_duration(last, scope)
@@ -111,10 +112,19 @@ def _payment(node: Node, scope: Scope) -> list[Part]:
     if clause is None or clause.subject or clause.modal or any("base" not in w.meaning.tenses for w in clause.verbs):
         raise scope.stray(effect)
     before = len(scope.mentions)
+    scope.loose_ends["paying"] = True
     action = _instruction(price, scope)
+    scope.loose_ends["paying"] = False
     scope.loose_ends["spent"] = references.used_up(scope.mentions[before:])
     scope.subject = scope.subject and (scope.subject[0], frozenset(["base"]))
-    return [join(action, Follow("paid", _instruction(effect, scope), Span(*span(effect))), scope)]
+    bought = _instruction(effect, scope)
+    if sum(not _only_prepares(step) for step in i.steps_of(action)) > 1:  # "discard this and a Spell to ..."
+        return [i.Attempt(action, bought, cost=True)]
+    return [join(action, Follow("paid", bought, Span(*span(effect))), scope)]
+
+
+def _only_prepares(step: i.Instruction) -> bool:
+    return isinstance(step, i.Note | i.Roll) or (isinstance(step, i.Act) and step.verb.startswith(("choose", "look")))
 
 
 def _lists_options(node: Node, scope: Scope) -> bool:
@@ -208,11 +218,19 @@ def _cost(node: Node, scope: Scope) -> list[Part]:
     if isinstance(action, i.Act) and action.verb == "choose":  # "Choose one:" opens a menu
         raise scope.stray(price)
     scope.subject, scope.topic, scope.loose_ends["price"] = None, None, False
+    if isinstance(action, i.Roll):  # "Roll 1d6: on a 6, ..." has no price
+        return [action, _instruction(effect, scope)]
     return [i.Attempt(action, _instruction(effect, scope), cost=True)]
 
 
 def _only(node: Node, scope: Scope) -> list[Part]:
     return [standing.only_by(node.children[0], scope)]
+
+
+def _limit(node: Node, scope: Scope) -> list[Part]:
+    """ "Once per Turn." on its own is about what comes before it."""
+    limited = instruction_of(triggers.limit(node, scope)([i.NOTHING]), node, scope)
+    return [Follow("limit", limited, Span(*span(node)))]
 
 
 def _with_body(node: Node, scope: Scope) -> list[Part]:
@@ -294,6 +312,7 @@ _SHAPES: dict[str, Callable[[Node, Scope], list[Part]]] = {
     "cost": _cost,
     "payment": _payment,
     "only": _only,
+    "limit": _limit,
     "menu": _with_body,
     "step_block": _with_body,
 }

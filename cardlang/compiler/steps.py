@@ -12,6 +12,7 @@ from cardlang.compiler import (
     keywords,
     modifiers,
     patterns,
+    periods,
     prevention,
     primitives,
     references,
@@ -20,22 +21,25 @@ from cardlang.compiler import (
 from cardlang.compiler.clauses import Argument, Clause, clause_of
 from cardlang.compiler.joining import Part, instruction_of
 from cardlang.compiler.phrases import head_of, listed
-from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Form
 from cardlang.syntax.trees import Node, Word, span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier
-from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.trees import find, replace
 
 Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 
 
 def step(node: Node, scope: Scope) -> list[Part]:
     first, *qualifiers = node.children
+    qualifiers.sort(key=periods.is_a_moment)  # "at the start of your Turn unless you pay" is paid then
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop, prelude=()):
         for qualifier in qualifiers:
             adjuncts.foresee(qualifier, scope)
+        if first.data == "nothing" and not qualifiers:
+            return [i.NOTHING]
         if first.data == "keyword":
             return _standing(keywords.keyword(first, scope), qualifiers, node, scope)
         clause = main_clause(node, scope)
@@ -54,7 +58,7 @@ def main_clause(step: Node, scope: Scope) -> Clause:
     first = step.children[0]
     if first.data == "clause":
         return clause_of(first, scope)
-    if first.data == "keyword":
+    if first.data in ("keyword", "nothing"):
         return Clause(first, None, (), None, (), None, ())
     head = (
         head_of(item.children[0], scope)
@@ -73,7 +77,9 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
         parts = [i.Lasting(_so_far(part, condition), until) for part in parts if isinstance(part, Ability)]
     if first := scope.loose_ends.pop("the first", None):
         parts = [_so_far(part, first[0]) if isinstance(part, Ability) else part for part in parts]
-    done = {mention.things for mention in scope.mentions if mention.verb}
+        if "priced" in scope.loose_ends:  # it is cheaper for nobody else
+            parts = adjuncts.conditioned(parts, e.Matches(e.ACTIVE_PLAYER, e.Among(scope.you)), node, scope)
+    done = {mention.things for mention in scope.mentions if mention.verb} - {e.YOU}
     made = (
         scope.prelude
         or "for good" in scope.loose_ends
@@ -84,6 +90,8 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
         parts = [i.Lasting(part, None) for part in parts if isinstance(part, Ability)]
     for qualifier in qualifiers:
         parts = adjuncts.adjunct(qualifier, scope)(parts)
+    if all(isinstance(part, Modifier) for part in parts) and not done.isdisjoint(find(tuple(parts), e.Ref)):
+        parts = [i.Lasting(part, None) for part in parts if isinstance(part, Ability)]  # "for each card discarded"
     if scope.prelude and not scope.timed and any(isinstance(part, Ability) for part in parts):
         hint = 'Text that always applies cannot roll dice or make a choice. Say how long it lasts: "this Turn".'
         raise scope.stray(node, hint, weak=False)
@@ -145,8 +153,20 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
         scope.mentions = tuple(m for m in scope.mentions if m not in theirs)  # each one's amount is not the total
         first = scope.loose_ends.pop("first", (None, None))[1]
         secret = scope.loose_ends.pop("in secret", None) is not None
-        parts = [i.ForEach(actor, everyone, instruction_of(parts, clause.node, scope), first, secret)]
+        parts = [_for_each(actor, everyone, instruction_of(parts, clause.node, scope), first, secret)]
     return [*choosing, *parts]
+
+
+def _for_each(each: e.Ref, everyone: e.Things, body: i.Instruction, first: e.Things | None, secret: bool) -> Part:
+    """After "each player reveals a card", "each player who revealed a Spell" is "if they did"."""
+    match everyone:
+        case e.Select(e.Such(name, e.AllOf(tests)), True):
+            for test in tests:
+                if isinstance(test, e.Matches) and test.things == name and isinstance(test.test, e.Among):
+                    doer, rest = test.test.things, e.all_of(other for other in tests if other != test)
+                    if isinstance(doer, e.Ref):
+                        return replace(i.If(rest, body), {each: doer, name: doer})
+    return i.ForEach(each, everyone, body, first, secret)
 
 
 def _active(clause: Clause, scope: Scope) -> Clause:
@@ -191,7 +211,7 @@ def _optional(instruction: i.Instruction, actor: e.Things) -> i.Offer:
 
 
 def _qualified(parts: list[Part], qualifiers: list[Node], before: int, scope: Scope) -> list[Part]:
-    """A condition after an instruction is tested before it, so it cannot speak of what that will choose."""
+    """A condition after an instruction is tested before it, so "it" there is seldom what that will choose."""
     made = [mention for mention in scope.mentions[before:] if mention.verb]
     for qualifier in qualifiers:
         scope.loose_ends["made"] = made
@@ -200,10 +220,26 @@ def _qualified(parts: list[Part], qualifiers: list[Node], before: int, scope: Sc
             continue
         looping = qualifier.data == "proviso" and qualifier.children[0].meaning == "until"
         visible = tuple(mention for mention in scope.mentions if looping or mention not in made)
+        if qualifier.data == "proviso" and not looping and (split := _found_first(parts, visible, scope)):
+            finding, doing = split
+            tested = adjuncts.adjunct(qualifier, scope.branch())([doing])
+            if isinstance(tested[0], i.If) and finding.result in find(tested[0].condition, e.Ref):
+                parts = [finding, *adjuncts.adjunct(qualifier, scope)([doing])]
+                continue
         with scope.having(mentions=visible):
             parts = adjuncts.adjunct(qualifier, scope)(parts)
     scope.loose_ends.pop("made", None)
     return parts
+
+
+def _found_first(parts: list[Part], earlier: tuple[Mention, ...], scope: Scope) -> tuple[i.Act, i.Act] | None:
+    """In "discard the top card if it is a Spell", the card is found and then tested, and only then discarded."""
+    match parts:
+        case [i.Act(_, actor, (e.Top(1) | e.Pick(_, 1, 1) as first, *others), e.Ref() as result) as act]:
+            rival = any(one.kind == "card" and one.pronoun and not one.plural for one in earlier)
+            if scope.vocabulary.verbs[act.verb].main == 0 and (scope.loose_ends.get("named the top") or not rival):
+                return i.Act("choose", actor, (first,), result), evolve(act, objects=(result, *others), result=None)
+    return None
 
 
 def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:

@@ -19,6 +19,8 @@ from cardlang_engine.effects.values import Amount, Ref
 if TYPE_CHECKING:
     from cardlang.compiler.crowds import Crowd
 
+FOR_A_PLAYER = "For a player"
+
 
 @frozen
 class NumberTerm:
@@ -71,13 +73,15 @@ def term(name: str, vocabulary: Vocabulary) -> Crowd | NumberTerm | RelativeTerm
     return vocabulary.meaning("term", name, work_out)
 
 
-def usually(block: Block | None, vocabulary: Vocabulary, index: int = 0) -> Crowd | None:
+def usually(block: Block | None, vocabulary: Vocabulary, index: int = 0, key: str = "Usually") -> Crowd | None:
     """A verb with several cards or players for objects may give a phrase for each, with ";" between them."""
     from cardlang.compiler import crowds
 
-    passage = block and block.get("Usually")
+    passage = block and block.get(key)
     phrases = list(re.finditer(r"[^;\s][^;]*", passage.text)) if passage else []
     if not block or not passage or index >= len(phrases):
         return None
     scope = Scope.of(vocabulary, passage.part(*phrases[index].span()), standard=block.layer == STANDARD)
-    return vocabulary.meaning(f"{block.kind} {index}", block.name, lambda: read_whole(scope, crowds.crowd, "phrase"))
+    return vocabulary.meaning(
+        f"{block.kind} {key} {index}", block.name, lambda: read_whole(scope, crowds.crowd, "phrase")
+    )

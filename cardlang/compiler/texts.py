@@ -87,6 +87,7 @@ def meaning(
     home: str,
     types: frozenset[str] | None = None,
     lexicon: Lexicon | None = None,
+    stats: frozenset[str] = frozenset(),
 ) -> Meaning:
     """What a card or a rule says.
 
@@ -96,7 +97,7 @@ def meaning(
     if home == "card" and len(passage.text) > MOST_CHARACTERS:
         raise passage.error("limit", f"This text is over the limit of {MOST_CHARACTERS:,} characters for one card")
     scope = scope_for(passage, vocabulary, home, outer=lexicon)
-    scope.standing, scope.own_types = True, types
+    scope.standing, scope.own_types, scope.own_stats = True, types, stats
     own: i.Instruction = i.NOTHING
     abilities: list[Ability] = []
     printed: list[str] = []
@@ -113,7 +114,7 @@ def meaning(
         bought = priced and not (starts or sentence.starts_line or ":" in marks)
         priced, joined = bought or ":" in marks, paid_for if bought else join
         for part, opens_line in _parts(sentence, scope):
-            opens_line |= starts
+            opens_line |= starts or (":" in marks and isinstance(part, i.Attempt) and part.cost)
             try:
                 if isinstance(part, Trigger) and isinstance(part.event, i.Moment) and refers_into(part, (own, current)):
                     part = timely(part, _where(sentence), scope)  # "Summon a Beast. Discard it at the end of the Turn."
@@ -132,6 +133,8 @@ def meaning(
                     _check_independent(part, (own, *abilities[:-1]), sentence, scope)
                     if current is None:
                         forget(part, scope)
+                elif isinstance(current, Replacement) and isinstance(part, Follow) and part.how == "limit":
+                    raise Mistake("stray-words", "Put this before what it limits", _where(sentence))
                 elif current and (home == "rule" or not opens_line or refers_into(part, current)):
                     _check_independent(part, (own, *abilities[:-1]), sentence, scope)
                     abilities[-1] = current = evolve(current, body=joined(current.body, part, scope))

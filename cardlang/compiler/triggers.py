@@ -9,7 +9,7 @@ from attrs import evolve
 from cardlang.compiler import patterns, periods, prevention
 from cardlang.compiler.builtins import INVOKE
 from cardlang.compiler.clauses import Clause, clause_of
-from cardlang.compiler.joining import Follow, Part, instruction_of
+from cardlang.compiler.joining import Follow, Part, instruction_of, marked
 from cardlang.compiler.phrases import plain, sort_of
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.syntax.trees import Node, Word
@@ -137,9 +137,19 @@ def timing(period: periods.Period, node: Node, scope: Scope) -> Wrap:
         if period.use == "each" or None in lasting:
             hint = 'Only standing text can last or recur. To do something later, write "At the start of ...".'
             raise scope.stray(node, hint)
+        if period.once and period.through:
+            return [step for part in filter(None, lasting) for step in _through_the_next(part)]
         return list(filter(None, lasting))
 
     return wrap
+
+
+def _through_the_next(part: Part) -> list[Part]:
+    """ "Until the end of your next Turn" is until that Turn starts, and then again until it ends."""
+    if not isinstance(part, i.Lasting) or part.until is None:
+        return [part]
+    start, rest = evolve(part.until, end=False), evolve(part, until=evolve(part.until, whose=None))
+    return [evolve(part, until=start), i.Lasting(Trigger(start, rest), None, once=True)]
 
 
 def _concerned(scope: Scope) -> e.Things:
@@ -171,12 +181,7 @@ def limit(node: Node, scope: Scope) -> Wrap:
     used = e.Times(e.Pattern((INVOKE,), objects=(e.Role(e.Among(e.THIS)),)), periods.so_far(period, scope))
 
     def limited(body: i.Instruction) -> i.Instruction:
-        mark = i.Act(INVOKE, e.YOU, (e.THIS,))
-        if isinstance(body, i.Offer):
-            return evolve(body, options=tuple(i.sequence([option, mark]) for option in body.options))
-        if isinstance(body, i.Attempt):
-            return evolve(body, then=i.sequence([mark, body.then]))
-        return i.sequence([mark, body])
+        return marked(body, i.Act(INVOKE, e.YOU, (e.THIS,)))
 
     def wrap(parts: list[Part]) -> list[Part]:
         unused = e.Compare(used, "<=", most - 1)

@@ -147,11 +147,11 @@ class Wording(Pronouns):
                 return f"the {self.kind(test, True, False)}"
             case e.Select(test, players):
                 return f"all {self.kind(test, players, True)}"
-            case e.Top(count, place) if not isinstance(count, int | e.Rolled):
+            case e.Top(count, place) if not (isinstance(count, int | e.Rolled) or place.bottom):
                 return f"cards from {self.place(place)} equal to {self.amount(count)}"
             case e.Top(count, place):
                 cards = "card" if count == 1 else f"{self.amount(count)} cards"
-                return f"the top {cards} of {self.place(place)}"
+                return f"the {'bottom' if place.bottom else 'top'} {cards} of {self.place(place)}"
             case e.Pick():
                 return self._pick(things)
             case e.Extreme(among, each, measure, highest):
@@ -162,6 +162,8 @@ class Wording(Pronouns):
                 return f"the {kind} with the {self._superlative(each, measure, highest)}"
             case e.Related("opponent", of) if len(self.vocabulary.players) > 2:
                 return f"all of {self.possessive(of)} opponents"
+            case e.Related("controller", of) if self.sort_of(of) == "player":
+                return self.things(of)
             case e.Related(relation, of):
                 return f"{self.possessive(of)} {relation}"
             case e.Group(members):
@@ -328,7 +330,9 @@ class Wording(Pronouns):
     def _had(self, each: e.Ref, condition: e.Test) -> str | None:
         """ "At least 5 cards in hand"."""
         match condition:
-            case e.Compare(e.Count(e.Select(test), False), comparison, right) if e.HeldBy(each) in e.conjuncts(test):
+            case e.Compare(e.Count(e.Select(test), False), comparison, int(right)) if e.HeldBy(each) in e.conjuncts(
+                test
+            ):
                 own = e.all_of(part for part in e.conjuncts(test) if part != e.HeldBy(each))
                 kind = self.kind(own, False, True).replace(" in any hand", " in hand")
                 return f"{COMPARISONS[comparison] or 'exactly '}{self.amount(right)} {kind}"

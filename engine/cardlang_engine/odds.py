@@ -72,7 +72,8 @@ class Enumeration:
         ]
         table = (tuple(zones), tuple(s.loose), tuple(s.flags), tuple(s.counts), frozenset(s.hosts.items()))
         history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
-        return table, history, tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
+        frames = tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
+        return table, history, s.departed, frames
 
     def distribution(self, read: Callable[[Game], T], tick: Callable[[int], object]) -> dict[T, Fraction]:
         """Games that have waited equally often are merged, so each round holds only one step of a long roll."""

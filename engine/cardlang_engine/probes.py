@@ -71,4 +71,6 @@ def could_take(game: Game, option: Option) -> Sequence[int]:
     cards, (low, high) = s.zones[zone], s.loose[zone]
     if not cards:
         return game.program.piles.supply(s, zone)
+    if top.place.bottom:
+        return cards[:high] if low == 0 < high else cards[:1]
     return cards[low:high] if low < high == len(cards) else cards[-1:]

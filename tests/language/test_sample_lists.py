@@ -21,15 +21,6 @@ LISTS = {
     HERE / "duel.cards": CARDS.parent / "cardlang/starters/duel",
 }
 
-# Each ruling that does not hold yet, and each card that has no other, with the reason.
-FORGOTTEN = "a card's counters are forgotten once it has left play"
-NOT_YET = {
-    "Seed Pod": FORGOTTEN,
-    "Last Rites": FORGOTTEN,
-    "The counters are counted as they were when it died": FORGOTTEN,
-    "The life is the Power that the Creature had": FORGOTTEN,
-}
-
 
 @cache
 def sources_with(listed):
@@ -47,13 +38,9 @@ def laid_over(listed, kind):
     ]
 
 
-def marks_of(block):
-    return [pytest.mark.xfail(reason=NOT_YET[block.name], strict=True)] if block.name in NOT_YET else []
-
-
 def cases(kind):
     return [
-        pytest.param(listed, block, id=f"{listed.stem}: {block.name}", marks=marks_of(block))
+        pytest.param(listed, block, id=f"{listed.stem}: {block.name}")
         for listed in LISTS
         for block in laid_over(listed, kind)
         if kind != "Card" or block.get("Text")

@@ -6,8 +6,10 @@ import pytest
 
 from cardlang.compiler.design import compile_design
 from cardlang.compiler.english import English
+from cardlang.compiler.explanation import explanation
 from cardlang.diagnostics import InputError
 from cardlang.sources.games import load_sources
+from tests.games.bundled import design_of
 from tests.language.test_meaning_is_stable import meaning, plain
 
 SAME = {
@@ -34,6 +36,32 @@ SAME = {
     "Worth 2 VP.": "This is worth 2 VP.",
     "If a Supply pile is empty, +1 Buy.": "If there are 1 or more empty piles, +1 Buy.",
     "Trash a card of yours.": "Trash your card.",
+    "Trash this and a card from your hand.": "Trash this. Trash a card from your hand.",
+    "Each other player reveals a card from their hand. Anyone who revealed a Curse draws a card.": (
+        "Each other player reveals a card from their hand. If they revealed a Curse, they draw a card."
+    ),
+    "Gain a Silver. Trash the top card of your deck unless it is a Victory card.": (
+        "Gain a Silver. Choose the top card of your deck. If it is not a Victory card, trash it."
+    ),
+    "Gain a Silver. If your deck is empty, gain two instead.": (
+        "Gain a Silver. If your deck is empty, gain 2 Silvers instead."
+    ),
+    "Reveal 2 cards from your hand and trash any Copper revealed.": (
+        "Reveal 2 cards from your hand and trash all Coppers among them."
+    ),
+    "Gain a Curse at the start of your next Turn unless you discard a card.": (
+        "At the start of your next Turn, gain a Curse unless you discard a card."
+    ),
+    "Golds cost $1 less and Silvers cost $1 more this Turn.": (
+        "Golds cost $1 less this Turn. Silvers cost $1 more this Turn."
+    ),
+    "+$1. Worth 2 VP if you have no Curses.": "Worth 2 VP if you have no Curses. +$1.",
+    "When you gain this, +1 Buy. Pay $1: Draw a card.": "When you gain this, +1 Buy.\nPay $1: Draw a card.",
+    "When you gain a card, +$1. Use this only once each turn.": "When you gain a card, once each Turn, +$1.",
+    "Each other player discards a Treasure or reveals a hand with none.": (
+        "Each other player discards a Treasure. If they cannot, they reveal their hand."
+    ),
+    "No Golds may be bought this Turn.": "Golds cannot be bought this Turn.",
 }
 DIFFERENT = {
     "If you have more cards in hand than any other player, +$1.": (
@@ -88,3 +116,25 @@ def test_the_unknown_word_is_named_and_not_the_idiom_beside_it():
     with pytest.raises(InputError) as refusal:
         meaning("Everyone gains a Zeppelin.", plain())
     assert [found.message.split('"')[1] for found in refusal.value.diagnostics] == ["Zeppelin"]
+
+
+TERSE = {
+    "Draw 2 Neutral cards, then discard 1 card.": "Draw 2 Neutral cards, then discard 1 card from your hand.",
+    "Your opponent discards 1 Tank.": "Your opponent discards 1 Tank from their hand.",
+    "Discard 1 Tank to cancel 1 HMG.": "Discard 1 Tank from your hand to cancel 1 HMG.",
+    "Discard 1 Tank.": "Discards 1 enemy face-up Tank in play.",
+    "Discards 1 card.": "Discards 1 enemy face-up card in play.",
+    "Look at your opponent's hand. Draw 1 Bonus card.": (
+        "Look at your opponent's hand. Draw 1 card from the Bonus deck."
+    ),
+    "Draw 1 Bonus card. Shuffle the deck.": "Draw 1 Bonus card. Shuffle the Bonus deck.",
+    "Links to Infantry. It gets +2 BP.": "Links to Infantry. This card's host gets +2 BP.",
+    "Enemy Tanks in play are worth 0 BP.": "Enemy Tanks in play have BP equal to 0.",
+    "Activate: Cancel 1 Tank.": "Cancels 1 Tank.",
+}
+
+
+@pytest.mark.parametrize("words", TERSE)
+def test_terse_text_means_what_a_player_would_take_it_to(words):
+    design = design_of("great-war")
+    assert explanation(design, words).meaning == explanation(design, TERSE[words]).meaning

@@ -42,7 +42,8 @@ def test_a_game_set_up_from_the_start_of_a_turn_plays_on_to_the_same_end(name, s
 def test_a_snapshot_accounts_for_every_part_of_a_position():
     """A new part belongs in the snapshot unless, like these others, it means nothing between Turns."""
     kept = "active asked counts flags hosts lasting loose next records seen skipped where zones"
-    passing = "busy chosen done firsts gaps jump layout live log luck phases playout reply stack waiting watched"
+    passing = "busy chosen departed done firsts gaps jump layout live log luck phases playout reply stack"
+    passing += " waiting watched"
     assert set(Position.__slots__) == {*kept.split(), *passing.split()}
 
 

@@ -1,7 +1,7 @@
 """Walking and rewriting effect objects without knowing their classes."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -69,6 +69,10 @@ def rename(node: T, new: Callable[[Ref], object]) -> T:
     elif names := _fields(node):
         result = node.__class__(*[rename(getattr(node, name), new) for name in names])
     return result  # type: ignore[no-any-return]
+
+
+def replace(node: T, new: Mapping[Ref, object]) -> T:
+    return rename(node, lambda ref: new.get(ref, ref))
 
 
 def rewrite(node: T, new: Callable[[Any], object]) -> T:

@@ -46,7 +46,11 @@ def write_move(w: Writer, card: str, zone: str, place: e.Place) -> None:
 def _destination(act: i.Act, program: Program) -> e.Place | None:
     """Where an act takes its cards, if it does nothing else. "You" in the place is the actor."""
     verb = program.verbs[act.verb]
-    match act, verb.body:
+    body, own = verb.body, act.objects[0] if act.objects else None
+    if isinstance(own, e.Select) and e.HeldBy(act.actor) in e.conjuncts(own.test) and isinstance(body, i.If):
+        theirs = e.Matches(verb.parameters[0].name, e.HeldBy(e.Related("opponent", e.YOU)))
+        body = body.otherwise if body.condition == theirs else body  # "if it is an enemy card ..., otherwise ..."
+    match act, body:
         case i.Act("move", objects=(_, e.Place() as place)), None if act.result not in find(place, e.Ref):
             if place.owner == act.actor:
                 return evolve(place, owner=e.YOU)
@@ -63,7 +67,7 @@ def quiet_for_a_run(w: Writer, act: i.Act) -> str | None:
         return None
     cards = act.objects[0]
     found = home_of(q, cards) or (homes_of(q, cards) if place.owner else None)
-    if not ((found and not found[1]) or (isinstance(cards, e.Top) and cards.until is None)):
+    if not ((found and not found[1]) or (isinstance(cards, e.Top) and cards.until is None and not cards.place.bottom)):
         return None
     verbs = {act.verb, MOVE, *[AFFECT] * is_watched_for_effects(program, w.card_text)}
     procedures = [program.procedures[verb] for verb in verbs]

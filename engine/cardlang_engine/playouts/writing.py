@@ -30,6 +30,9 @@ class Writer:
     short: str | None = None
     passed: tuple[str, str] | None = None  # who has passed, and whose go it is
 
+    def __attrs_post_init__(self) -> None:
+        self.q.card_text = self.card_text
+
     @property
     def out(self) -> Source:
         return self.q.source

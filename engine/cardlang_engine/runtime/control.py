@@ -36,6 +36,9 @@ class Setting:
     secrets_at: int | None = None
     passed_at: tuple[int, int] | None = None  # who has passed, and whose go it is
 
+    def __attrs_post_init__(self) -> None:
+        self.queries.card_text = self.card_text
+
     def query(self, source: str) -> Callable[[Position, Frame], Any]:
         return self.queries.program.function("s, v", source)
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Named
 from cardlang_engine.rulebook import EACH_PLAYER, Face, Rulebook, Stock, Zone
+from cardlang_engine.runtime.departures import Gauge
 
 _FEW = 24
 
@@ -50,6 +51,8 @@ class Layout:
             self.offset[counter.name] = len(self.counts)
             self.counts += [counter.start] * len(self.span(counter.name))
         self.card_counters = [(self.offset[c.name], c.start) for c in rulebook.counters if c.of == "card"]
+
+        self.gauge: Gauge | None = None  # where cards have counters, which they lose as they leave the table
 
         # The bits of the hooks at which a card could listen, and the same for all the cards that start in a zone.
         self.wakes, self.wakes_in = [0] * self.size, [0] * len(self.holder)

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from cardlang_engine.rulebook import NAME
+from cardlang_engine.runtime import departures
 from cardlang_engine.runtime.position import MARKED, Position
 from cardlang_engine.waiting import Chance
 
@@ -58,6 +59,9 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
     origin = s.where[card]
     if layout.rows:
         _note_gap(s, card, zone)
+    before = (
+        layout.gauge(s, card) if layout.gauge and layout.zone_kind[origin].table > layout.zone_kind[zone].table else {}
+    )
     if s.lasting and layout.zone_kind[origin].table and not layout.zone_kind[zone].table:
         s.lasting = tuple(filter(None, (effect.without(card) for effect in s.lasting)))
     lift(s, card)
@@ -72,6 +76,8 @@ def move(s: Position, actor: int, card: int, place: int) -> bool:
         lay(s, zone, (card, *s.zones[zone]), (low + 1, high + 1))
     if s.live & MARKED and not layout.zone_kind[zone].table:
         _strip(s, card)
+    if layout.gauge and (before or s.departed):
+        departures.note(s, card, before, layout.gauge(s, card) if before else {})
     after = layout.viewers[zone]
     if after == layout.everyone and not s.flags[card]:
         s.seen[card] |= after
@@ -203,9 +209,11 @@ PRIMITIVES: dict[str, Callable[..., bool]] = {
 
 
 def top(s: Position, zone: int, count: int, actor: int = 0, verb: str | None = None) -> tuple[int, ...]:
-    """The top cards, topmost first, once chance has said which they are."""
+    """The top cards, topmost first, once chance has said which they are. The zone's complement means the bottom."""
     if count <= 0:
         return ()
+    if zone < 0:
+        return _bottom(s, ~zone, count, actor, verb)
     cards, (low, high) = s.zones[zone], s.loose[zone]
     if high > (lowest := max(low, len(cards) - count)):
         lay(s, zone, cards, (low, high))  # a query may be going through the old list
@@ -216,6 +224,15 @@ def top(s: Position, zone: int, count: int, actor: int = 0, verb: str | None = N
             cards.insert(high, cards.pop(index))
             s.loose[zone] = (low, high)
     return tuple(cards[: -count - 1 : -1])
+
+
+def _bottom(s: Position, zone: int, count: int, actor: int, verb: str | None) -> tuple[int, ...]:
+    cards, (low, high) = s.zones[zone], s.loose[zone]
+    while low < min(high, count):
+        index = low + s.chance(high - low, lambda: Chance("pick", cards[low:high], actor, verb))  # noqa: B023
+        lay(s, zone, (*cards[:low], cards[index], *cards[low:index], *cards[index + 1 :]), (low + 1, high))
+        cards, low = s.zones[zone], low + 1
+    return tuple(cards[:count])
 
 
 def refill(s: Position, zone: int, supply: Sequence[int], actor: int, verb: str | None) -> None:

@@ -26,7 +26,8 @@ class Piles:
         query = self._supplies.get(s.layout.zone_kind[zone].name)
         return query(s, context(s.layout.holder[zone], 0)) if query else ()
 
-    def available(self, s: Position, zone: int) -> int:
+    def available(self, s: Position, place: int) -> int:
+        zone = max(place, ~place)
         return len(s.zones[zone]) + len(self.supply(s, zone))
 
     def refill(self, s: Position, zone: int, actor: int, verb: str | None) -> None:
@@ -45,6 +46,6 @@ class Piles:
                     break
                 cards = more
             return cards
-        if len(s.zones[zone]) < count:
-            self.refill(s, zone, actor, verb)
+        if len(s.zones[pile := max(zone, ~zone)]) < count:
+            self.refill(s, pile, actor, verb)
         return movement.top(s, zone, count, actor, verb)

@@ -76,6 +76,7 @@ class Position:
         "busy",
         "chosen",
         "counts",
+        "departed",
         "done",
         "firsts",
         "flags",
@@ -115,6 +116,7 @@ class Position:
         self.hosts: dict[int, int] = {}
         # For a card that has just left a row, what was on its left and on its right. Replaced, never changed.
         self.gaps: dict[int, tuple[tuple[int, ...], tuple[int, ...]]] = {}
+        self.departed: tuple[tuple[int, int, str, int], ...] = ()  # a Turn, a card, and a value that it had then
         self.counts = list(layout.counts)
         self.asked: dict[tuple[str, int, int], int] = {}  # by the fact, what it is about, and the other of a pair
         self.records: list[tuple[Event, ...]] = [()] * records
@@ -147,6 +149,7 @@ class Position:
         twin.flags = self.flags[:]
         twin.hosts = self.hosts.copy()
         twin.gaps = self.gaps
+        twin.departed = self.departed
         twin.counts = self.counts[:]
         twin.asked = self.asked.copy()
         twin.records = self.records[:]

@@ -13,6 +13,7 @@ from cardlang_engine.playouts.routines import Routines
 from cardlang_engine.rulebook import SET_UP, TURN, TURN_NUMBER, Face, Rulebook
 from cardlang_engine.runtime.control import Setting, ability_listener
 from cardlang_engine.runtime.decisions import Decisions
+from cardlang_engine.runtime.departures import gauge
 from cardlang_engine.runtime.events import Gate, Procedure, leave
 from cardlang_engine.runtime.heaps import firsts
 from cardlang_engine.runtime.hooks import Hook, Listener
@@ -76,6 +77,7 @@ class Program:
             for part in parts.values():
                 part.compile()
         self._hang_abilities()
+        layout.gauge = gauge(Queries(self)) if layout.card_counters else None
 
     def role(self, name: str) -> dict[object, int]:
         return self._roles.setdefault(name, {})

@@ -14,6 +14,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, Kind
 from cardlang_engine.runtime import position
+from cardlang_engine.runtime.departures import last_known
 from cardlang_engine.runtime.heaps import census
 from cardlang_engine.runtime.whereabouts import narrowest_source
 
@@ -41,6 +42,7 @@ class Queries:
         self.entries = {e.YOU: position.YOU, e.THIS: position.THIS}
         self.size = position.FIXED
         self.singles = {e.YOU, e.THIS}  # entries that hold one entity, where the others hold a tuple
+        self.card_text = False
         self.passed = "()"  # the players who have passed, while a loop's own test is written
         self.about: tuple[str, ...] = ()  # the verbs whose objects are being tested
         self.readings: dict[e.Ref, list[object]] = {}  # all that is asked of each roll, or done to it
@@ -180,9 +182,9 @@ class Queries:
                 return _ARITHMETIC[operator].format(self.amount(left), self.amount(right))
             case e.Measure(name, of):
                 if of is None or self.is_single(of):
-                    return self.measure(name, "0" if of is None else self.one(of))
+                    return self._measure_of(of, name, "0" if of is None else self.one(of))
                 x = self.variable()
-                return f"sum([{self.measure(name, x)} for {x} in {self.many(of)}])"
+                return f"sum([{self._measure_of(of, name, x)} for {x} in {self.many(of)}])"
             case e.Times(pattern, phase):
                 x = self.variable()
                 records = " + ".join(f"s.records[{self.program.records[v, phase]}]" for v in pattern.verbs)
@@ -195,6 +197,13 @@ class Queries:
     def _dice(self, reading: e.Rolled | e.Showing | e.Outcomes | e.Alike) -> str:
         self.readings.setdefault(reading.dice, []).append(reading)
         return self.read(reading.dice)
+
+    def _measure_of(self, things: e.Things | None, name: str, x: str) -> str:
+        """A card's text that points back at a card means it as it was on the table, if it has just left."""
+        points_back = isinstance(things, e.Ref) and things != e.YOU and (things == e.THIS or things not in self._bound)
+        if not (self.card_text and points_back and self.layout.card_counters):
+            return self.measure(name, x)
+        return f"{self.program.constant(last_known)}(s, {x}, {self.program.constant(name)}, {self.measure(name, x)})"
 
     def measure(self, name: str, x: str) -> str:
         program = self.program
