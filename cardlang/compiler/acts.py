@@ -125,7 +125,7 @@ def _remember(crowd: crowds.Crowd, result: e.Ref, done: i.Instruction, verb: str
     origin = taken[0] if taken else crowd.origin
     mention = evolve(patterns.mention_of(crowd, result), plural=crowd.plural, verb=verb, origin=origin, by=scope.actor)
     if e.Among(e.THIS) in crowd.tests:  # "reveal this from your hand" brings in no new card
-        scope.mention(evolve(mention, pronoun=False))
+        scope.mention(evolve(mention, pronoun=False, of_this=True))
         return
     if isinstance(crowd.known, e.Ref):
         scope.mention(evolve(mention, pronoun=False, nouns=frozenset()))

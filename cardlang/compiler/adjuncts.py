@@ -219,8 +219,8 @@ def _outcome(clause: Clause, scope: Scope) -> str | None:
         return None
     if clause.helpers not in (("do",), ("do", "not"), ("can", "not"), ("can",)):
         return None
-    if not crowds.crowd(clause.subject, scope).players:
-        raise scope.misfit(clause.subject, "a player")
+    if not (doer := crowds.crowd(clause.subject, scope)).players or doer.indefinite or doer.extent == "no":
+        raise scope.misfit(clause.subject, "one particular player")
     return "did not" if clause.negated else "did"
 
 

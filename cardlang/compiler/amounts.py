@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 from cardlang.compiler import crowds, distances, references, relatives, rolls, terms
 from cardlang.compiler.phrases import POSSESSIVES, Head, direction, head_of, listed, plain, sort_of, unbounded, without
@@ -41,10 +42,10 @@ def bound_applied(bound: str, number: e.Amount) -> tuple[e.Comparison, e.Amount]
 
 def numeral(word: Word, scope: Scope) -> e.Amount:
     """A number, dice to be rolled for one, or "that many"."""
-    if word.type == "NUMBER" and str(word.meaning) in scope.levels:
+    if word.type == "NUMBER" and scope.levels and str(word.meaning) in scope.levels:
         return e.Level(str(word.meaning), scope.levels.index(str(word.meaning)))
     if word.type == "NUMBER":
-        return int(word.meaning)
+        return cast(int, word.meaning)
     if word.type == "THAT_MANY":
         if earlier := scope.recall(
             lambda m: m.kind in ("roll", "number") or (m.kind == "card" and m.verb and m.plural)

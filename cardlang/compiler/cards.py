@@ -1,6 +1,7 @@
 """Compiles a card: its types and stats, its text, and when that text runs."""
 
 import re
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -9,6 +10,7 @@ from cardlang.compiler.lookup import known_name
 from cardlang.compiler.measures import stat_value
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mention, Scope
+from cardlang.compiler.shapes import by_shape
 from cardlang.compiler.vocabulary import Form, Vocabulary
 from cardlang.diagnostics import Diagnostic, reporting
 from cardlang.sources.blocks import Block
@@ -63,9 +65,9 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
 
 
 def card_meaning(text: Passage, face: Face, vocabulary: Vocabulary) -> Meaning:
-    meaning = texts.meaning(
-        text, vocabulary, "card", face.types, stats=frozenset(name for name in face.stats if face.stats[name])
-    )
+    stats = frozenset(name for name, value in face.stats.items() if value)
+    compile_with = partial(texts.meaning, text, vocabulary, "card", face.types, stats=stats)
+    meaning = by_shape(text, vocabulary, (face.types & vocabulary.actor_types, stats), compile_with)
     match steps_of(meaning.instructions):
         case (Attempt(Act(face.runs_on, e.YOU, (e.THIS,)), then, cost=True), *later):  # that is what runs it anyway
             meaning = evolve(meaning, instructions=sequence([then, *later]))

@@ -47,6 +47,7 @@ class Clause:
     past_helper: bool = False
     both: bool = False  # its verbs are joined by "and/or"
     for_good: bool = False
+    had: bool = False
     meant: str | None = None  # the built-in verb that its word stands for here
 
     @property
@@ -107,9 +108,8 @@ def clause_of(node: Node, scope: Scope) -> Clause:
     if direct is not None and arguments:
         direct, arguments = _reunited(direct, arguments)
     past, modal = bool({"was", "were", "did"} & set(said)), found["modal"]
-    return Clause(
-        node, subject, tuple(helpers), modal, verbs, direct, arguments, past, "and/or" in joiners, "permanently" in said
-    )
+    flags = past, "and/or" in joiners, "permanently" in said, "had" in said
+    return Clause(node, subject, tuple(helpers), modal, verbs, direct, arguments, *flags)
 
 
 def _reunited(direct: Node, arguments: tuple[Argument, ...]) -> tuple[Node, tuple[Argument, ...]]:

@@ -25,7 +25,9 @@ from cardlang.compiler.phrases import listed, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Act, Change
 from cardlang_engine.effects.normal_forms import negate
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import NAME, TURN
 
 
@@ -210,12 +212,20 @@ def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scop
         found = [_happened(subject, clause, period, scope)]
     elif not clause.verbs and "have" in clause.helpers and clause.object is not None and not clause.arguments:
         found = possession.claims(subject, clause.object, scope)
+        if clause.had and any(_has_just_changed(one.name, scope) for one in find(tuple(found), e.Measure)):
+            raise scope.stray(clause.node, "Ask this first, and then say what changes it.", weak=False)
     elif not clause.verbs and "be" in clause.helpers and "have" not in clause.helpers:
         found = [e.Matches(subject.things, _complement(subject, clause, scope))]
     else:
         hint = 'A condition says what is so, as in "if you have ..." or "if you have played ... this Turn".'
         raise Mistake("not-a-condition", f"{scope.quote(clause.node)} is not true or false", clause.node, hint, True)
     return [negate(e.all_of(found))] if clause.negated else found
+
+
+def _has_just_changed(counter: str, scope: Scope) -> bool:
+    blocks = (scope.vocabulary.verbs[act.verb].block for act in find(scope.last, Act))
+    in_a_verb = counter in scope.vocabulary.counters and any(one and counter in one.text("Does") for one in blocks)
+    return in_a_verb or any(change.counter == counter for change in find(scope.last, Change))
 
 
 def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:

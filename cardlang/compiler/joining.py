@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Literal, TypeAlias
 
@@ -25,9 +25,11 @@ class Follow:
     how: Literal["did", "did not", "otherwise", "within", "paid", "instead", "limit"]
     body: i.Instruction
     words: Span = field(eq=False)
+    instead: bool = False  # "if you do, ... instead", of what would have happened
 
 
 Part: TypeAlias = i.Instruction | Ability | Follow
+Join: TypeAlias = Callable[[i.Instruction, i.Instruction | Follow, Scope], i.Instruction]
 
 
 def names_made(effect: object) -> set[e.Ref]:
@@ -61,8 +63,13 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     if isinstance(last, i.ForEach) and refers_into(part, last):
         return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
-        ability = evolve(last.ability, body=join(last.ability.body, part, scope))
-        return i.sequence([*earlier, evolve(last, ability=ability)])
+        return i.sequence([*earlier, evolve(last, ability=continued(last.ability, part, scope))])
+    over = isinstance(last, i.Lasting | i.Rounds) and scope.home == "card" and not isinstance(part, Follow)
+    if over and refers_into(part, last):
+        message = "This points back to cards that an earlier sentence takes one at a time"
+        raise Mistake("no-referent", message, Span(0, len(scope.passage.text)), "Name them again.")
+    if isinstance(part, i.Lasting) and (watched := _watched_from_the_start(last, part, scope)):
+        return i.sequence([*earlier, watched])
     if isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING and not isinstance(part, Follow):
         return i.sequence([*earlier, evolve(last, then=part)])  # what follows "As a cost, ..." is what it pays for
     if isinstance(part, Follow) and part.how == "otherwise" and (cases := _cases_of_a_roll([*earlier, last]))[1:]:
@@ -72,6 +79,36 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     if isinstance(last, i.ForEach | i.Rounds | i.Lasting):
         forget(last, scope)
     return i.sequence([before, part])
+
+
+def continued(
+    ability: Trigger | Replacement, part: i.Instruction | Follow, scope: Scope, joined: Join = join
+) -> Trigger | Replacement:
+    """An ability with one more sentence. "If you do, ... instead" makes a replacement of "when you would"."""
+    if isinstance(part, Follow) and part.instead and isinstance(ability.event, e.Pattern):
+        if isinstance(ability, Replacement) or ability.before:
+            body = joined(ability.body, evolve(part, instead=False), scope)
+            return Replacement(ability.event, body, ability.condition)
+    return evolve(ability, body=joined(ability.body, part, scope))
+
+
+def _watched_from_the_start(last: i.Instruction, waiting: i.Lasting, scope: Scope) -> i.Instruction | None:
+    """In "deal 2 harm to a Beast. If it dies this Turn, ...", it may die of that very harm."""
+    if not isinstance(waiting.ability, Trigger | Replacement):
+        return None
+    watched = find(waiting.ability.event, e.Ref)
+    deed = last.body if isinstance(last, i.ForEach) and last.things in watched else last
+    if not isinstance(deed, i.Act) or not (main := scope.vocabulary.verbs[deed.verb].main):
+        return None
+    if deed.verb in getattr(waiting.ability.event, "verbs", (deed.verb,)):
+        return None
+    if deed is not last or (deed.objects[main] in watched and deed.objects[main] not in (e.YOU, e.THIS)):
+        return i.sequence([waiting, last])
+    if deed.result is None or deed.result not in watched:
+        return None
+    choosing = i.Act("choose", deed.actor, deed.objects[main : main + 1], deed.result)
+    objects = (*deed.objects[:main], deed.result, *deed.objects[main + 1 :])
+    return i.sequence([choosing, waiting, evolve(deed, objects=objects, result=None)])
 
 
 def marked(body: i.Instruction, mark: i.Instruction) -> i.Instruction:
@@ -130,9 +167,9 @@ def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
         return _in_place_of(last, body, scope)
     if how == "paid" and isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING:
         return evolve(last, then=body)
-    if how == "paid" or (how == "did" and isinstance(last, i.Change)):
+    if how == "paid" or (how == "did" and isinstance(last, i.Change) and not part.instead):
         return i.Attempt(last, body, cost=not isinstance(last, i.Offer))
-    if how == "instead":
+    if how == "instead" or part.instead:
         raise Mistake("no-referent", f"Instead of what? {scope.quote(part.words)} does not say", part.words)
     if (
         how == "did"

@@ -36,6 +36,7 @@ def kept_design(sources: Sources, players: int | None = None) -> Design:
     design = compile_design(sources, players)
     if design.vocabulary is not None:
         design.vocabulary.sentences.clear()
+        design.vocabulary.shapes.clear()
     with suppress(OSError, InputError, pickle.PicklingError, RecursionError):
         write_together({path: pickle.dumps(design)})
         for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-_MOST_KEPT]:

@@ -68,13 +68,14 @@ def declare_synonyms(block: Block, vocabulary: Vocabulary) -> None:
             if synonym.unfilled:
                 raise read.error("bad-value", f"Nothing in the first column says what {min(synonym.unfilled)} is")
             vocabulary.synonyms.append(synonym)
+            vocabulary.synonym_words |= synonym.words
 
 
 def _lexicon(number: int | None, vocabulary: Vocabulary) -> Lexicon:
     if number is None:
         return vocabulary.lexicon
     lexicon = Lexicon(vocabulary.lexicon)
-    for phrase, value in (("N", number), ("+N", number), ("-N", -number)):
+    for phrase, value in (("N", int(number)), ("+N", int(number)), ("-N", -int(number))):
         lexicon.add(phrase, Reading("NUMBER", value, LOCAL))
     return lexicon
 

@@ -11,6 +11,7 @@ from cardlang.compiler.clauses import Argument, Clause, fit
 from cardlang.compiler.phrases import plain, sort_of, unbounded
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Signature, Vocabulary
+from cardlang.syntax.inflection import singular
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import RESOLVE, counter_verb
@@ -63,6 +64,9 @@ def _of_counter(clause: Clause, word: Word, scope: Scope) -> Signature | None:
     gained = {"gain": True, "get": True, "take": True, "lose": False, "pay": False}.get(word.meaning.verb)
     if gained is None or head is None or head.last is None or word.meaning.received:
         return None
+    also_a_type = singular(head.last.name) in scope.vocabulary.types
+    if also_a_type and head.number is None and head.marks and scope.vocabulary.verbs[word.meaning.verb].block:
+        return None  # where there are Spell cards and a counter of Spells, "gain a Spell" is of the card
     return scope.vocabulary.verbs.get(counter_verb(head.last.name, gained))
 
 

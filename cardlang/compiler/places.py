@@ -36,6 +36,8 @@ def _owner(head: Head, zone: Zone, scope: Scope, single: bool = False) -> e.Thin
     if owner is not None and zone.holder is None:
         hint = f'Write "the {zone.name}".'
         raise Mistake("wrong-kind", f"The {zone.name} is shared, and belongs to nobody", head.node, hint)
+    if owner is not None and zone.holder == EACH_PLAYER and "its" in head.marks and not scope.vocabulary.cards_act:
+        raise Mistake("wrong-kind", f"A card has no {zone.name}", head.node, f'Write "its owner\'s {zone.name}".')
     return owner
 
 

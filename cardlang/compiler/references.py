@@ -10,6 +10,7 @@ from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import NAME
 
 _SHOWING = ("look at", "reveal", "draw", "set aside")
@@ -56,7 +57,11 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
         return None
     assert head.last is not None
     plural = head.last.plural
-    fits = lambda m: _is_thing(m) and m.nouns >= set(names) and m.plural == plural  # noqa: E731
+
+    def fits(mention: Mention) -> bool:
+        another = the or not mention.is_this
+        return another and _is_thing(mention) and mention.nouns >= set(names) and mention.plural == plural
+
     # A player's title stays with whoever holds it, and is not for whoever was last mentioned.
     if (earlier := scope.recall(fits)) and not (the and earlier.kind == "player" and not head.is_word("player")):
         return _of(earlier)
@@ -65,6 +70,9 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
         earlier := scope.recall(lambda m: _is_thing(m) and m.pronoun and m.plural == plural and _could_be(m, head))
     ):
         return _of(earlier)
+    owners = [one for one in find(scope.last, e.Related) if one.relation in ("owner", "controller")]
+    if not the and head.is_word("player") and len(names) == len(owners) == 1 and isinstance(owners[0].of, e.Ref):
+        return crowds.Crowd(True, known=owners[0], nouns=frozenset(names))
     if not the:
         raise scope.dangling(head.node)
     several = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb)
@@ -78,9 +86,7 @@ def _could_be(mention: Mention, head: Head) -> bool:
     noun = head.last
     if noun is None or len(head.words) > 1:
         return False
-    if mention.kind == "player":
-        return head.is_word("opponent")
-    return noun.kind == "type" and (mention.nouns <= {"card"} or mention.verb is not None or mention.things != e.THIS)
+    return head.is_word("opponent") if mention.kind == "player" else noun.kind == "type" and not mention.is_this
 
 
 def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:

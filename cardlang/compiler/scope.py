@@ -49,6 +49,11 @@ class Mention:
     value: Amount | None = None  # a number that needs no name
     origin: Place | None = None  # where cards were found
     by: Things | None = None  # who did the verb
+    of_this: bool = False  # it is the outcome of a verb that was done to this card
+
+    @property
+    def is_this(self) -> bool:
+        return self.of_this or self.things == THIS
 
 
 @define

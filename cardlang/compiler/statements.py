@@ -55,7 +55,9 @@ def _in_place_of_the_last(parts: list[Part], node: Node, scope: Scope) -> list[P
     """ "If ..., gain 4 instead" stands in for the instruction before it."""
     only = parts[0] if len(parts) == 1 else None
     if isinstance(only, i.If | i.Offer | Follow) and scope.loose_ends.pop("instead", None):
-        return [only if isinstance(only, Follow) else Follow("instead", only, Span(*span(node)))]
+        if isinstance(only, Follow):
+            return [evolve(only, instead=only.how == "did")]
+        return [Follow("instead", only, Span(*span(node)))]
     return parts
 
 
@@ -191,7 +193,8 @@ def _opened(node: Node, scope: Scope) -> list[Part]:
             with scope.having(standing=False):
                 return [i.Attempt(instruction_of(inner(), body, scope), i.NOTHING, cost=True)]
         if opener.meaning not in _FOLLOWING:
-            return inner()
+            with scope.having(standing=scope.standing and opener.meaning not in ("then", "afterwards")):
+                return inner()
         if _FOLLOWING[opener.meaning] == "otherwise":
             forget_the_other_branch(scope)
         with scope.having(standing=False):

@@ -42,7 +42,7 @@ def step(node: Node, scope: Scope) -> list[Part]:
             return [i.NOTHING]
         if first.data == "keyword":
             return _standing(keywords.keyword(first, scope), qualifiers, node, scope)
-        clause = main_clause(node, scope)
+        clause = _imperative(main_clause(node, scope), scope)
         if clause.for_good:
             scope.loose_ends["for good"] = None
         if primitives.builtin(clause, scope) == "prevent" and scope.event is None:
@@ -68,6 +68,16 @@ def main_clause(step: Node, scope: Scope) -> Clause:
     verb = "pay" if scope.loose_ends.get("price") and not modifiers.is_signed(head) else "get"
     word = Word("VERB", Form(verb, frozenset(["base", "third"])), "", *span(first))
     return Clause(first, None, (), None, (word,), first.children[0], (), meant=verb)
+
+
+def _imperative(clause: Clause, scope: Scope) -> Clause:
+    """ "The rest are discarded" is "discard the rest"."""
+    signature = scope.vocabulary.verbs.get(clause.verb or "")
+    told = clause.helpers == ("be",) and clause.subject and not (clause.object or clause.past_helper)
+    if not (told and signature and signature.block and signature.main == 0 and scope.home == "card"):
+        return clause
+    word = Word("VERB", Form(signature.name, frozenset(["base", "third"])), "", *span(clause.verbs))
+    return evolve(clause, subject=None, helpers=(), verbs=(word,), object=clause.subject)
 
 
 def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scope) -> list[Part]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from cardlang.compiler import statements
-from cardlang.compiler.joining import Follow, Part, forget, join, paid_for, refers_into, timely
+from cardlang.compiler.joining import Follow, Part, continued, forget, join, paid_for, refers_into, timely
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
@@ -137,7 +137,7 @@ def meaning(
                     raise Mistake("stray-words", "Put this before what it limits", _where(sentence))
                 elif current and (home == "rule" or not opens_line or refers_into(part, current)):
                     _check_independent(part, (own, *abilities[:-1]), sentence, scope)
-                    abilities[-1] = current = evolve(current, body=joined(current.body, part, scope))
+                    abilities[-1] = current = continued(current, part, scope, joined)
                 elif home == "rule":
                     hint = 'Say when, as in "At the start of each Turn, ..." or "When a player draws a card, ...".'
                     raise Mistake("no-timing", "A rule must say when this is to be done", _where(sentence), hint)

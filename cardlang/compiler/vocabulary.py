@@ -145,6 +145,8 @@ class Vocabulary:
     had_anywhere: bool = False  # whether the cards that a player "has" include those not in play
     card_types: dict[str, frozenset[str]] = Factory(dict)
     sentences: dict[object, Any] = Factory(dict)  # those already read, each with the scope that it left
+    shapes: dict[object, list[Any]] = Factory(dict)  # whole texts already read, with gaps for their numbers
+    synonym_words: set[str] = Factory(set)
     _meanings: dict[tuple[str, str], Any] = Factory(dict)
     _pending: list[tuple[str, str]] = Factory(list)
     _depths: dict[tuple[str, str], int] = Factory(dict)  # how many definitions lie within each other, under each

@@ -42,7 +42,10 @@ class Block:
     def get(self, key: str) -> Passage | None:
         """The value of a key, unless it is missing or blank."""
         key = key.casefold()
-        return next((f.value for f in self.fields if f.key.casefold() == key and f.value.text), None)
+        for field in self.fields:
+            if field.key.casefold() == key and field.value.text:
+                return field.value
+        return None
 
     def text(self, key: str) -> str:
         value = self.get(key)

@@ -86,10 +86,12 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
 def _is_a_fragment(edge: Edge, start: int, sentence: Sentence) -> bool:
     """Whether it is only the first part of a set phrase, such as the "or" of "3 or more"."""
     atoms = sentence.atoms
+    after_a_number = start > 0 and atoms[start - 1].key[-1].isdigit()
+    if edge.terminal == "OR_LESS":  # straight after a plain number, it is OR_MORE
+        return after_a_number and (start < 2 or atoms[start - 2].key.isalpha())
     if edge.end >= len(atoms) or edge.bare_name:
         return False
     words = (atoms[edge.end - 1].key, atoms[edge.end].key)
-    after_a_number = start > 0 and atoms[start - 1].key[-1].isdigit()
     if edge.terminal in ("JOINER", "NOUN_JOINER"):
         return after_a_number and words[0] == "or" and words[1] in ("more", "less", "fewer")
     if edge.terminal == "AUXILIARY" and start > 0:
@@ -160,7 +162,7 @@ def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
     if key == '"':
         yield from _quoted(sentence, start, lexicon)
     elif _NUMBER.fullmatch(key):
-        yield Edge("NUMBER", int(key.replace(",", "")), start + 1)
+        yield Edge("NUMBER", lexicon.numbers.get(atoms[start], int(key.replace(",", ""))), start + 1)
     elif dice := _DICE.fullmatch(key):
         yield Edge("DICE", (int(dice[1] or 1), int(dice[2])), start + 1)
     elif key == "+" and start and atoms[start - 1].end == atoms[start].start:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from cardlang.syntax.atoms import Atom, keys
@@ -35,6 +36,8 @@ class Lexicon:
         self._readings: dict[tuple[str, ...], list[Reading]] = {}
         self._prefixes: set[tuple[str, ...]] = set()
         self.phrases: list[str] = []
+        self.numbers: dict[Atom, int] = outer.numbers if outer else {}  # what to read some of a text's numerals as
+        self._numbered: set[tuple[str, ...]] = set()  # each numeral in a phrase, between the words beside it
         if outer is None:
             for phrase, terminal in function_words():
                 for spelling in (phrase, *_PEOPLE.get(phrase, ())):
@@ -49,6 +52,12 @@ class Lexicon:
             readings.append(reading)
             self.phrases.append(phrase)
             self._prefixes.update(key[:length] for length in range(1, len(key)))
+            padded = ("", *key, "")
+            self._numbered.update(padded[n : n + 3] for n, word in enumerate(key) if word[-1].isdigit())
+
+    def could_name(self, before: str, numeral: str, after: str) -> bool:
+        """Whether a numeral between these words might be part of a phrase, as in "Round 2"."""
+        return not self._numbered.isdisjoint(product((before, ""), (numeral,), (after, "")))
 
     def readings(self, phrase: str) -> list[Reading]:
         return self._readings.get(keys(phrase), [])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 
 from attrs import evolve, frozen
@@ -45,7 +45,7 @@ class Synonym:
     def of(cls, written: str, read: str) -> Synonym:
         return cls(_parts(written), _parts(read))
 
-    @property
+    @cached_property
     def words(self) -> set[str]:
         return {part for part in self.written if part not in _SLOTS} - {"^", "."}
 

@@ -61,6 +61,15 @@ SAME = {
     "Each other player discards a Treasure or reveals a hand with none.": (
         "Each other player discards a Treasure. If they cannot, they reveal their hand."
     ),
+    "When you would gain a Curse, you may discard a card. If you do, gain a Copper instead.": (
+        "When you would gain a Curse, you may discard a card to gain a Copper instead."
+    ),
+    "Reveal the top 2 cards of your deck. Trash one. The rest are discarded.": (
+        "Reveal the top 2 cards of your deck. Trash one. Discard the rest."
+    ),
+    "When you gain an Action, you may discard this from your hand to trash that Action.": (
+        "When you gain an Action card, you may discard this from your hand to trash it."
+    ),
     "No Golds may be bought this Turn.": "Golds cannot be bought this Turn.",
 }
 DIFFERENT = {
@@ -69,7 +78,14 @@ DIFFERENT = {
     ),
     "Trash one or two cards.": "Trash up to 2 cards.",
 }
-REFUSED = ("Gain two Silvers. Each other player gains one.", "When you buy this, draw a card in Clean-up.")
+REFUSED = (
+    "Gain two Silvers. Each other player gains one.",
+    "When you buy this, draw a card in Clean-up.",
+    "Draw until you have 6 cards in hand. If you drew 3 or more this way, gain a Curse.",
+    "Each other player may gain a Silver. If any of them do, +1 Action.",
+    "Reveal a card from your hand. Put it on its deck.",
+    "Draw a card. You may discard a card. If you do, draw 3 cards instead.",
+)
 
 
 def told(words):
@@ -130,6 +146,10 @@ TERSE = {
     "Draw 1 Bonus card. Shuffle the deck.": "Draw 1 Bonus card. Shuffle the Bonus deck.",
     "Links to Infantry. It gets +2 BP.": "Links to Infantry. This card's host gets +2 BP.",
     "Enemy Tanks in play are worth 0 BP.": "Enemy Tanks in play have BP equal to 0.",
+    "Discard 1 card. This card gains BP equal to that card's BP.": "Discard 1 card. Gains BP equal to its BP.",
+    "When this is cancelled, draw a card. This card then loses 1 BP.": (
+        "When this is cancelled, draw a card and this card loses 1 BP."
+    ),
     "Activate: Cancel 1 Tank.": "Cancels 1 Tank.",
 }
 

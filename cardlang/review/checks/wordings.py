@@ -12,6 +12,8 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find, normalise
 
+_ONE_SENTENCE = re.compile(r"[^.!(\n]+\.?")
+
 
 def check(catalogue: Catalogue) -> Iterator[Finding]:
     design = catalogue.survey.design
@@ -37,10 +39,13 @@ def _effects(card: Card, vocabulary: Vocabulary) -> Iterator[tuple[object, str]]
     steps = i.steps_of(meaning.instructions)
     if passage is None or not (steps or meaning.abilities):
         return
-    sentences = divide(passage, vocabulary.lexicon)
     parts: tuple[object, ...] = () if steps and meaning.abilities else steps or meaning.abilities
-    plain = all(isinstance(step, i.Act | i.Change) and _stands_alone(step) for step in steps)
-    if len(parts) == len(sentences) and (plain or len(parts) == 1) and not any(one.block for one in sentences):
+    if not passage.marked and _ONE_SENTENCE.fullmatch(passage.text):
+        yield parts[0] if len(parts) == 1 else meaning, passage.flat.removesuffix(".")
+        return
+    sentences = divide(passage, vocabulary.lexicon)
+    plain = (isinstance(step, i.Act | i.Change) and _stands_alone(step) for step in steps)
+    if len(parts) == len(sentences) and (len(parts) == 1 or all(plain)) and not any(one.block for one in sentences):
         yield from ((normalise(part), sentence.text) for part, sentence in zip(parts, sentences, strict=True))
     elif not any(one.block for one in sentences):
         yield meaning, " ".join(sentence.text for sentence in sentences)
