@@ -81,7 +81,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
 
 
 def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> bool:
-    """As against terse text of what the card does, "Scatters a Beast", and text that says whose cards, or where."""
+    """As against terse text of what the card does, "Destroys a Beast", and text that says whose cards, or where."""
     if scope.home != "card" or crowd.players or not defaults.aspects(*crowd.tests) <= {"what"}:
         return False
     told = scope.subject is not None or clause.modal or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
