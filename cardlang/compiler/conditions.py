@@ -283,7 +283,8 @@ def _came_about(subject: crowds.Crowd, clause: Clause, earlier: Mention, scope: 
     if clause.object is None:
         return e.Matches(subject.things, done_to)
     wanted = crowds.so_many(clause.object, scope) or crowds.crowd(clause.object, scope)
-    found = possession.counted(wanted.narrowed(done_to), scope)
+    just_one = wanted.extent == "a" and not earlier.plural and earlier.verb != NAME
+    found = e.Matches(earlier.things, wanted.test) if just_one else possession.counted(wanted.narrowed(done_to), scope)
     if subject.players and earlier.by not in (None, subject.things):  # "each player who revealed a Spell"
         return e.all_of([e.Matches(subject.things, e.Among(earlier.by)), found])
     return found

@@ -304,9 +304,8 @@ class Wording(Pronouns):
             case _ if test in self._titles:
                 return f"{be} the {self._titles[test]}"
             case e.Among(things):
-                return (
-                    f"{be} {'' if isinstance(things, e.Ref | e.Related | e.Extreme) else 'among '}{self.things(things)}"
-                )
+                lone = isinstance(things, e.Related | e.Extreme) or self.sort_of(things) != "cards"
+                return f"{be} {'among ' * (not lone or isinstance(things, e.Select | e.Group))}{self.things(things)}"
             case e.HeldBy(holders) if not self.adjective(test):
                 return f"{'belong' if plural else 'belongs'} to {self.things(holders)}"
             case e.Not(inner) if not self.adjective(test) or isinstance(inner, e.Active):

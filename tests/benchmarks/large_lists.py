@@ -2,12 +2,14 @@
 
 import csv
 import sys
+from itertools import count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.errata import KINDS, TEXTS
 from tests.benchmarks.measuring import CARDLANG, command, measure, report
+from tests.language import generated
 
 
 def write_list(path, size):
@@ -23,13 +25,24 @@ def write_list(path, size):
     return path
 
 
+def write_varied(path, size):
+    """Each text is put together at random from the deck-builder's phrases, so few are alike but for their numbers."""
+    texts, seeds = {}, count()
+    while len(texts) < size:
+        texts[generated.text(next(seeds))] = None
+    with path.open("w", newline="") as file:
+        rows = ((f"Hall {n}", "Action", 2 + n % 5, text) for n, text in enumerate(texts))
+        csv.writer(file).writerows([("Name", "Types", "Cost", "Text"), *rows])
+    return path
+
+
 def main(rounds="3"):
     with TemporaryDirectory() as folder:
-        lists = {size: write_list(Path(folder, f"{size}.csv"), size) for size in (1_000, 10_000)}
-        jobs = {
-            f"`check`, {size:,} cards": command(*CARDLANG, "check", "great-war", "--with", path, "--json")
-            for size, path in lists.items()
-        }
+        jobs = {}
+        for kind, game, write in (("patterned", "great-war", write_list), ("varied", "deck-builder", write_varied)):
+            for size in (1_000, 10_000):
+                path = write(Path(folder, f"{kind}-{size}.csv"), size)
+                jobs[f"`check`, {size:,} {kind} cards"] = command(*CARDLANG, "check", game, "--with", path, "--json")
         report(measure(jobs, int(rounds)))
 
 
