@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from cardlang.compiler.failures import ambiguity, failure
+from cardlang.compiler.failures import Compiles, ambiguity, failure
 from cardlang.compiler.joining import Follow
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Circular, Overgrown
@@ -15,7 +15,7 @@ from cardlang.diagnostics import InputError
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.syntax.layout import Sentence, divide
 from cardlang.syntax.lexer import without_shadowed_names, words_of
-from cardlang.syntax.parser import SECOND_SENSE_RANK, Parses, parse
+from cardlang.syntax.parser import MOST_READINGS, SECOND_SENSE_RANK, Parses, parse
 from cardlang.syntax.synonyms import rewordings
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects.trees import find, rename
@@ -23,6 +23,7 @@ from cardlang_engine.effects.values import Ref
 
 T = TypeVar("T")
 Compile = Callable[[Node, Scope], T]
+_MOST_TRIED = 1_000  # readings of the fixes for one mistake
 _MOST_REMEMBERED = 20_000
 
 
@@ -67,7 +68,7 @@ def _read(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str
         if found:
             break
     if not meanings:
-        raise failure(nearest[0], scope, *nearest[1:], lambda s, inner: _compiles(s, inner, compile_tree, start))
+        raise failure(nearest[0], scope, *nearest[1:], _tester(compile_tree, start))
     (meaning, after), *others = _distinct(meanings, scope)
     if others:
         raise ambiguity(sentence, scope, meaning, others[0][0])
@@ -120,11 +121,22 @@ def _try(parses: Parses, scope: Scope, compile_tree: Compile[T]) -> tuple[list[t
     return meanings, mistakes
 
 
-def _compiles(sentence: Sentence, scope: Scope, compile_tree: Compile[T], start: str) -> bool:
-    try:
-        return bool(_try(parse(sentence, scope.lexicon, start), scope, compile_tree)[0])
-    except InputError:
-        return False
+def _tester(compile_tree: Compile[T], start: str) -> Compiles:
+    """Tests the fixes for one mistake. Those of a tangled sentence have so many readings that it gives up."""
+    readings = 0
+
+    def compiles(sentence: Sentence, scope: Scope) -> bool:
+        nonlocal readings
+        if readings > _MOST_TRIED:
+            return False
+        try:
+            parses = parse(sentence, scope.lexicon, start)
+            readings += MOST_READINGS if parses.too_many else len(parses.trees)
+            return bool(_try(parses, scope, compile_tree)[0])
+        except InputError:
+            return False
+
+    return compiles
 
 
 def _comparable(meaning: T, scope: Scope) -> T:

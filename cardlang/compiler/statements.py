@@ -161,6 +161,7 @@ def _either(node: Node, scope: Scope) -> list[Part]:
     before = scope.mentions
     opening = _instruction(first, scope)
     chooser = scope.subject[0] if scope.subject else scope.you
+    chooser = scope.you if chooser == e.THIS and not scope.vocabulary.cards_act else chooser
     options = []
     for other in others:
         if _has_subject(other, scope):

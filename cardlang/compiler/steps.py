@@ -254,13 +254,21 @@ def _found_first(parts: list[Part], earlier: tuple[Mention, ...], scope: Scope) 
 
 def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
     """Who acts. Where several do, the name of each in turn, and all of them."""
-    tenses = clause.verbs[0].meaning.tenses
+    tenses, signature = clause.verbs[0].meaning.tenses, scope.vocabulary.verbs[clause.verb or ""]
+    changes_subject = primitives.builtin(clause, scope) in ("become", "get", "gain", "lose", "roll", "take", "pay")
     if clause.subject is None:
         goes_on = scope.subject is not None and (tenses & {*scope.subject[1], "ing"} or clause.modal)
-        return scope.subject[0] if scope.subject and goes_on else scope.you, None
+        actor = scope.subject[0] if scope.subject and goes_on else scope.you
+        if actor == scope.you or changes_subject or references.are_players(actor, scope):
+            return actor, None
+        if patterns.acts_itself(crowds.Crowd(False, known=actor), signature, scope):
+            return actor, None
+        if actor != e.THIS:  # "that Beast gets +1 Might, then deals 2 harm"
+            if not (signature.parameters and signature.parameters[0].unit):
+                raise scope.stray(clause.node, "Say who does this.", weak=False)
+            scope.loose_ends["source"] = actor
+        return scope.you, None
     crowd = crowds.crowd(clause.subject, scope)
-    signature = scope.vocabulary.verbs[clause.verb or ""]
-    changes_subject = primitives.builtin(clause, scope) in ("become", "get", "gain", "lose", "roll", "take", "pay")
     if listed(clause.subject, scope)[0] == "or" and clause.subject.data == "joined":
         crowd = evolve(crowd, extent="a")
     if not (changes_subject or patterns.acts_itself(crowd, signature, scope)):

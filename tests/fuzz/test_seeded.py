@@ -43,3 +43,11 @@ def test_random_cards_can_be_played(game, tmp_path):
 )
 def test_a_text_that_could_not_be_played_is_refused(cardlang, game, text, code):
     assert [one["code"] for one in cardlang("explain", game, text, "--json").data["diagnostics"]] == [code]
+
+
+@pytest.mark.parametrize("link", ["then", "or"])
+def test_what_a_card_goes_on_to_do_is_done_by_its_player(cardlang, link):
+    text = f"This card gets +4 BP this Turn, {link} discards 1 Aviation card."
+    meaning = cardlang("explain", "great-war", text, "--json").data["meaning"]
+    assert "this card gets +4 BP" in meaning
+    assert "Discard 1 enemy face-up Aviation card in play." in meaning

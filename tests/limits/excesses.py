@@ -273,6 +273,11 @@ EXCESSES = {
         STEPS,
         lambda: game(turn=nested(30, "Repeat 9 times:").replace("Draw a card", "Add 1 to the score")),
     ),
+    "Lasting effects without end": Excess(
+        SIMULATE,
+        "limit of 2,000 lasting",
+        lambda: game("Stat: Worth\n", f"{FOREVER}Each card gets +1 Worth this Turn."),
+    ),
     "A billion repeats": Excess(SIMULATE, STEPS, lambda: game(turn="Repeat 999999999 times:\n    Add 2 to the score.")),
     "A number that squares itself": Excess(
         SIMULATE, "limit", lambda: game(turn="Add 2 to the score. Add the score times the score to the score.")

@@ -21,6 +21,9 @@ from cardlang_engine.runtime.offers import offer_steps
 from cardlang_engine.runtime.openings import possible
 from cardlang_engine.runtime.position import CAUSE, MARKED, NEXT, Cause, Frame, Position, Stall, Step
 from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.waiting import PAST_A_LIMIT
+
+MOST_LASTING = 2_000
 
 
 @frozen
@@ -269,6 +272,8 @@ def _lasting(lasting: i.Lasting, setting: Setting, then: Step) -> Step:
 
     def step(s: Position, v: Frame) -> Step:
         ends = None if until is None else (until.phase or s.phases[-1], until.end, whose(s, v))
+        if len(s.lasting) >= MOST_LASTING:
+            raise Stall(f"{v[CAUSE].name} goes {PAST_A_LIMIT} {MOST_LASTING:,} lasting effects at one time")
         s.lasting += (InForce(listener, (None, v[1], v[2], 0, None, None, *v[6:]), ends, lasting.once),)
         s.live |= MARKED | listener.bits
         return then

@@ -144,7 +144,7 @@ class Queries:
         return f"~{zone}" if place.bottom else zone
 
     def player(self, things: e.Things) -> str:
-        return f"s.player({self.one(things)})" if self.program.cards_act else self.one(things)
+        return f"s.player({self.one(things)})" if self.program.cards_act or things == e.THIS else self.one(things)
 
     # Amounts
 
