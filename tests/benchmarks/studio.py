@@ -74,13 +74,19 @@ def type_sentences(page, watch):
     for key in TYPED:
         page.keyboard.press(key)
         laps.append(page.wait_for_function("() => lap.text && lap.face && lap").json_value())
-    for what, part, last in (("the meaning or the mistakes", "text", "check"), ("the face", "face", ("check", "face"))):
-        needed, cpu = [call for call in calls if call.url.endswith(last)], watch.cpu()
-        for call in needed:  # made once more, to tell the cost of one kind of call from that of another
-            page.request.fetch(call)
-        waits, each = [lap[part] for lap in laps], (watch.cpu() - cpu) / len(laps)
-        spread = f"{statistics.median(waits):.0f} (median), {max(waits):.0f} (worst of {len(laps)})"
-        print(f"| From a key to {what} | {spread} | {each:.0f} |")
+
+    def cost(call):
+        """It is made once more, to tell the cost of one kind of call from that of another."""
+        before = watch.cpu()
+        page.request.fetch(call)
+        return watch.cpu() - before
+
+    def spread(times):
+        return f"{statistics.mean(times):.0f} (mean), {max(times):.0f} (worst)"
+
+    for what, part, path in (("the meaning or the mistakes", "text", "/check"), ("the face", "face", "/face")):
+        costs = [cost(call) for call in list(calls) if call.url.endswith(path)]
+        print(f"| From a key to {what} | {spread([lap[part] for lap in laps])} | {spread(costs)} |")
 
 
 def measure(page, process):
