@@ -104,7 +104,8 @@ def _printed(node: Node, known: dict[str, Block], scope: Scope) -> tuple[Block, 
 
 
 def keyword(node: Node, scope: Scope) -> list[Part]:
-    if scope.topic is not None and scope.topic.known != e.THIS:  # in "it gains Flying and Swift", both are gained
+    about_another = scope.topic is not None and scope.topic.known != e.THIS
+    if about_another or "has" in scope.loose_ends:  # in "it gains Flying and Swift", both are gained
         raise scope.stray(node)
     found = scope.borrow(meaning(*_printed(node, scope.vocabulary.keywords, scope), scope.vocabulary))
     badge = [CountsAs(texts.ITSELF, name) for name in (node.children[0].meaning, *found.keywords)]

@@ -113,6 +113,8 @@ def had(clause: Clause, scope: Scope) -> list[Ability] | None:
         if not (first and len(first.alternatives) > 1 and first.words[0].meaning.name in scope.vocabulary.stats):
             return None
     subject, players = subjects.role_of(clause, scope)
+    if clause.node.data != "bare":
+        scope.loose_ends["has"] = None
     return [ability for item in _items(clause.object, scope) for ability in _one(item, clause, subject, players, scope)]
 
 
