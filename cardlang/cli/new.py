@@ -35,7 +35,10 @@ def new(
     if like and expands:
         raise click.UsageError("An expansion has the rules of its game, so it takes no --like.")
     if sheet and not (like or expands):
-        raise click.UsageError("Say what kind of game the cards are for: add --like market or --like duel.")
+        raise click.UsageError(
+            "Say what kind of game the cards are for: add --like market or --like duel. For any other kind, leave out"
+            " --from, and put your cards in the new game's cards.csv."
+        )
     if (like or columns) and not sheet:
         raise click.UsageError(f"{'--like' if like else '--column'} needs a card list: add --from SHEET.")
     with reported(as_json, files=[], cards=0, understood=0, waiting=[]) as report:

@@ -66,7 +66,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         usual = _usual(signature, main, scope, terms.FOR_A_PLAYER) or usual
     if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found):
         whole = e.any_of(
-            defaults.as_usual(one, usual if usual and not usual.known else None, scope).test for one in found
+            defaults.as_usual(one, None if usual and usual.known else defaults.yielding(usual, one, scope), scope).test
+            for one in found
         )
         found = [crowds.Crowd(False, (whole,), extent="all", plural=True)]
     parts = []
@@ -81,12 +82,15 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
 
 
 def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> bool:
-    """As against terse text of what the card does, "Destroys a Beast", and text that says whose cards, or where."""
-    if scope.home != "card" or crowd.players or not defaults.aspects(*crowd.tests) <= {"what"}:
+    """As against terse text of what the card does, "Destroys a Beast", and text that says whose cards they are."""
+    said = defaults.aspects(*crowd.tests)
+    if scope.home != "card" or crowd.players or "whose" in said:
         return False
+    if said - {"what"}:
+        return scope.actor not in (None, scope.you)
     told = scope.subject is not None or clause.modal or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
-    vague = not defaults.aspects(*crowd.tests) and not crowd.extreme and "base" in clause.verbs[0].meaning.tenses
-    return bool(told) or (vague and not crowd.tests) or crowd.most is None
+    vague = not (crowd.tests or crowd.extreme) and "base" in clause.verbs[0].meaning.tenses
+    return bool(told) or vague or crowd.most is None
 
 
 def _of_those_on_show(
@@ -193,7 +197,7 @@ def _for_object(
         return _off_the_top(crowd, piles, build, scope)
     if crowd.extent == "down to":
         return build(_excess(crowd, scope))
-    crowd = defaults.as_usual(crowd, None if from_top else usual, scope)
+    crowd = defaults.as_usual(crowd, None if from_top else defaults.yielding(usual, crowd, scope), scope)
     if crowd.extent == "all" or (crowd.plural and not crowd.indefinite):
         return build(crowd.things)
     if not crowd.indefinite and (crowd.players or (crowd.proper and isinstance(crowd.things, e.Related))):

@@ -37,6 +37,7 @@ class Crowd:
     proper: bool = False  # it is a name, and so needs no "a" or "the"
     particular: bool = False  # its own words say which are meant, as "adjacent cards" do
     aimed: bool = False  # it says "target", and so is chosen even in standing text
+    every: bool = False  # it says "every", which leaves nobody's out
     yours_to_pick: bool = False  # although someone else does the verb
     or_players: e.Test | None = None  # the players who fit too, in a description of cards
     origin: e.Place | None = None  # the pile that they were found in
@@ -220,7 +221,7 @@ def quantified(crowd: Crowd, head: Head, scope: Scope) -> Crowd:
         if mark in ARTICLES:
             return evolve(crowd, extent="a", plural=False)
         if mark in ("all", "each", "every", "both"):
-            return evolve(crowd, extent="all", plural=True)
+            return evolve(crowd, extent="all", plural=True, every=mark == "every")
         if mark in ("any number of", "any number"):
             return evolve(crowd, extent="count", least=0, most=None, plural=True)
         if mark in ("the", "no"):

@@ -86,6 +86,22 @@ def anywhere_laid_out(crowd: Crowd, scope: Scope) -> Crowd:
     return crowd.narrowed(e.any_of(e.Within(name) for name, zone in scope.vocabulary.zones.items() if zone.table))
 
 
+def yielding(usual: Crowd | None, crowd: Crowd, scope: Scope) -> Crowd | None:
+    """A verb's `Usually`, as far as it can be what a card's words mean."""
+    if usual is None or scope.home != "card":
+        return usual
+    actor, said, zones = scope.actor or scope.you, aspects(*crowd.tests), zones_in(crowd.tests)
+    in_hand = any(scope.vocabulary.zones[zone].seen_by == "owner" for zone in zones_in(usual.tests))
+    anothers = any(isinstance(test, e.HeldBy) and test.holders != actor for test in crowd.tests)
+    laid_out = (anothers and not crowd.random) or any(one.startswith("state") for one in said)
+    if in_hand and (zones == {IN_PLAY} or (laid_out and "where" not in said)):
+        own = actor != scope.you and e.HeldBy(actor) in usual.tests  # "they discard a Beast in play": one of theirs
+        return evolve(usual, tests=(e.Within(IN_PLAY), *[e.HeldBy(actor)] * own))
+    if crowd.extent == "all" and actor == scope.you and zones_in(usual.tests) == {IN_PLAY} and (zones or crowd.every):
+        return evolve(usual, tests=tuple(test for test in usual.tests if not isinstance(test, e.HeldBy)))  # anyone's
+    return usual
+
+
 def as_usual(crowd: Crowd, usual: Crowd | None, scope: Scope, only_if_said: bool = False) -> Crowd:
     """An instruction's object, with each part of its verb's `Usually` that its own words leave open."""
     if crowd.players or crowd.known is not None:

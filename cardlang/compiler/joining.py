@@ -161,13 +161,17 @@ def forget_the_other_branch(scope: Scope) -> None:
         branch = branch.otherwise
 
 
+def _is_a_gain(change: i.Change) -> bool:
+    return change.how == "add" and isinstance(change.amount, e.Ref)
+
+
 def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
     how, body = part.how, part.body
     if how == "instead" and last != i.NOTHING and not (refers_into(body, last) and not isinstance(last, i.Act)):
         return _in_place_of(last, body, scope)
     if how == "paid" and isinstance(last, i.Attempt) and last.cost and last.then == i.NOTHING:
         return evolve(last, then=body)
-    if how == "paid" or (how == "did" and isinstance(last, i.Change) and not part.instead):
+    if how == "paid" or (how == "did" and isinstance(last, i.Change) and not (part.instead or _is_a_gain(last))):
         return i.Attempt(last, body, cost=not isinstance(last, i.Offer))
     if how == "instead" or part.instead:
         raise Mistake("no-referent", f"Instead of what? {scope.quote(part.words)} does not say", part.words)

@@ -128,7 +128,17 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
             return evolve(gain, chooser=actor, options=tuple(map(handed, gain.options)))
         if not isinstance(gain, i.Change):
             raise scope.stray(clause.node, "Say who loses it, if anyone does, and who gains it.", weak=False)
-        return i.Attempt(evolve(gain, of=actor, amount=calculate("times", gain.amount, -1)), gain, cost=True)
+        loss = evolve(gain, of=actor, amount=calculate("times", gain.amount, -1))
+        least = scope.vocabulary.counters[gain.counter].least
+        in_full = clause.modal == "may" or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
+        if in_full or least is None or gain.amount == 1 or scope.home != "card":
+            return i.Attempt(loss, gain, cost=True)
+        held, given = e.Measure(gain.counter, actor), scope.fresh("that many")  # as many as they can
+        spare = calculate("minus", held, least) if least else held
+        steps = (evolve(loss, amount=calculate("times", given, -1)), evolve(gain, amount=given))
+        return i.If(
+            e.Compare(spare, ">=", 1), i.sequence([i.Note(e.Arithmetic("at most", gain.amount, spare), given), *steps])
+        )
 
     return (
         i.ForEach(holder, holders, handed(getting))

@@ -169,13 +169,14 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
 
 def _for_each(each: e.Ref, everyone: e.Things, body: i.Instruction, first: e.Things | None, secret: bool) -> Part:
     """After "each player reveals a card", "each player who revealed a Spell" is "if they did"."""
-    match everyone:
-        case e.Select(e.Such(name, e.AllOf(tests)), True):
-            for test in tests:
-                if isinstance(test, e.Matches) and test.things == name and isinstance(test.test, e.Among):
-                    doer, rest = test.test.things, e.all_of(other for other in tests if other != test)
-                    if isinstance(doer, e.Ref):
-                        return replace(i.If(rest, body), {each: doer, name: doer})
+    test = everyone.test if isinstance(everyone, e.Select) and everyone.players else e.ALWAYS
+    name, tests = (test.each, e.conjuncts(test.condition)) if isinstance(test, e.Such) else (each, e.conjuncts(test))
+    for one in tests:
+        among = one.test if isinstance(one, e.Matches) and one.things == name else one
+        rest = [other for other in tests if other != one]
+        if isinstance(among, e.Among) and isinstance(among.things, e.Ref) and rest:
+            if all(isinstance(other, e.Condition) for other in rest):
+                return replace(i.If(e.all_of(rest), body), {each: among.things, name: among.things})
     return i.ForEach(each, everyone, body, first, secret)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from attrs import Factory, define, frozen
@@ -156,6 +157,12 @@ class Vocabulary:
             self.add_noun(name, "word", origin=BUILT_IN, plural="dice" if name == "die" else None)
         for name in _OWN_WORDS.split():
             self.lexicon.add(name, Reading("NOUN", Noun("word", name), BUILT_IN))
+
+    def with_another_player(self) -> Vocabulary:
+        twin = copy(self)
+        twin.players = (*self.players, "another player")
+        twin.sentences, twin.shapes, twin._meanings = {}, {}, dict(self._meanings)
+        return twin
 
     def add_noun(
         self,

@@ -70,9 +70,17 @@ class Narrator:
     def addressed(self, instruction: i.Instruction, actor: int) -> i.Instruction:
         """Whatever the text calls the one who acts, the viewer is called "you"."""
         lead = lead_of(instruction)
-        if isinstance(lead, i.Act) and self.viewer.s.player(actor) == self.viewer.player:
-            instruction = _replaced(instruction, lead.actor, YOU)
+        doer = lead.actor if isinstance(lead, i.Act) else None
+        if isinstance(lead, i.Change) and lead.of and self.viewer.layout.counters[lead.counter].of == "player":
+            doer = lead.of if lead.of == self._chooser() else None
+        if doer and self.viewer.s.player(actor) == self.viewer.player:
+            instruction = _replaced(instruction, doer, YOU)
         return instruction
+
+    def _chooser(self) -> object:
+        """What the text calls whoever has the choice that is being made."""
+        origin = getattr(self.viewer.s.waiting, "origin", None)
+        return getattr(origin and origin.instruction, "chooser", None)
 
     def cards_in(self, option: Option) -> list[int]:
         verb = self.viewer.game.program.verbs.get(option[0].verb or "")

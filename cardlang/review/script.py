@@ -14,8 +14,11 @@ from cardlang.diagnostics import InputError, error
 from cardlang.playtest.narration import Narrator
 from cardlang_engine import manual, probes
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Change
 from cardlang_engine.game import Game
 from cardlang_engine.names import number_in
+from cardlang_engine.rulebook import counter_verb
+from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question, Waiting
 
 ANY_VERB = "choose"
@@ -33,6 +36,10 @@ def matches(game: Game, cue: Cue, option: Option) -> bool:
         return choice.branch == cue.number - 1 and choice is not PASS
     if not cue.pattern.verbs:
         return cue.kind in ("refusal", "pass", "decline") and choice is PASS
+    lead = choice.instruction and lead_of(choice.instruction)
+    if isinstance(lead, Change) and lead.how == "add" and isinstance(lead.amount, int):  # "pays 3 coins"
+        named = counter_verb(lead.counter, lead.amount > 0) in cue.pattern.verbs
+        return named and probes.fits(game, cue.pattern, (actor, 0, abs(lead.amount)))
     if choice.verb is None or not {choice.verb, ANY_VERB} & set(cue.pattern.verbs):
         return False
     ways: list[tuple[int, ...]] = [(card,) for card in probes.could_take(game, option)] or [objects]

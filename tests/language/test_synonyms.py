@@ -70,6 +70,7 @@ SAME = {
     "When you gain an Action, you may discard this from your hand to trash that Action.": (
         "When you gain an Action card, you may discard this from your hand to trash it."
     ),
+    "Discard an opponent's Treasure.": "Discard an opponent's Treasure in play.",
     "No Golds may be bought this Turn.": "Golds cannot be bought this Turn.",
 }
 DIFFERENT = {
@@ -77,6 +78,7 @@ DIFFERENT = {
         "If you have more cards in hand than another player, +$1."
     ),
     "Trash one or two cards.": "Trash up to 2 cards.",
+    "Trash the bottom card of your deck.": "Trash the top card of your deck.",
 }
 REFUSED = (
     "Gain two Silvers. Each other player gains one.",
@@ -150,6 +152,8 @@ TERSE = {
     "When this is cancelled, draw a card. This card then loses 1 BP.": (
         "When this is cancelled, draw a card and this card loses 1 BP."
     ),
+    "Cancels every Tank.": "Cancels all face-up Tanks in play.",
+    "Each player discards 1 face-up Tank.": "Each player discards 1 Tank in their play area.",
     "Activate: Cancel 1 Tank.": "Cancels 1 Tank.",
 }
 
@@ -158,3 +162,8 @@ TERSE = {
 def test_terse_text_means_what_a_player_would_take_it_to(words):
     design = design_of("great-war")
     assert explanation(design, words).meaning == explanation(design, TERSE[words]).meaning
+
+
+@pytest.mark.parametrize(("words", "enemy"), [("Cancels all Tanks.", True), ("Cancels all Tanks in play.", False)])
+def test_all_the_cards_in_play_are_anyones(words, enemy):
+    assert ("enemy" in explanation(design_of("great-war"), words).meaning) == enemy

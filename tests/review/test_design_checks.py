@@ -141,3 +141,12 @@ def test_check_reports_a_mistake_in_the_look(cardlang, write, orchard):
     write("orchard/look.rules", "Layout: Plain\n  Style: baner\n")
     result = cardlang("check", orchard, "--json")
     assert (result.exit_code, [one["line"] for one in result.data["diagnostics"]]) == (1, [2])
+
+
+def test_your_opponent_is_a_slip_where_three_can_play(found):
+    def slips(text, game):
+        return [one.card for one in found(card(text, more="Copies: 1"), game) if one.code == "two-players-only"]
+
+    assert slips("Your opponent draws a card.", "deck-builder") == ["Fig"]
+    assert slips("An opponent draws a card.", "deck-builder") == []
+    assert slips("Your opponent draws a card.", "great-war") == []

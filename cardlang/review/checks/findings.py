@@ -14,6 +14,7 @@ SEVERITIES: dict[str, Severity] = {
     "no-target": "warning",
     "dead-trigger": "warning",
     "trigger-loop": "warning",
+    "two-players-only": "warning",
     "unused-word": "note",
     "two-wordings": "note",
     "strictly-better": "note",
