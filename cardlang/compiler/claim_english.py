@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.compiler.wording import COMPARISONS, Wording, listing
+from cardlang.compiler.amount_english import AmountEnglish
+from cardlang.compiler.wording import COMPARISONS, listing
 from cardlang.syntax.inflection import singular
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import negate
@@ -17,7 +18,7 @@ def _whose_turn(test: e.Test) -> e.Things | None:
     return test.test.things if asked and isinstance(test, e.Matches) and isinstance(test.test, e.Among) else None
 
 
-class ClaimEnglish(Wording):
+class ClaimEnglish(AmountEnglish):
     def test(self, test: e.Test) -> str:
         match test:
             case e.AllOf((e.During(phase), *rest)) if whose := next(filter(None, map(_whose_turn, rest)), None):

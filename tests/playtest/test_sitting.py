@@ -105,6 +105,14 @@ def test_like_cards_are_told_apart_among_the_choices(tmp_path):
     assert sitting.prompt().answers == [f"Discard Salt – {side}'s play area, rust 1" for side in ("North", "South")]
 
 
+def test_a_price_is_put_to_whoever_would_pay_it(tmp_path):
+    toll = "Counter: fares\n  Of: each player\n  Starts at: 3\nCard: Toll\n  Types: Trick\n"
+    toll += "  Text: Your opponent discards 1 card unless they pay 2 fares.\n"
+    sitting = dealt(tmp_path, giving(North=["Toll", "Salt"], South=["Salt"]), toll)
+    choose(sitting, "Play Toll")
+    assert sitting.prompt().answers == ["Lose 2 fares", "Pass"]
+
+
 @pytest.fixture
 def haggling(tmp_path):
     sitting = dealt(tmp_path, giving(North=["Bargain", "Salt", "Net"], South=["Salt", "Net"]), BARGAIN)
