@@ -163,7 +163,7 @@ def _side(word: Word, scope: Scope) -> e.Things:
 def other(crowd: crowds.Crowd, node: object, scope: Scope) -> e.Test:
     if crowd.players:
         return e.Among(e.Related("opponent", scope.you))
-    latest = scope.recall(lambda m: m.kind == "card" and m.pronoun and m.verb)
+    latest = scope.recall(lambda m: m.kind == "card" and m.pronoun and m.verb and isinstance(m.things, e.Ref))
     if scope.home == "card" and latest and not latest.plural and latest.nouns >= crowd.nouns - {"other"}:
         return e.Not(e.Among(e.Group((e.THIS, latest.things))))  # "destroy a Beast, then exhaust another Beast"
     if scope.home == "card":

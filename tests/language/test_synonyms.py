@@ -154,6 +154,7 @@ TERSE = {
     ),
     "Cancels every Tank.": "Cancels all face-up Tanks in play.",
     "Each player discards 1 face-up Tank.": "Each player discards 1 Tank in their play area.",
+    "Links to Infantry. Your other cards get +1 BP.": "Links to Infantry. Your cards other than this get +1 BP.",
     "Activate: Cancel 1 Tank.": "Cancels 1 Tank.",
 }
 
