@@ -88,7 +88,10 @@ def _each_of(w: Writer, act: i.Act, actor: str) -> None:
     q, out = w.q, w.out
     kinds = [parameter.kind for parameter in q.program.verbs[act.verb].parameters]
     wanted = out.fresh() if w.short else None
+    shortcut = moves.shortcut(w, act, actor)
     with _objects(w, act, actor, wanted) as x:
+        if shortcut:
+            shortcut(x)
         with q.binding([(act.result, x)] * (kinds[:1] != ["number"])):
             further = [out.hold(q.value(value, kind)) for value, kind in zip(act.objects[1:], kinds[1:], strict=True)]
         present = [name for name, kind in zip(further, kinds[1:], strict=True) if kind != "number"]
