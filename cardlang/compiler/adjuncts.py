@@ -161,6 +161,8 @@ def _name(node: Node, scope: Scope) -> None:
     made = scope.loose_ends.get("made")
     if head.last is None or head.last.kind not in ("local", "term", "word") or not made:
         raise scope.stray(node)
+    if head.owner:
+        raise scope.stray(node, 'A name is one word, as in "as the stake".', weak=False)
     scope.mention(evolve(made[-1], label=head.last.name))
 
 

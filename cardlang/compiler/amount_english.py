@@ -42,10 +42,22 @@ class AmountEnglish(Wording):
                 return f"{self.possessive(of)} {stat}" if simple else f"the total {stat} of {self.things(of)}"
             case e.Count(things, distinct):
                 return f"the number of {'different ' * distinct}{self.things(things).removeprefix('all ')}"
-            case e.Arithmetic("divided up by", left, right):
-                return f"{self.amount(left)} divided by {self.amount(right)} rounded up"
-            case e.Arithmetic(operator, left, right):
-                return f"{self.amount(left)} {operator} {self.amount(right)}"
+            case e.Arithmetic():
+                return self._worked_out(amount)
             case e.Times(pattern, phase):
                 return f"the number of times that {self.event(pattern)} this {phase or 'game'}"
         raise TypeError(amount)
+
+    def _worked_out(self, whole: e.Arithmetic) -> str:
+        """A comma or brackets show where a sum is worked out first."""
+        operator, left, right = whole.operator, whole.left, whole.right
+        if operator == "times" and _is_a_sum(right) and not _is_a_sum(left):
+            left, right = right, left
+        comma = "," * (_is_a_sum(left) and not _is_a_sum(whole))
+        first, second = self.amount(left), self.amount(right)
+        second = f"({second})" if _is_a_sum(right) and operator != "plus" else second
+        return f"{first}{comma} {operator.replace(' up', '')} {second}{' rounded up' * (' up' in operator)}"
+
+
+def _is_a_sum(amount: e.Amount) -> bool:
+    return isinstance(amount, e.Arithmetic) and amount.operator in ("plus", "minus")

@@ -136,11 +136,12 @@ def amount(node: Node, scope: Scope) -> e.Amount:
     if node.data == "arithmetic":
         left, operator, right = node.children
         if left.data == "arithmetic" and operator.meaning in ("times", "divided by"):
-            hint = "Put the multiplying or dividing first."
+            hint = "Put the multiplying or dividing first or, if it is of the whole sum, put a comma before it."
             if left.children[1].meaning in ("plus", "minus"):
                 raise Mistake("ambiguous", f"{scope.quote(node)} can be worked out in two orders", node, hint)
-        right, up = rounding(right) if operator.meaning == "divided by" else (right, False)
-        return calculate("divided up by" if up else operator.meaning, amount(left, scope), amount(right, scope))
+        said = operator.meaning.removeprefix(", ")
+        right, up = rounding(right) if said == "divided by" else (right, False)
+        return calculate("divided up by" if up else said, amount(left, scope), amount(right, scope))
     if node.data == "bounded" and node.children[0].meaning in _FACTORS:
         factor, inner = node.children
         inner, up = rounding(inner) if factor.meaning == "half" else (inner, False)

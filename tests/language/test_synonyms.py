@@ -86,6 +86,8 @@ REFUSED = (
     "Draw until you have 6 cards in hand. If you drew 3 or more this way, gain a Curse.",
     "Each other player may gain a Silver. If any of them do, +1 Action.",
     "Reveal a card from your hand. Put it on its deck.",
+    "Roll 1d6 as the owner's roll. Gain coins equal to the roll.",
+    "Gain coins equal to your Buys plus 1 divided by 2.",
     "Draw a card. You may discard a card. If you do, draw 3 cards instead.",
 )
 
@@ -168,3 +170,8 @@ def test_terse_text_means_what_a_player_would_take_it_to(words):
 @pytest.mark.parametrize(("words", "enemy"), [("Cancels all Tanks.", True), ("Cancels all Tanks in play.", False)])
 def test_all_the_cards_in_play_are_anyones(words, enemy):
     assert ("enemy" in explanation(design_of("great-war"), words).meaning) == enemy
+
+
+@pytest.mark.parametrize("amount", ["your Buys plus 1, divided by 2", "your Buys minus 1, times 3"])
+def test_a_comma_makes_a_sum_come_first(amount):
+    assert told(f"Gain coins equal to {amount}.") == f"Gain coins equal to {amount}."
