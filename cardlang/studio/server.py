@@ -32,6 +32,8 @@ class Server:
 
     def __init__(self, studio: Studio, port: int | None) -> None:
         self.listener, self.token = _listener(port), secrets.token_urlsafe(24)
+        # Otherwise each answer's body waits about 40 ms behind its head. asyncio sees to this only on its own sockets.
+        self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self.listener.getsockname()[1]
         static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
         app = Starlette(routes=[*(route for page in _PAGES for route in page.routes), static])
