@@ -19,7 +19,7 @@ from cardlang.compiler import (
     standing,
 )
 from cardlang.compiler.clauses import Argument, Clause, clause_of
-from cardlang.compiler.joining import Part, instruction_of
+from cardlang.compiler.joining import Part, instruction_of, refers_into
 from cardlang.compiler.phrases import head_of, listed
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Form
@@ -105,6 +105,8 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
     if scope.prelude and not scope.timed and any(isinstance(part, Ability) for part in parts):
         hint = 'Text that always applies cannot roll dice or make a choice. Say how long it lasts: "this Turn".'
         raise scope.stray(node, hint, weak=False)
+    if any(refers_into(choice, tuple(parts)) for choice in scope.prelude):
+        raise scope.stray(node, 'To choose or roll for each of them, start with "For each".', weak=False)
     return [*scope.prelude, *parts]
 
 

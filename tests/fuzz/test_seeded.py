@@ -33,6 +33,7 @@ def test_random_cards_can_be_played(game, tmp_path):
 @pytest.mark.parametrize(
     ("game", "text", "code"),
     [
+        ("schlachtschiff", "Each Ship gets Attack force equal to the Force of a card in its hand.", "wrong-kind"),
         ("deck-builder", "The leftmost player draws a card.", "stray-words"),
         (
             "deck-builder",
@@ -47,7 +48,7 @@ def test_a_text_that_could_not_be_played_is_refused(cardlang, game, text, code):
 
 @pytest.mark.parametrize("link", ["then", "or"])
 def test_what_a_card_goes_on_to_do_is_done_by_its_player(cardlang, link):
-    text = f"This card gets +4 BP this Turn, {link} discards 1 Aviation card."
+    text = f"This card gets +4 BP this Turn, {link} cancels 1 Aviation card."
     meaning = cardlang("explain", "great-war", text, "--json").data["meaning"]
     assert "this card gets +4 BP" in meaning
-    assert "Discard 1 enemy face-up Aviation card in play." in meaning
+    assert "Cancel 1 enemy face-up Aviation card in play." in meaning
