@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -58,8 +59,10 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
                 stats[stat] = stat_value(stat, passage, vocabulary)
     face = Face(block.id, block.name, frozenset(types), stats)
     with reporting(problems, block.name):
-        face = evolve(timed(face, block, vocabulary), manual=block.flag("Manual"))
-        if (text := block.get("Text")) and not face.manual:
+        face = timed(face, block, vocabulary)
+        if block.flag("Manual"):
+            face = evolve(face, manual=True)
+        elif text := block.get("Text"):
             face = evolve(face, meaning=card_meaning(text, face, vocabulary))
     return Card(block, face, copies_of(block, problems))
 
@@ -79,14 +82,14 @@ def card_meaning(text: Passage, face: Face, vocabulary: Vocabulary) -> Meaning:
 
 def timed(face: Face, block: Block | None, vocabulary: Vocabulary) -> Face:
     """The face with what its types say of when its text runs, where it applies, and whom it acts for."""
+    said: dict[str, Any] = {}
     if runs := _from_types(face, block, "Runs", vocabulary):
-        face = evolve(face, runs_on=runs_on(runs, vocabulary))
+        said["runs_on"] = runs_on(runs, vocabulary)
     if applies := _from_types(face, block, "Applies", vocabulary):
-        zones, awake = applies_in(applies, vocabulary)
-        face = evolve(face, zones=zones, awake=awake)
+        said["zones"], said["awake"] = applies_in(applies, vocabulary)
     if controller := _from_types(face, block, "Controller", vocabulary):
-        face = evolve(face, ownerless=controller.need("Controller").one_of("Controller", ("nobody",)) == "nobody")
-    return face
+        said["ownerless"] = controller.need("Controller").one_of("Controller", ("nobody",)) == "nobody"
+    return evolve(face, **said)
 
 
 def _from_types(face: Face, block: Block | None, key: str, vocabulary: Vocabulary) -> Block | None:

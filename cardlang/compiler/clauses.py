@@ -84,6 +84,12 @@ def argument_of(node: Node) -> Argument:
 
 
 def clause_of(node: Node, scope: Scope) -> Clause:
+    if not isinstance(node.sense, Clause):
+        node.sense = _clause(node, scope)
+    return node.sense
+
+
+def _clause(node: Node, scope: Scope) -> Clause:
     *subjects, predicate = node.children if node.data == "clause" else [node]
     subject = subjects[0] if subjects else None
     parts: dict[str, list[Node]] = {"auxiliaries": [], "verbs": [], "argument": []}

@@ -81,8 +81,9 @@ class Design:
         needed: dict[str, Counter[str]] = {}  # the versions of a deck for different options share their cards
         for deck in self.decks:
             held: Counter[str] = Counter()
+            times = self._decks_made_from(deck)
             for card, copies in deck.cards:
-                held[card.face.id] += copies * self._decks_made_from(deck)
+                held[card.face.id] += copies * times
             needed[deck.block.name] = held | needed.get(deck.block.name, Counter())
         dealt: Counter[str] = Counter()
         for held in needed.values():

@@ -87,7 +87,7 @@ def _split(head: Head, scope: Scope) -> tuple[list[Word], list[Sequence[Word]]]:
 
 def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> crowds.Crowd:
     sorts = {"player"} if crowd.players else set()
-    negated = False
+    negated, proper, random, particular = False, crowd.proper, crowd.random, crowd.particular
     for word in words:
         noun: Noun = word.meaning
         if noun == Noun("word", "non") and not negated:
@@ -101,13 +101,13 @@ def _adjectives(words: Sequence[Word], crowd: crowds.Crowd, scope: Scope) -> cro
             crowd = crowd.narrowed(negate(test) if negated else test)
         if noun.kind == "word" and noun.name in _GENERAL and word is not words[-1]:
             raise scope.stray(words)
-        proper = crowd.proper or noun.kind in ("card", "seat", "term")
-        crowd = evolve(crowd, random=crowd.random or noun == Noun("word", "random"), proper=proper)
-        crowd = evolve(crowd, particular=crowd.particular or noun.kind == "done" or noun == Noun("word", "adjacent"))
+        proper |= noun.kind in ("card", "seat", "term")
+        random |= noun == Noun("word", "random")
+        particular |= noun.kind == "done" or noun == Noun("word", "adjacent")
         negated = False
     if negated:
         raise scope.stray(words)
-    crowd = evolve(crowd, players="player" in sorts)
+    crowd = evolve(crowd, players="player" in sorts, proper=proper, random=random, particular=particular)
     if any(word.meaning == Noun("word", "other") for word in words):
         crowd = crowd.narrowed(other(crowd, words, scope))
     return crowd

@@ -52,6 +52,12 @@ class Head:
 
 
 def head_of(node: Node, scope: Scope) -> Head:
+    if not isinstance(node.sense, Head):
+        node.sense = _head(node, scope)
+    return node.sense
+
+
+def _head(node: Node, scope: Scope) -> Head:
     owner = pronoun = number = or_more = None
     marks: tuple[str, ...] = ()
     alternatives: tuple[tuple[Word, ...], ...] = ()

@@ -101,10 +101,10 @@ def _try(parses: Parses, scope: Scope, compile_tree: Compile[T]) -> tuple[list[t
     meanings: list[tuple[T, Scope]] = []
     mistakes = []
     best = 0
-    for rank, tree in parses.trees:
+    for rank, build in parses.trees:
         if meanings and rank > best:
             break
-        branch, best = scope.branch(), rank
+        tree, branch, best = build(), scope.branch(), rank
         try:
             if parses.depth > MOST_NESTING:
                 raise Mistake("limit", f"This is nested more deeply than the limit of {MOST_NESTING}", tree)

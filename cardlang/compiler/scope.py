@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from attrs import Factory, define, frozen
@@ -56,7 +55,7 @@ class Mention:
         return self.of_this or self.things == THIS
 
 
-@define
+@define(slots=False)
 class Scope:
     vocabulary: Vocabulary
     passage: Passage
@@ -92,8 +91,8 @@ class Scope:
         return cls(vocabulary, passage, vocabulary.lexicon, **settings)
 
     def branch(self) -> Scope:
-        twin = copy(self)
-        twin.loose_ends = dict(self.loose_ends)
+        twin = object.__new__(Scope)
+        vars(twin).update(vars(self), loose_ends=dict(self.loose_ends))
         return twin
 
     def surroundings(self) -> tuple[object, ...]:
@@ -108,12 +107,11 @@ class Scope:
 
     @contextmanager
     def having(self, **settings: Any) -> Iterator[None]:
-        before = {name: getattr(self, name) for name in settings}
-        for name, value in settings.items():
-            setattr(self, name, value)
+        own = vars(self)
+        before = {name: own[name] for name in settings}
+        own.update(settings)
         yield
-        for name, value in before.items():
-            setattr(self, name, value)
+        own.update(before)
 
     def fresh(self, label: str = "it") -> Ref:
         self.refs += 1

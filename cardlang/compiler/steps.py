@@ -137,7 +137,8 @@ def _commands(clause: Clause, qualifiers: list[Node], scope: Scope, perform: Per
     for helper, waits_as in (("instead", "instead"), ("secretly", "in secret")):
         if helper in clause.helpers:
             scope.loose_ends[waits_as] = (clause.node, None)
-    clause, *others = (_active(evolve(clause, verbs=(verb,)), scope) for verb in clause.verbs)
+    each = [evolve(clause, verbs=(verb,)) for verb in clause.verbs] if clause.verbs[1:] else [clause]
+    clause, *others = (_active(one, scope) for one in each)
     wanted = adjuncts.as_far_as(clause, qualifiers, scope)
     if wanted:
         scope.loose_ends |= {"as far as": wanted, "counted off": True}

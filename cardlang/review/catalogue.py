@@ -38,13 +38,20 @@ class Catalogue:
             for name in {face.name, face.id}:
                 self._named[name].append(face)
         self._typed, self._swings = cache(self._of_type), cache(self._swings_of)
-        self.fitting, self.any_fits = cache(self._fitting), cache(self._any_fits)
+        self.fitting, self.any_fits, self.any_fails = (
+            cache(self._fitting),
+            cache(self._any_fits),
+            cache(self._any_fails),
+        )
 
     def _fitting(self, test: e.Test) -> list[Face]:
         return [face for face in self._candidates(test) if self.passes(face, test) is not False]
 
     def _any_fits(self, test: e.Test) -> bool:
         return any(self.passes(face, test) is not False for face in self._candidates(test))
+
+    def _any_fails(self, test: e.Test) -> bool:
+        return any(self.passes(face, test) is False for face in self.faces)
 
     def _candidates(self, test: e.Test) -> Sequence[Face]:
         """At least all that fit. Looking up a name or a type keeps the work in line with the number of cards."""
@@ -63,10 +70,11 @@ class Catalogue:
         """Those that have the type or may be lent it. What is itself lent may be the ground for lending more."""
         lenders = self._lenders.get(name, ())
         open_ended = any(isinstance(n, e.OfType) and n.name in self._lenders for n in walk(tuple(lenders)))
+        own = e.OfType(name)
         return {
             face.id: face
             for face in self.faces
-            if open_ended or face.fits(e.OfType(name)) or any(face.fits(test) is not False for test in lenders)
+            if open_ended or face.fits(own) or (lenders and any(face.fits(test) is not False for test in lenders))
         }
 
     def passes(self, face: Face, test: e.Test, each: e.Ref | None = None) -> bool | None:

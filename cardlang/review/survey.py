@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from cardlang.compiler.design import Design
 from cardlang.sources.blocks import Block
@@ -25,9 +25,15 @@ class Text:
     block: Block
     nodes: tuple[object, ...]
     face: Face | None = None
+    _classes: frozenset[type] = field(init=False)
+
+    @_classes.default
+    def _classes_of_nodes(self) -> frozenset[type]:
+        return frozenset(map(type, self.nodes))
 
     def find(self, cls: type[T]) -> list[T]:
-        return [node for node in self.nodes if isinstance(node, cls)]
+        """Those of this very class."""
+        return [node for node in self.nodes if isinstance(node, cls)] if cls in self._classes else []
 
 
 class Survey:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from attrs import evolve, frozen
 
@@ -31,7 +32,7 @@ class Block:
     fields: tuple[Field, ...] = ()
     layer: str = ""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.title.flat
 
@@ -39,13 +40,13 @@ class Block:
     def id(self) -> str:
         return self.text("Id") or self.name
 
+    @cached_property
+    def _values(self) -> dict[str, Passage]:
+        return {field.key.casefold(): field.value for field in reversed(self.fields) if field.value.text}
+
     def get(self, key: str) -> Passage | None:
         """The value of a key, unless it is missing or blank."""
-        key = key.casefold()
-        for field in self.fields:
-            if field.key.casefold() == key and field.value.text:
-                return field.value
-        return None
+        return self._values.get(key.casefold())
 
     def text(self, key: str) -> str:
         value = self.get(key)

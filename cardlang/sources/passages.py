@@ -19,7 +19,7 @@ class Line:
     start: int = 0
 
 
-@frozen(slots=False)
+@frozen
 class Passage:
     """`cell` is the column, in a spreadsheet. `inline` says that the first line follows a key.
 

@@ -20,6 +20,9 @@ _ATOM = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Most texts have nothing that joins words or numbers, and then this gives the same atoms sooner.
+_JOINED = re.compile(r"""['"]|[^\W_][-+]|,[0-9]""")
+_PLAIN_ATOM = re.compile(r"[-+][0-9]+(?![a-z0-9])|[a-z0-9]+|\S")
 _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "‐": "-", "‑": "-", "•": "-"})
 
 
@@ -32,6 +35,8 @@ class Atom(NamedTuple):
 def atoms(text: str, marked: bool = False) -> list[Atom]:
     if marked:
         return _through_markup(text)
+    if text.isascii() and not _JOINED.search(text):
+        return [Atom(match[0], *match.span()) for match in _PLAIN_ATOM.finditer(text.lower())]
     found: list[Atom] = []
     quoting = False
     for match in _ATOM.finditer(text):

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from cardlang.diagnostics import InputError
 from cardlang.sources.passages import Line, Passage
-from cardlang.syntax.grammar import table
 from cardlang.syntax.layout import Sentence, divide
-from cardlang.syntax.lexer import lattice
 from cardlang.syntax.lexicon import Lexicon
-from cardlang.syntax.parser import MOST_TRIES, Stack, feed
+from cardlang.syntax.parser import MOST_TRIES, steps
+from cardlang.syntax.stacks import END, empty
 
 _LONGEST_PHRASE = 6  # in words: how far back the phrase being typed may have begun
 _STAND_IN = "ʬ"  # a letter in no word, which keeps the sentence open where the cursor is
@@ -62,18 +61,17 @@ class Completer:
 
     def _accepted(self, sentence: Sentence, start: str) -> list[set[str]]:
         """For each atom, the terminals that some reading of the atoms before it can take."""
-        edges, moves = lattice(sentence, self.lexicon), table()["moves"]
+        edges = steps(sentence, self.lexicon)
         accepted: list[set[str]] = [set() for _ in sentence.atoms]
-        pending: list[tuple[int, Stack]] = [(0, (table()["starts"][start], None))]
+        pending = [(0, empty(start))]
         seen = set(pending)
         while pending and len(seen) < MOST_TRIES:
             at, stack = pending.pop()
-            steps = [("_END", at), *[("_BREAK", at)] * (at in sentence.breaks)]
-            for terminal, end in (*steps, *((edge.terminal, edge.end) for edge in edges[at])):
-                if end < len(accepted) and (after := feed(moves, stack, terminal)) and (end, after) not in seen:
-                    seen.add((end, after))
-                    pending.append((end, after))
+            for terminal, _, end, *_ in edges[at]:
+                if end < len(accepted) and (move := stack.feed(terminal)) and (end, move.stack) not in seen:
+                    seen.add((end, move.stack))
+                    pending.append((end, move.stack))
             if at >= len(accepted) - _LONGEST_PHRASE:
-                untried = (one for one in moves[stack[0]] if one.isupper() and one != "$END")
-                accepted[at] |= {one for one in untried if one not in accepted[at] and feed(moves, stack, one)}
+                untried = (one for one in stack.expected if one.isupper() and one != END)
+                accepted[at] |= {one for one in untried if one not in accepted[at] and stack.feed(one)}
         return accepted

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cardlang.syntax.layout import Sentence
-from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Lexicon, Reading
+from cardlang.syntax.lexicon import CARD_NAME, Lexicon, Reading
 
 _NUMBER = re.compile(r"[-+]?[0-9][0-9,]{0,11}")
 _DICE = re.compile(r"([0-9]{0,30})d([0-9]{1,30})")
@@ -28,6 +28,7 @@ _SET_PHRASES = {
     "AFTERWORD": {("more", "than"), ("less", "than"), ("fewer", "than")},
     "PREPOSITION": {("for", "each"), ("for", "every")},
 }
+_FRAGMENTS = {"OR_LESS", "JOINER", "NOUN_JOINER", "AUXILIARY", *_SET_PHRASES}
 _RIVALS = {"PARTICIPLE": "VERB", "GERUND": "VERB"} | dict.fromkeys(
     ("STAT", "PAIR", "STATE", "ZONE", "PHASE", "DETERMINER", "SHORTHAND"), "NOUN"
 )
@@ -60,10 +61,11 @@ def without_shadowed_names(edges: list[list[Edge]]) -> list[list[Edge]]:
 
 def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None = None) -> list[list[Edge]]:
     edges = words or words_of(sentence, lexicon)
-    for start in reversed(range(len(sentence.atoms))):
+    keys = [atom.key for atom in sentence.atoms]
+    for start in reversed([at for at, here in enumerate(edges) for edge in here if edge.terminal == "SYMBOL"]):
         _read_symbol(sentence, edges, start)
     for start, here in enumerate(edges[:-1]):
-        here[:] = [edge for edge in here if not _is_a_fragment(edge, start, sentence)]
+        here[:] = [one for one in here if one.terminal not in _FRAGMENTS or not _is_a_fragment(one, start, sentence)]
     for start, here in enumerate(edges[:-1]):
         for edge in list(here):
             if edge.terminal == "NUMBER":
@@ -76,7 +78,7 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                 _opens_a_phrase(edges[edge.end]) or _follows_a_pair(sentence, start)
             ):
                 here.remove(edge)
-        here += _marks(sentence, here, start)
+        here += _marks(keys, sentence.breaks, here, start)
     if sentence.block:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
@@ -104,10 +106,6 @@ def _follows_a_pair(sentence: Sentence, index: int) -> bool:
     return index > 2 and sentence.atoms[index - 2].key == "/"
 
 
-def _is_signed(sentence: Sentence, index: int) -> bool:
-    return sentence.atoms[index].key[0] in "+-"
-
-
 def _read_symbol(sentence: Sentence, edges: list[list[Edge]], start: int) -> None:
     """A symbol before a number, as in "$3" or "+$3", is read as the number and then the symbol's noun."""
     for symbol in [edge for edge in edges[start] if edge.terminal == "SYMBOL"]:
@@ -132,19 +130,18 @@ def _from_number(sentence: Sentence, edges: list[list[Edge]], start: int, number
                 yield Edge("SLASHED" if following == "/" else "RANGE", (number.meaning, second.meaning), second.end)
 
 
-def _marks(sentence: Sentence, here: list[Edge], start: int) -> Iterator[Edge]:
+def _marks(keys: list[str], breaks: frozenset[int], here: list[Edge], start: int) -> Iterator[Edge]:
     """The marks that have no width stand only where they could be needed, which keeps the readings few."""
-    keys = [atom.key for atom in sentence.atoms]
     terminals = {edge.terminal for edge in here}
-    first = start == 0 or start in sentence.breaks or keys[start - 1] in (":", ";", "-", "—")
-    if terminals & {"NUMBER", "SLASHED"}:
-        if first or _is_signed(sentence, start) or (keys[start - 1] == "," and ":" in keys[start:]):
+    if "NUMBER" in terminals or "SLASHED" in terminals:
+        first = start == 0 or start in breaks or keys[start - 1] in (":", ";", "-", "—")
+        if first or keys[start][0] in "+-" or (keys[start - 1] == "," and ":" in keys[start:]):
             yield Edge("_BARE", None, start, outranked=not first)
         if not first and keys[start][0] == "+" and keys[start - 1][-1].isalnum():  # "+1 Card +1 Life"
             yield Edge("_BREAK", None, start, outranked=True)
     if start and " ".join(keys[start : start + 2]).startswith(_DOERS):
         yield Edge("_GAP", None, start)
-    if _GIVING.intersection(keys[: max(start - 1, 0)]) and terminals & {"KEYWORD", *_OPENS_A_PHRASE}:
+    if start and not _GIVING.isdisjoint(keys[: start - 1]) and terminals & {"KEYWORD", *_OPENS_A_PHRASE}:
         yield Edge("SECOND", None, start)
     if keys[start] == ";" and not {":", "—"}.intersection(keys[:start]):
         yield Edge("_BREAK", None, start + 1)
@@ -173,17 +170,17 @@ def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
     after_a_plus = start > 0 and atoms[start - 1].key[0] == "+"
     for end, found in by_end.items():
         readings = [reading for reading in found if reading.terminal != "SHORTHAND" or after_a_plus]
-        for terminal, meaning, origin in readings:
-            family = _RIVALS.get(terminal, terminal)
-            outranked = len(readings) > 1 and any(
-                other.origin < origin and _RIVALS.get(other.terminal, other.terminal) == family for other in readings
-            )
-            name = origin == CARD_NAME
-            yield Edge(terminal, meaning, end, outranked or (name and _is_reserved(readings)), name)
+        for reading in readings:
+            outranked = len(readings) > 1 and any(_outranks(other, reading) for other in readings)
+            yield Edge(reading.terminal, reading.meaning, end, outranked, reading.origin == CARD_NAME)
 
 
-def _is_reserved(readings: list[Reading]) -> bool:
-    return any(reading.origin <= BUILT_IN for reading in readings)
+def _outranks(one: Reading, other: Reading) -> bool:
+    """Any word outranks a card's name. Otherwise only a closer word of the same family does."""
+    return one.origin < other.origin and (
+        other.origin == CARD_NAME
+        or _RIVALS.get(one.terminal, one.terminal) == _RIVALS.get(other.terminal, other.terminal)
+    )
 
 
 def _quoted(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:

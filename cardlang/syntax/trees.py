@@ -17,10 +17,11 @@ class Word:
 class Node:
     """A rule of the grammar, by name. Its children are nodes and words."""
 
-    __slots__ = ("children", "data")
+    __slots__ = ("children", "data", "sense")
 
     def __init__(self, data: str, children: list[Any]) -> None:
         self.data, self.children = data, children
+        self.sense: Any = None  # what the compiler has made of it, where that depends on its words alone
 
 
 @frozen

@@ -11,6 +11,12 @@ from tests.benchmarks.errata import KINDS, TEXTS
 from tests.benchmarks.measuring import CARDLANG, command, measure, report
 from tests.language import generated
 
+# Ten of each would be over the limit of copies.
+ONE_OF_EACH = "".join(
+    f"Deck: Supply cards\n{players}  Holds: 1 of each card\n  Starts in: the Supply\n"
+    for players in ("", "  Players: 3 to 6\n")
+)
+
 
 def write_list(path, size):
     """Each text is one of the shapes that the errata benchmark has, with its own numbers and types."""
@@ -38,11 +44,13 @@ def write_varied(path, size):
 
 def main(rounds="3"):
     with TemporaryDirectory() as folder:
-        jobs = {}
-        for kind, game, write in (("patterned", "great-war", write_list), ("varied", "deck-builder", write_varied)):
+        jobs, supply = {}, Path(folder, "supply.rules")
+        supply.write_text(ONE_OF_EACH)
+        kinds = {"patterned": (write_list, "great-war"), "varied": (write_varied, "deck-builder", "--with", supply)}
+        for kind, (write, *game) in kinds.items():
             for size in (1_000, 10_000):
                 path = write(Path(folder, f"{kind}-{size}.csv"), size)
-                jobs[f"`check`, {size:,} {kind} cards"] = command(*CARDLANG, "check", game, "--with", path, "--json")
+                jobs[f"`check`, {size:,} {kind} cards"] = command(*CARDLANG, "check", *game, "--with", path, "--json")
         report(measure(jobs, int(rounds)))
 
 

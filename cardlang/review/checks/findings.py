@@ -1,5 +1,7 @@
 """What a design check finds, and how much each kind of finding matters."""
 
+import re
+
 from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic, Severity
@@ -23,7 +25,10 @@ SEVERITIES: dict[str, Severity] = {
 
 @frozen
 class Finding:
-    """It points at the value of `key` in `block`. An "Allow:" line there, or in one of the `others`, silences it."""
+    """It points at the value of `key` in `block`: at the line of it that has most of the words of `about`.
+
+    An "Allow:" line in that block, or in one of the `others`, silences it.
+    """
 
     code: str
     message: str
@@ -31,10 +36,13 @@ class Finding:
     block: Block
     key: str = ""
     others: tuple[Block, ...] = ()
+    about: str = ""
 
     def diagnostic(self) -> Diagnostic:
         block = self.block
-        at = (block.get(self.key) or block.title).locate()
+        passage, words = block.get(self.key) or block.title, re.findall(r"\w{3,}", self.about.casefold())
+        lines = re.finditer(r"\S.*|^$", passage.text)
+        at = passage.locate(*max(lines, key=lambda line: sum(word in line[0].casefold() for word in words)).span())
         hint = f'{self.reason}\nIf this is meant, add "Allow: {self.code}" to the {block.kind.lower()}.'
         card = next((one.name for one in (block, *self.others) if one.kind == "Card"), None)
         return Diagnostic(SEVERITIES[self.code], self.code, self.message, at, hint, card)

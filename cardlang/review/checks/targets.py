@@ -19,13 +19,14 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
     for text in (one for one in survey.own() if one.block.kind in ("Card", "Rule")):
         for test in dict.fromkeys(_wanted(text, survey)):
             if not _some_card(test, catalogue):
-                message = f'"{text.block.name}" has no target: no card is {_described(test, catalogue, english)}'
+                target = _described(test, catalogue, english)
+                message = f'"{text.block.name}" has no target: no card is {target}'
                 reason = "No card in the game fits, whatever happens in play, so this part of the text does nothing."
-                yield Finding("no-target", message, reason, text.block, "Text")
+                yield Finding("no-target", message, reason, text.block, "Text", about=target)
         for ability in (node for node in text.nodes if isinstance(node, Trigger | Replacement)):
             if why := _why_never(ability.event, text, phases, catalogue, english):
                 message = f'"{text.block.name}" waits for something that never happens'
-                yield Finding("dead-trigger", message, why, text.block, "Text")
+                yield Finding("dead-trigger", message, why, text.block, "Text", about=f"when {why}")
 
 
 def _wanted(text: Text, survey: Survey) -> Iterator[e.Test]:
@@ -53,8 +54,7 @@ def _some_card(test: e.Test, catalogue: Catalogue) -> bool:
 
 def _described(test: e.Test, catalogue: Catalogue, english: English) -> str:
     """Only the parts that a printed card can fail."""
-    parts = [p for p in e.conjuncts(test) if any(catalogue.passes(face, p) is False for face in catalogue.faces)]
-    return english.one(e.all_of(parts), False)
+    return english.one(e.all_of(filter(catalogue.any_fails, e.conjuncts(test))), False)
 
 
 def _phases_played(survey: Survey) -> set[str]:

@@ -30,7 +30,7 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
                 reported.add(card.face.id)
                 message = f'"{card.name}" and "{model.name}" say the same thing in different words'
                 reason = f'"{words}" means just what "{usual}" does.'
-                yield Finding("two-wordings", message, reason, card.block, "Text", (model.block,))
+                yield Finding("two-wordings", message, reason, card.block, "Text", (model.block,), words)
 
 
 def _effects(card: Card, vocabulary: Vocabulary) -> Iterator[tuple[object, str]]:
