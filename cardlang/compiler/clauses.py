@@ -91,7 +91,11 @@ def clause_of(node: Node, scope: Scope) -> Clause:
 
 def _clause(node: Node, scope: Scope) -> Clause:
     *subjects, predicate = node.children if node.data == "clause" else [node]
-    subject = subjects[0] if subjects else None
+    subject = first = subjects[0] if subjects else None
+    while isinstance(first, Node):
+        first = first.children[0]
+    if isinstance(first, Word) and first.type == "NUMBER" and first.text.startswith("+"):
+        raise scope.stray(subject, "Put a full stop after a bonus.")
     parts: dict[str, list[Node]] = {"auxiliaries": [], "verbs": [], "argument": []}
     direct = None
     for child in predicate.children:

@@ -71,8 +71,8 @@ def _unaffected(clause: Clause, scope: Scope) -> Restriction:
         raise scope.stray(clause.node, 'Say by what, as in "unaffected by it".', weak=False)
     shielded = crowds.crowd(clause.subject, scope) if clause.subject else crowds.Crowd(True, known=scope.you)
     source = crowds.crowd(patterns.phrase(clause.arguments[0], scope), scope)
-    if source.players or not shielded.players:
-        raise scope.stray(clause.node, "It is a player who is unaffected, and by a card.", weak=False)
+    if source.players or not shielded.players or source.known == e.THIS:
+        raise scope.stray(clause.node, "It is a player who is unaffected, and by another card.", weak=False)
     if not scope.standing:
         scope.loose_ends["the next"] = (e.ALWAYS, Moment(TURN, True))
     return Restriction("cannot", e.Pattern((AFFECT,), source=e.Role(source.test), objects=(e.Role(shielded.test),)))

@@ -16,6 +16,10 @@ from cardlang.syntax.lexicon import BUILT_IN, Lexicon
 
 # These change a number, so they are compiled even in brackets.
 _PART_OF_A_SUM = re.compile(r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+")
+_OPENERS = ("when", "whenever", "while", "if", "after", "at")
+_LINKS = ("and", "or", "then", "but", "otherwise", "only")
+_BONUSES = re.compile(r"([-+]([^\w\s] ?[0-9]+|[0-9]+( \w+){1,2})[\s,]*)+")  # "+1 Card +$2"
+_REST_OF_SENTENCE = re.compile(r" +[^.!\s][^.!\n]*")
 _DIVIDER = re.compile(r"^ *[-–—_]{2,} *$|^ *— *$", re.MULTILINE)  # a line across the card
 
 
@@ -100,13 +104,28 @@ class _Divider:
     def _starts_line(self, index: int) -> bool:
         return index == 0 or self.line[index] != self.line[index - 1]
 
-    def _opens_a_sentence(self, index: int) -> bool:
-        """A line that starts with a capital letter, and not with a name, needs no full stop before it."""
-        if not self._starts_line(index) or not self.passage.text[self.atoms[index].start].isupper():
+    def _opens_a_sentence(self, start: int, index: int) -> bool:
+        """A capital letter that is not a name's needs no full stop before it, if it starts a line or once did."""
+        if not self.passage.text[self.atoms[index].start].isupper() or self.atoms[index - 1].key in ",:;-—":
             return False
-        readings = (reading for _, found in self.lexicon.matches(self.atoms, index) for reading in found)
-        named = any(reading.terminal == "NOUN" and reading.origin != BUILT_IN for reading in readings)
-        return not named and self.atoms[index - 1].key not in ",:;-—" and self.atoms[index] not in self.named
+        readings = [reading for _, found in self.lexicon.matches(self.atoms, index) for reading in found]
+        if self.atoms[index] in self.named or any(
+            one.terminal == "NOUN" and one.origin != BUILT_IN for one in readings
+        ):
+            return False
+        return self._starts_line(index) or self._lost_its_line(start, index, {one.terminal for one in readings})
+
+    def _lost_its_line(self, start: int, index: int, terminals: set[str]) -> bool:
+        """Spreadsheets often run a card's lines together: "+1 Card When you trash this, +2 Cards"."""
+        text, atom, before = self.passage.text, self.atoms[index], self.atoms[index - 1]
+        rest = _REST_OF_SENTENCE.match(text, atom.end)
+        if not rest or text[atom.start : atom.end].isupper() or not before.key[-1].isalnum() or before.key in _LINKS:
+            return False
+        has_two_parts = "," in rest[0] or ":" in rest[0]
+        if "SHORTHAND" in terminals or not _BONUSES.fullmatch(text, self.atoms[start].start, before.end):
+            return has_two_parts and atom.key in _OPENERS
+        is_a_subject = atom.key in ("each", "you", "your") and rest[0].lstrip()[0].islower()
+        return is_a_subject or "VERB" in terminals or (has_two_parts and bool(terminals))
 
     def _closes(self, index: int) -> bool:
         """Whether a quotation mark is a closing one, with a new sentence after it."""
@@ -132,7 +151,7 @@ class _Divider:
                 block, after = self._block(start, after, end, depth + 1)
             stops = bool(block) or (atom.key in (".", "!") and atom not in self.named)
             last = index if stops else after
-            stops |= start < after < end and self._opens_a_sentence(after)
+            stops |= start < after < end and self._opens_a_sentence(start, after)
             # A full stop just inside closing quotation marks ends the sentence around them too.
             stops |= atom.key == '"' and index > start and self.atoms[index - 1].key == "." and self._closes(index)
             if (stops or after == end) and last > start:

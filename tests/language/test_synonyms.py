@@ -22,7 +22,16 @@ SAME = {
     "Gain a Silver and 2 Coppers.": "Gain a Silver. Gain 2 Coppers.",
     "Flip a coin. If heads, +$2.": "Roll 1d2. If the roll is 1, +$2.",
     "Gain two Actions.": "+2 Actions.",
-    # Each of these was once read in another way.
+    # Lines that a spreadsheet has run together.
+    "+2 Cards Discard 2 cards.": "+2 Cards\nDiscard 2 cards.",
+    "+1 Card +1 Action When you trash this, +2 Cards.": "+1 Card\n+1 Action\nWhen you trash this, +2 Cards.",
+    "+1 Action If you have no Treasures in play, +$2.": "+1 Action\nIf you have no Treasures in play, +$2.",
+    "+$2 Each other player gains a Curse.": "+$2\nEach other player gains a Curse.",
+    "+1 Action For each Treasure in your hand, +$1.": "+1 Action\nFor each Treasure in your hand, +$1.",
+    "Draw a card When you trash this, gain a Gold.": "Draw a card.\nWhen you trash this, gain a Gold.",
+    "+1 Card For Each Treasure In Your Hand": "+1 Card for each Treasure in your hand.",
+    "+$1 If you have no Actions in play.": "+$1 if you have no Actions in play.",
+    # Each of these is easy to read in another way.
     "Draw 2 cards, then discard 1.": "Draw 2 cards, then discard a card from your hand.",
     "Reveal the top 4 cards of your deck. Trash all Coppers.": (
         "Reveal the top 4 cards of your deck. Trash all Coppers among them."
@@ -81,6 +90,8 @@ DIFFERENT = {
     "Trash the bottom card of your deck.": "Trash the top card of your deck.",
 }
 REFUSED = (
+    "+1 Action Actions cost $1 less this Turn.",
+    "Reveal this from your hand to be unaffected by it.",
     "Gain two Silvers. Each other player gains one.",
     "When you buy this, draw a card in Clean-up.",
     "Draw until you have 6 cards in hand. If you drew 3 or more this way, gain a Curse.",
