@@ -85,6 +85,8 @@ class ClaimEnglish(AmountEnglish):
                     return f"{self.event(pattern, 'has' if right else 'has not')} {since}"
                 if pattern.objects and pattern.actor.test and self.vocabulary.verbs[pattern.verbs[0]].main == 0:
                     return f"{self.event(pattern, 'has', COMPARISONS[comparison] + self.amount(right))} {since}"
+            case e.Compare(e.Count(e.Related("host", card), False), ">=", 1):
+                return f"{self.things(card)} is attached to a card"
             case e.Compare(e.Count(e.Select(inner, players), False), ">=", 1):
                 return f"there is {self.one(inner, players)}"
             case e.Compare(e.Count(e.Select(inner, players), False), "<=", 0):

@@ -204,6 +204,8 @@ def _predicates(subject: crowds.Crowd, clause: Clause, period: Node | None, scop
         raise scope.stray(clause.node)
     elif clause.verb == "attach" and clause.passive and not clause.looks_back and len(clause.arguments) == 1:
         found = [attached(subject.things, clause.arguments[0], scope)]
+    elif _says_it_is_attached(clause, scope):
+        found = [e.Compare(e.Count(e.Related("host", subject.things)), ">=", 1)]
     elif clause.verb == "win" and scope.home == "ruling" and clause.looks_back and not (period or clause.object):
         found = [e.Won(subject.things)]
     elif period is None and clause.verb and (earlier := _outcome_of(clause, scope)):
@@ -236,7 +238,8 @@ def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:
             kind = crowds.crowd(clause.object, scope)
         if kind.players != subject.players and not scope.vocabulary.cards_act:
             raise scope.misfit(clause.object, f"something that a {'player' if subject.players else 'card'} can be")
-        if kind.extent in ("count", "no", "all", "down to") or kind.random:
+        its_own_host = e.Among(e.Related("host", subject.things)) in kind.tests
+        if kind.extent in ("count", "no", "all", "down to") or kind.random or its_own_host:
             raise scope.stray(clause.object)
         tests.append((defaults.placed(kind, scope) if kind.extreme else kind).test)
     for preposition, value, node in clause.arguments:
@@ -251,6 +254,14 @@ def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:
     if not tests:
         raise Mistake("missing-words", f"{scope.quote(clause.node)} leaves something out", clause.node, weak=True)
     return e.all_of(tests)
+
+
+def _says_it_is_attached(clause: Clause, scope: Scope) -> bool:
+    """ "It is joined", with the game's own verb for attaching, unless "Joined" is also a type."""
+    if not (clause.verb and clause.passive) or clause.looks_back or clause.object or clause.arguments:
+        return False
+    is_a_type = clause.verbs[0].text.casefold() in map(str.casefold, scope.vocabulary.types)
+    return scope.vocabulary.verbs[clause.verb].attaches and not is_a_type
 
 
 def attached(card: e.Things, argument: Argument, scope: Scope) -> e.Test:

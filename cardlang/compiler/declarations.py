@@ -9,7 +9,7 @@ from cardlang.compiler import builtins, keywords, measures, tables
 from cardlang.compiler.lookup import known_name
 from cardlang.compiler.signatures import declare_verb
 from cardlang.compiler.terms import term_name
-from cardlang.compiler.vocabulary import Noun, Vocabulary
+from cardlang.compiler.vocabulary import TOGETHER, Noun, Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import Sources
@@ -81,6 +81,7 @@ def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
 
 def _phase(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.phases.add(block.name)
+    vocabulary.turns_are_shared |= block.text("Taken by").casefold().rstrip(".") == TOGETHER
     for phrase in (block.name, *block.items("Also")):
         vocabulary.add_noun(phrase, "phase", block.name)
 

@@ -36,6 +36,18 @@ def lessened(event: e.Pattern, by: e.Amount, node: object, scope: Scope) -> i.In
     return i.If(e.Compare(left, ">=", 1), i.Act(event.verbs[0], actor, (left, *objects[1:]), source=source))
 
 
+def replacement(event: e.Pattern, body: i.Instruction, condition: e.Test, scope: Scope) -> Replacement:
+    """The event goes ahead if the body's own "if" does not hold, or if its price is not paid."""
+    match body:
+        case i.If(e.Compare(left, ">=", 1), i.Act(verb, _, (number, *_))) if verb in event.verbs and number == left:
+            return Replacement(event, body, condition)  # it is lessened, perhaps to nothing
+        case i.If(test, then, i.NOTHING):
+            return replacement(event, then, e.all_of([condition, test]), scope)
+        case i.Attempt(cost=True):
+            return Replacement(event, i.Offer(scope.you, (body,), optional=True), condition)
+    return Replacement(event, body, condition)
+
+
 def _is_the_event(head: Head | None) -> bool:
     if head is None or head.number is not None or head.owner:
         return False

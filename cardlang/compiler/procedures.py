@@ -9,7 +9,7 @@ from cardlang.compiler import acts, conditions, tables, terms, texts
 from cardlang.compiler.lookup import known_name
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Scope
-from cardlang.compiler.vocabulary import Signature, Vocabulary
+from cardlang.compiler.vocabulary import IN_TURN, TOGETHER, Signature, Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD
@@ -57,7 +57,7 @@ def compile_phase(block: Block, names: Sequence[str], vocabulary: Vocabulary) ->
     with reporting(vocabulary.problems):
         steps = tuple(known_name(block.need("Steps"), name, names, "phase") for name in block.items("Steps"))
         taken_by = block.get("Taken by")
-        rotates = taken_by is not None and bool(taken_by.one_of("Taken by", ("each player in turn",)))
+        rotates = taken_by is not None and bool(taken_by.one_of("Taken by", (IN_TURN, TOGETHER)))
         phase = Phase(block.name, steps=steps, rotates=rotates)
     with reporting(vocabulary.problems):
         if does := block.get("Does"):

@@ -18,7 +18,6 @@ from cardlang.compiler.builtins import WORTH
 from cardlang.compiler.clauses import Clause
 from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.compiler.vocabulary import Signature
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
@@ -123,16 +122,11 @@ def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
     gaps = [index for index, role in enumerate(event.objects) if role == e.Role()]
     if not gaps:
         raise scope.stray(clause.node)
-    if gaps == [0] and subject.known == e.THIS and _attaches(signature, scope):  # "Joins a Beast. It gets +1 Might."
-        host = scope.mentions[-1]
+    if gaps == [0] and subject.known == e.THIS and signature.attaches and scope.mentions:
+        host = scope.mentions[-1]  # "Joins a Beast. It gets +1 Might."
         scope.mention(evolve(host, things=e.Related("host", e.THIS), plural=False, verb=signature.name))
     objects = (*event.objects[: gaps[0]], part, *event.objects[gaps[0] + 1 :])
     return Restriction(force, evolve(event, objects=objects))  # type: ignore[arg-type]
-
-
-def _attaches(signature: Signature, scope: Scope) -> bool:
-    does = signature.block.text("Does").casefold() if signature.block else ""
-    return does.startswith("attach ") and len(signature.entities) == 2 and bool(scope.mentions)
 
 
 def _says_only(clause: Clause, adjuncts: list[Node]) -> bool:

@@ -90,7 +90,7 @@ def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: S
         body = instruction_of(parts, node, scope)
         found: Ability = Trigger(event, body, would, condition, word.meaning == "after")
         if would and isinstance(event, e.Pattern) and scope.loose_ends.pop("instead", None):
-            found = Replacement(event, body, condition)
+            found = prevention.replacement(event, body, condition, scope)
         return timed([i.Lasting(found, None, once=True) if word.meaning == "the next time" else found])
 
     return wrap
@@ -120,7 +120,8 @@ def timing(period: periods.Period, node: Node, scope: Scope) -> Wrap:
         if period.use == "during" and period.once:  # it starts when that phase next does
             assert period.moment is not None
             until = evolve(period.moment, end=True, whose=None)
-            start = evolve(period.moment, whose=_concerned(scope)) if period.unowned else period.moment
+            theirs = period.unowned and not scope.vocabulary.turns_are_shared
+            start = evolve(period.moment, whose=_concerned(scope)) if theirs else period.moment
             later = [i.Lasting(part, until) if isinstance(part, Ability) else part for part in parts]
             return [i.Lasting(Trigger(start, instruction_of(later, node, scope)), None, once=True)]
         if period.use == "during":

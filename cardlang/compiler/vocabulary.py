@@ -91,6 +91,12 @@ class Signature:
         """The object that it is done to, which "it" means afterwards."""
         return next(iter(self.entities), None)
 
+    @property
+    def attaches(self) -> bool:
+        """Whether it is a game's own word for attaching one card to another."""
+        does = self.block.text("Does").casefold() if self.block else ""
+        return does.startswith("attach ") and len(self.entities) == 2
+
 
 class Circular(Exception):
     def __init__(self, names: list[str]) -> None:
@@ -105,6 +111,7 @@ class Overgrown(Exception):
         return cls(f"The words that this is defined by are nested more deeply than the limit of {MOST_NESTING}")
 
 
+IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn"  # how a phase is taken
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = (
     "card player opponent controller owner holder host attachment copy roll result die success failure test phase game"
@@ -134,6 +141,7 @@ class Vocabulary:
     roles: dict[str, bool] = Factory(dict)  # whether each is a player's
     states: dict[str, Block] = Factory(dict)
     phases: set[str] = Factory(set)
+    turns_are_shared: bool = False  # so that "next Turn" is the very next, whoever leads it
     zones: dict[str, Zone] = Factory(dict)
     zone_nouns: dict[str, str] = Factory(dict)  # as after "your": "play area" for "in play"
     terms: dict[str, Block] = Factory(dict)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from attrs import frozen
 
@@ -12,14 +13,11 @@ from cardlang.diagnostics import error
 from cardlang.sources.limits import MOST_NESTING, MOST_RULE_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang.syntax.atoms import Atom, atoms
-from cardlang.syntax.lexicon import BUILT_IN, Lexicon
+from cardlang.syntax.capitals import LINKS, TRIGGERS, opens_a_sentence
+from cardlang.syntax.lexicon import Lexicon
 
 # These change a number, so they are compiled even in brackets.
 _PART_OF_A_SUM = re.compile(r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+")
-_OPENERS = ("when", "whenever", "while", "if", "after", "at")
-_LINKS = ("and", "or", "then", "but", "otherwise", "only")
-_BONUSES = re.compile(r"([-+]([^\w\s] ?[0-9]+|[0-9]+( \w+){1,2})[\s,]*)+")  # "+1 Card +$2"
-_REST_OF_SENTENCE = re.compile(r" +[^.!\s][^.!\n]*")
 _DIVIDER = re.compile(r"^ *[-–—_]{2,} *$|^ *— *$", re.MULTILINE)  # a line across the card
 
 
@@ -65,7 +63,7 @@ class _Divider:
 
     @staticmethod
     def _marks_in_names(found: list[Atom], lexicon: Lexicon) -> set[Atom]:
-        """A full stop or a bracket inside a name or inside quotation marks is part of it."""
+        """A full stop, a bracket or a capital inside a name or inside quotation marks is part of it."""
         named: set[Atom] = set()
         if not any(atom.key in '.!()"' for atom in found[:-1]) and (not found or found[-1].key not in "!)"):
             return named
@@ -73,7 +71,7 @@ class _Divider:
         for index, atom in enumerate(found):
             quoting ^= atom.key == '"'
             for end, _ in lexicon.matches(found, index):
-                named.update(found[index:end])
+                named.update(found[index + atom.key.isalnum() : end])
             if quoting:
                 named.add(atom)
         return named
@@ -104,36 +102,21 @@ class _Divider:
     def _starts_line(self, index: int) -> bool:
         return index == 0 or self.line[index] != self.line[index - 1]
 
-    def _opens_a_sentence(self, start: int, index: int) -> bool:
-        """A capital letter that is not a name's needs no full stop before it, if it starts a line or once did."""
-        if not self.passage.text[self.atoms[index].start].isupper() or self.atoms[index - 1].key in ",:;-—":
-            return False
-        readings = [reading for _, found in self.lexicon.matches(self.atoms, index) for reading in found]
-        if self.atoms[index] in self.named or any(
-            one.terminal == "NOUN" and one.origin != BUILT_IN for one in readings
-        ):
-            return False
-        return self._starts_line(index) or self._lost_its_line(start, index, {one.terminal for one in readings})
-
-    def _lost_its_line(self, start: int, index: int, terminals: set[str]) -> bool:
-        """Spreadsheets often run a card's lines together: "+1 Card When you trash this, +2 Cards"."""
-        text, atom, before = self.passage.text, self.atoms[index], self.atoms[index - 1]
-        rest = _REST_OF_SENTENCE.match(text, atom.end)
-        if not rest or text[atom.start : atom.end].isupper() or not before.key[-1].isalnum() or before.key in _LINKS:
-            return False
-        has_two_parts = "," in rest[0] or ":" in rest[0]
-        if "SHORTHAND" in terminals or not _BONUSES.fullmatch(text, self.atoms[start].start, before.end):
-            return has_two_parts and atom.key in _OPENERS
-        is_a_subject = atom.key in ("each", "you", "your") and rest[0].lstrip()[0].islower()
-        return is_a_subject or "VERB" in terminals or (has_two_parts and bool(terminals))
-
     def _closes(self, index: int) -> bool:
         """Whether a quotation mark is a closing one, with a new sentence after it."""
         following = self.passage.text[self.atoms[index].end :].lstrip()[:1]
         return sum(atom.key == '"' for atom in self.atoms[:index]) % 2 == 1 and not following.islower()
 
     def _is_bullet(self, index: int) -> bool:
-        return self._starts_line(index) and self.atoms[index].key in ("-", "*")
+        key, start, _ = self.atoms[index]
+        return self.passage.text[start] == "•" or (self._starts_line(index) and key in ("-", "*"))
+
+    def _opens_a_block(self, index: int) -> bool:
+        """A colon at the end of a line, or a colon or a dash before a bullet."""
+        key = self.atoms[index].key
+        if key == ":" and self._starts_line(index + 1):
+            return True
+        return key in (":", "-", "—") and not self._is_bullet(index) and self._is_bullet(index + 1)
 
     def _deeper_than(self, indent: int, start: int, end: int) -> int:
         """The end of the run of lines that are indented further than this."""
@@ -147,16 +130,17 @@ class _Divider:
         while index < end:
             atom, after = self.atoms[index], index + 1
             block: tuple[tuple[Sentence, ...], ...] = ()
-            if atom.key == ":" and after < end and self._starts_line(after):
+            if after < end and self._opens_a_block(index):
                 block, after = self._block(start, after, end, depth + 1)
             stops = bool(block) or (atom.key in (".", "!") and atom not in self.named)
             last = index if stops else after
-            stops |= start < after < end and self._opens_a_sentence(start, after)
+            if start < after < end and self.atoms[after] not in self.named:
+                stops |= opens_a_sentence(self.passage.text, self.atoms, start, after, self.lexicon)
             # A full stop just inside closing quotation marks ends the sentence around them too.
             stops |= atom.key == '"' and index > start and self.atoms[index - 1].key == "." and self._closes(index)
             if (stops or after == end) and last > start:
                 breaks = frozenset(n - start for n in range(start + 1, last) if self._starts_line(n))
-                bulleted = bool(block) and self._is_bullet(index + 1)
+                bulleted = len(block) > 1 or (bool(block) and self._is_bullet(index + 1))
                 words = tuple(self.atoms[start:last])
                 found.append(Sentence(self.passage, words, breaks, block, bulleted, self._starts_line(start)))
             start, index = after if stops else start, after
@@ -165,11 +149,31 @@ class _Divider:
     def _block(self, opener: int, start: int, end: int, depth: int) -> tuple[tuple[tuple[Sentence, ...], ...], int]:
         items = []
         while start < end and self._is_bullet(start):
-            line_end = next((n for n in range(start + 1, end) if self._starts_line(n)), end)
+            line_end = next((n for n in range(start + 1, end) if self._starts_line(n) or self._is_bullet(n)), end)
             stop = self._deeper_than(self.indents[self.line[start]], line_end, end)
             items.append(self.sentences(start + 1, stop, depth))
             start = stop
         if items:
             return tuple(items), start
         stop = self._deeper_than(self.indents[self.line[opener]], start, end)
-        return ((self.sentences(start, stop, depth),) if stop > start else ()), stop
+        if stop > start:
+            return (self.sentences(start, stop, depth),), stop
+        edges = [start, *self._ends_of_flush_lines(start, end)]
+        if len(edges) < 3:  # a single line is the rest of the sentence
+            return (), start
+        return tuple(self.sentences(first, last, depth) for first, last in pairwise(edges)), edges[-1]
+
+    def _ends_of_flush_lines(self, start: int, end: int) -> Iterator[int]:
+        """A spreadsheet's cell has no indents, so a colon takes the lines up to a gap or another ability."""
+        starts = [n for n in range(start, end) if self._starts_line(n)]
+        for first, after in pairwise([*starts, end]):
+            keys = [atom.key for atom in self.atoms[first:after]]
+            terminals = {one.terminal for _, found in self.lexicon.matches(self.atoms, first) for one in found}
+            apart = self.line[first] > self.line[first - 1] + 1 or self._is_bullet(first)
+            if apart or ":" in keys or "KEYWORD" in terminals or keys[0] in TRIGGERS:
+                return
+            runs_on = after < end and self.passage.text[self.atoms[after].start].islower()
+            if not (runs_on or keys[-1] in (",", ";", *LINKS) or (after < end and self.atoms[after].key in LINKS)):
+                yield after
+            elif keys[-1] in (";", "or"):
+                return

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from cardlang.syntax.capitals import might_open_a_sentence
 from cardlang.syntax.layout import Sentence
 from cardlang.syntax.lexicon import CARD_NAME, Lexicon, Reading
 
@@ -21,6 +22,7 @@ _DOERS = (
     "another player",
     "other player",
 )
+_BONUSES_AFTER_WORDS = re.compile(r"(?!\+[^:]*$).* \+( \S )?[0-9]+( \w+){0,2}|.*[,:] \+( \S )?[0-9]+( \w+){0,2}")
 _GIVING = {"give", "gives", "grant", "grants"}  # English verbs that take two objects
 _SET_PHRASES = {
     "THEN": {(",", "then"), ("and", "then"), (",", "and"), (",", "but")},
@@ -78,7 +80,7 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                 _opens_a_phrase(edges[edge.end]) or _follows_a_pair(sentence, start)
             ):
                 here.remove(edge)
-        here += _marks(keys, sentence.breaks, here, start)
+        here += _marks(sentence, keys, here, start)
     if sentence.block:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
@@ -130,15 +132,21 @@ def _from_number(sentence: Sentence, edges: list[list[Edge]], start: int, number
                 yield Edge("SLASHED" if following == "/" else "RANGE", (number.meaning, second.meaning), second.end)
 
 
-def _marks(keys: list[str], breaks: frozenset[int], here: list[Edge], start: int) -> Iterator[Edge]:
+def _marks(sentence: Sentence, keys: list[str], here: list[Edge], start: int) -> Iterator[Edge]:
     """The marks that have no width stand only where they could be needed, which keeps the readings few."""
-    terminals = {edge.terminal for edge in here}
+    terminals, breaks, atoms = {edge.terminal for edge in here}, sentence.breaks, sentence.atoms
+    if start and start not in breaks:
+        if might_open_a_sentence(sentence.passage.text, atoms[start], atoms[start - 1], terminals):
+            yield Edge("_BREAK", None, start, outranked=True)
     if "NUMBER" in terminals or "SLASHED" in terminals:
         first = start == 0 or start in breaks or keys[start - 1] in (":", ";", "-", "—")
         if first or keys[start][0] in "+-" or (keys[start - 1] == "," and ":" in keys[start:]):
             yield Edge("_BARE", None, start, outranked=not first)
-        if not first and keys[start][0] == "+" and keys[start - 1][-1].isalnum():  # "+1 Card +1 Life"
-            yield Edge("_BREAK", None, start, outranked=True)
+        if not first and keys[start][0] == "+" and keys[start - 1][-1].isalnum():
+            # In "If you do, +1 Card +1 Life" the bonuses go together. At the start of a line each stands alone.
+            line = " ".join(keys[max((0, *(at for at in breaks if at < start))) : start])
+            together = _BONUSES_AFTER_WORDS.fullmatch(line)
+            yield Edge("THEN", "and", start, True) if together else Edge("_BREAK", None, start, True)
     if start and " ".join(keys[start : start + 2]).startswith(_DOERS):
         yield Edge("_GAP", None, start)
     if start and not _GIVING.isdisjoint(keys[: start - 1]) and terminals & {"KEYWORD", *_OPENS_A_PHRASE}:

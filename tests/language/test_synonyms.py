@@ -31,7 +31,21 @@ SAME = {
     "Draw a card When you trash this, gain a Gold.": "Draw a card.\nWhen you trash this, gain a Gold.",
     "+1 Card For Each Treasure In Your Hand": "+1 Card for each Treasure in your hand.",
     "+$1 If you have no Actions in play.": "+$1 if you have no Actions in play.",
+    "+2 Actions\nAt the start of your next Turn, +$1.\n(Sic.)": "+2 Actions. At the start of your next Turn, +$1.",
+    "+2 Cards Attack: Each other player gains a Curse.": "+2 Cards\nAttack: Each other player gains a Curse.",
+    "Gain a Silver Draw a card": "Gain a Silver. Draw a card.",
+    "Choose one: • +3 Actions • Gain a Silver": "Choose one: +3 Actions; or gain a Silver.",
+    "Choose one —\n• +3 Actions\n• Gain a Silver": "Choose one: +3 Actions; or gain a Silver.",
+    "Choose one:\n+3 Actions\nGain a Silver": "Choose one: +3 Actions; or gain a Silver.",
+    "If your deck is empty, +1 Card +$1": "If your deck is empty, +1 Card and +$1.",
+    "+1 Card +$1 if your deck is empty": "+1 Card. If your deck is empty, +$1.",
+    "Now and at the start of your next Turn:\n+1 Buy\n+$1": "Now and at the start of your next Turn, +1 Buy and +$1.",
+    "If your deck is empty:\n+1 Buy\n+$1\n\n+1 Card": "If your deck is empty, +1 Buy and +$1. +1 Card.",
+    "If your deck is empty:\n+1 Buy\n+$1\nWhen you gain this, +1 Buy.": (
+        "If your deck is empty, +1 Buy and +$1.\nWhen you gain this, +1 Buy."
+    ),
     # Each of these is easy to read in another way.
+    "Trash a card. +1 VP per $2 it costs.": "Trash a card. Get VP tokens equal to its Cost divided by 2.",
     "Draw 2 cards, then discard 1.": "Draw 2 cards, then discard a card from your hand.",
     "Reveal the top 4 cards of your deck. Trash all Coppers.": (
         "Reveal the top 4 cards of your deck. Trash all Coppers among them."
@@ -150,6 +164,9 @@ def test_the_unknown_word_is_named_and_not_the_idiom_beside_it():
 
 
 TERSE = {
+    "You cannot draw next Turn.": "During the next Turn, you cannot draw.",
+    "Play during Combat Round 2.": "This card can only be played during Combat Round 2.",
+    "Links to a Tank. While linked, Tanks get +1 BP.": "Links to a Tank. Tanks get +1 BP while this card is linked.",
     "Draw 2 Neutral cards, then discard 1 card.": "Draw 2 Neutral cards, then discard 1 card from your hand.",
     "Your opponent discards 1 Tank.": "Your opponent discards 1 Tank from their hand.",
     "Discard 1 Tank to cancel 1 HMG.": "Discard 1 Tank from your hand to cancel 1 HMG.",
