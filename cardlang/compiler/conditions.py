@@ -77,14 +77,16 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
         return [about_dice]
     if clause.verb == "pass" and head and not head.alternatives and head.marks in (("both",), ("all",)):
         return [_passed(e.Select(e.ALWAYS, True), clause, period, scope)]
-    if head and head.pronoun == "it" and clause.verb == "contain" and (shown := references.group(scope)):
+    holds = clause.verb == "contain" or (not clause.verbs and "have" in clause.helpers)
+    no_one_card = clause.verb or not scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural)
+    if head and head.pronoun == "it" and holds and no_one_card and (shown := references.group(scope)):
         joiner, wanted = crowds.crowds(clause.object, scope) if clause.object and not clause.arguments else ("", [])
         counts = [possession.counted(one.narrowed(*shown.tests), scope) for one in wanted]
         if counts and period is None:  # "reveal your hand. If it contains ..."
             all_there = e.all_of(counts) if joiner == "and" else e.any_of(counts)
             return [negate(all_there) if clause.negated else all_there]
     if sort_of(subject, scope) == "place" and clause.object is not None and not clause.arguments and period is None:
-        if clause.verb == "contain" or (not clause.verbs and "have" in clause.helpers):  # "your hand has no Spells"
+        if holds:  # "your hand has no Spells"
             within = possession.counted(
                 crowds.crowd(clause.object, scope).narrowed(places.location_of(subject, scope)), scope
             )

@@ -100,8 +100,7 @@ def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
     if head.pronoun == "it":
         doer = scope.actor if scope.actor != scope.you else None  # that would be "itself"
         cards = [m for m in scope.mentions if m.pronoun and m.kind == "card" and not m.plural and m.things != doer]
-        spent = scope.loose_ends.get("spent", ())  # in "discard a card to ready it", it is not the card discarded
-        earlier = next(reversed([m for m in cards if not any(m is one for one in spent)] or cards), None)
+        earlier = next(reversed([m for m in cards if not any(m is one for one in scope.spent)] or cards), None)
     elif head.pronoun == "they":
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "player") or _cards(scope)
     elif head.pronoun == "them":

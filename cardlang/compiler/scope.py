@@ -83,6 +83,7 @@ class Scope:
     event: Pattern | None = None  # what "would" happen
     quantifiers: tuple[tuple[Ref, Crowd], ...] | None = None  # in a condition, each "a player's ..."
     timed: bool = False
+    spent: tuple[Mention, ...] = ()  # in "discard a card to ready it", it is not the card discarded
     prelude: tuple[Instruction, ...] = ()  # rolls and choices to make before the instruction in hand
     loose_ends: dict[str, Any] = Factory(dict)  # words such as "instead" that wait for what they belong to
 

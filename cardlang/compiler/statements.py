@@ -117,9 +117,9 @@ def _payment(node: Node, scope: Scope) -> list[Part]:
     scope.loose_ends["paying"] = True
     action = _instruction(price, scope)
     scope.loose_ends["paying"] = False
-    scope.loose_ends["spent"] = references.used_up(scope.mentions[before:])
     scope.subject = scope.subject and (scope.subject[0], frozenset(["base"]))
-    bought = _instruction(effect, scope)
+    with scope.having(spent=references.used_up(scope.mentions[before:])):
+        bought = _instruction(effect, scope)
     if sum(not _only_prepares(step) for step in i.steps_of(action)) > 1:  # "discard this and a Spell to ..."
         return [i.Attempt(action, bought, cost=True)]
     return [join(action, Follow("paid", bought, Span(*span(effect))), scope)]
@@ -222,9 +222,9 @@ def _cost(node: Node, scope: Scope) -> list[Part]:
     if isinstance(action, i.Act) and action.verb == "choose":  # "Choose one:" opens a menu
         raise scope.stray(price)
     scope.subject, scope.topic, scope.loose_ends["price"] = None, None, False
-    if isinstance(action, i.Roll):  # "Roll 1d6: on a 6, ..." has no price
-        return [action, _instruction(effect, scope)]
-    return [i.Attempt(action, _instruction(effect, scope), cost=True)]
+    bought = _block(effect, scope) if isinstance(effect, Word) else _instruction(effect, scope)
+    # "Roll 1d6: on a 6, ..." has no price.
+    return [action, bought] if isinstance(action, i.Roll) else [i.Attempt(action, bought, cost=True)]
 
 
 def _only(node: Node, scope: Scope) -> list[Part]:
@@ -256,6 +256,8 @@ def _with_body(node: Node, scope: Scope) -> list[Part]:
             return [steps.command(clause, qualifiers, scope, lambda *parts: _menu(bodies, *parts))]
         if builtin and clause.verb in ("repeat", "take turns") and isinstance(bodies[0], Word):
             return [_rounds(clause, qualifiers, bodies[0], scope)]
+    if node.data == "step_block" and scope.home == "card":
+        return _cost(node, scope)
     hint = 'Lines can follow "Choose one:", "If ...:", "For each ...:", "Repeat until ...:" or "Players take turns:".'
     raise Mistake("stray-words", f"A colon cannot follow {scope.quote(step)}", step, hint, weak=node.data == "menu")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from attrs import evolve
 
@@ -10,6 +11,7 @@ from cardlang.compiler import (
     adjuncts,
     crowds,
     keywords,
+    leavings,
     modifiers,
     patterns,
     periods,
@@ -35,7 +37,7 @@ Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 def step(node: Node, scope: Scope) -> list[Part]:
     first, *qualifiers = node.children
     qualifiers.sort(key=periods.is_a_moment)  # "at the start of your Turn unless you pay" is paid then
-    with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop, prelude=()):
+    with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop, spent=scope.spent, prelude=()):
         for qualifier in qualifiers:
             adjuncts.foresee(qualifier, scope)
         if first.data == "nothing" and not qualifiers:
@@ -43,6 +45,7 @@ def step(node: Node, scope: Scope) -> list[Part]:
         if first.data == "keyword":
             return _standing(keywords.keyword(first, scope), qualifiers, node, scope)
         clause = _imperative(main_clause(node, scope), scope)
+        scope.spent += leavings.passed_over(clause, scope)
         if clause.for_good:
             scope.loose_ends["for good"] = None
         if primitives.builtin(clause, scope) == "prevent" and scope.event is None:
@@ -77,7 +80,14 @@ def _imperative(clause: Clause, scope: Scope) -> Clause:
     if not (told and signature and signature.block and signature.main == 0 and scope.home == "card"):
         return clause
     word = Word("VERB", Form(signature.name, frozenset(["base", "third"])), "", *span(clause.verbs))
-    return evolve(clause, subject=None, helpers=(), verbs=(word,), object=clause.subject)
+    return evolve(clause, subject=None, helpers=(), verbs=(word,), object=_of_anyones(clause.subject))
+
+
+def _of_anyones(part: Any) -> Any:
+    """ "All Beasts are scattered" spares nobody's, whoever's cards the verb is usually for."""
+    if isinstance(part, Node):
+        return Node(part.data, [_of_anyones(part.children[0]), *part.children[1:]])
+    return Word(part.type, "every", part.text, part.start, part.end) if part.meaning == "all" else part
 
 
 def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scope) -> list[Part]:

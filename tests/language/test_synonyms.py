@@ -164,6 +164,11 @@ def test_the_unknown_word_is_named_and_not_the_idiom_beside_it():
 
 
 TERSE = {
+    "All Aviation cards are cancelled.": "Cancels every Aviation card.",
+    "When this is played, discard a card. It gets +2 BP.": "When this is played, discard a card. This card gets +2 BP.",
+    "When this is played, discard a card. Cancel it.": "When this is played, discard a card. Cancel this card.",
+    "Roll 1d6:\nOn 1, discard a card\nOn 6, draw a card": "Roll 1d6. On 1, discard a card. On 6, draw a card.",
+    "Discard a card:\nDraw a card\nCancel 1 Tank": "Discard a card: Draw a card, then cancel 1 Tank.",
     "You cannot draw next Turn.": "During the next Turn, you cannot draw.",
     "Play during Combat Round 2.": "This card can only be played during Combat Round 2.",
     "Links to a Tank. While linked, Tanks get +1 BP.": "Links to a Tank. Tanks get +1 BP while this card is linked.",
