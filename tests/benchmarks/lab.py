@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.measuring import CARDLANG, command
 
 
-def main(games=10_000):
+def main(games=50_000):
     simulate = (*CARDLANG, "simulate", "shedding", "--games")
     with TemporaryDirectory() as folder:
-        for count in (games // 10, games):
+        for count in (games // 50, games // 5):
             cost = command(*simulate, count, "--report", Path(folder, "report.html"))()
             print(f"{count:,} games with a report: {cost.megabytes:.1f} MB")
     waits, work = {1: [], 2: []}, {1: [], 2: []}
