@@ -17,7 +17,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import IN_PLAY, Parameter
+from cardlang_engine.rulebook import IN_PLAY, OUT_OF_GAME, Parameter
 from cardlang_engine.runtime.acts import AFFECT
 
 Build = Callable[[e.Value], i.Instruction]
@@ -78,6 +78,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
             parts.append(_for_object(crowd, node, usual, build, scope))
         if len(found) == 1:
             _remember(crowd, result, parts[0], signature.name, scope)
+        elif joiner == "and" and references.group(scope):  # "the rest" leaves out each of these
+            scope.mention(Mention(result, "card", verb=signature.name, pronoun=False))
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
 
 
@@ -198,6 +200,9 @@ def _for_object(
     if crowd.extent == "down to":
         return build(_excess(crowd, scope))
     crowd = defaults.as_usual(crowd, None if from_top else defaults.yielding(usual, crowd, scope), scope)
+    lent = any(isinstance(test, e.OfType) and test.name in scope.vocabulary.keywords for test in crowd.tests)
+    if lent and crowd.proper and defaults.zones_in(crowd.tests) == {OUT_OF_GAME}:  # "create a Wolf with Flying"
+        raise scope.stray(node, "Say in a sentence of its own what it gains.", weak=False)
     if crowd.extent == "all" or (crowd.plural and not crowd.indefinite):
         return build(crowd.things)
     if not crowd.indefinite and (crowd.players or (crowd.proper and isinstance(crowd.things, e.Related))):

@@ -285,7 +285,8 @@ def _as_a_result(subject: crowds.Crowd, clause: Clause, scope: Scope) -> bool:
 
 
 def _outcome_of(clause: Clause, scope: Scope) -> Mention | None:
-    return scope.recall(lambda m: m.verb == clause.verb and m.kind == "card" and isinstance(m.things, e.Ref))
+    done = scope.recall(lambda m: m.verb == clause.verb and m.kind == "card" and isinstance(m.things, e.Ref))
+    return done if clause.verb else None
 
 
 def _came_about(subject: crowds.Crowd, clause: Clause, earlier: Mention, scope: Scope) -> e.Test:

@@ -103,7 +103,7 @@ def so_many(node: Node, scope: Scope) -> Crowd | None:
         found = found.narrowed(among.test if isinstance(among, e.Select) else e.Among(among))
     elif replaced and isinstance(replaced[0], e.Top):
         found = found.narrowed(*places.contents(replaced[0].place))
-    elif len(inner.children) == 1 and (group := references.group(scope)) and not (drawn and drawn.verb == "draw"):
+    elif len(inner.children) == 1 and (group := references.left_over(scope)) and not (drawn and drawn.verb == "draw"):
         found = evolve(found, tests=group.tests, origin=group.origin)
     elif head.number.text.casefold() == "one" and (done := scope.recall(lambda m: m.kind == "card" and m.verb)):
         if done.nouns & {*scope.vocabulary.types, *scope.vocabulary.card_types} - {

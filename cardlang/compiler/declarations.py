@@ -12,9 +12,9 @@ from cardlang.compiler.terms import term_name
 from cardlang.compiler.vocabulary import TOGETHER, Noun, Vocabulary
 from cardlang.diagnostics import reporting
 from cardlang.sources.blocks import Block
-from cardlang.sources.games import Sources
+from cardlang.sources.games import STANDARD, Sources
 from cardlang.sources.passages import Passage
-from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, Reading
+from cardlang.syntax.lexicon import BUILT_IN, CARD_NAME, GAME, SECOND_SENSE, Reading
 from cardlang_engine.rulebook import EACH_PLAYER, TURN_NUMBER, Counter, Zone
 
 LANGUAGE = 1
@@ -111,7 +111,7 @@ def _zone(block: Block, vocabulary: Vocabulary) -> None:
     phrases = (block.name, *block.items("Also"))
     for phrase in phrases:
         if not re.match(r"(?i)(in|on|from|out of) |aside$", phrase):
-            vocabulary.add_noun(phrase, "zone", block.name)
+            vocabulary.add_noun(phrase, "zone", block.name, SECOND_SENSE if block.layer == STANDARD else GAME)
             vocabulary.zone_nouns.setdefault(block.name, phrase)
         elif phrase.partition(" ")[2] not in phrases:  # it carries its own preposition
             for terminal in ("PLACE", "PLACE_AFTER"):

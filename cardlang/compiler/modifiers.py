@@ -97,7 +97,14 @@ def _is_lasting(item: Node, clause: Clause, scope: Scope) -> bool:
     if noun is None or noun.kind not in ("measure", "keyword"):
         return False
     counter = vocabulary.counters.get(noun.name)
-    return counter is None or not clause.verbs or (scope.timed and counter.resets is None and counter.of != "card")
+    if counter is None or not clause.verbs:
+        return True
+    for_a_time = scope.timed and counter.resets is None and counter.of != "card"
+    if for_a_time and counter.least is not None:  # it would be spent, and still be there
+        raise scope.stray(
+            item, f"What can run out cannot be had for a time. Say when the {counter.name} is lost.", False
+        )
+    return for_a_time
 
 
 def had(clause: Clause, scope: Scope) -> list[Ability] | None:

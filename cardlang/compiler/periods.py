@@ -56,7 +56,8 @@ def phase_of(head: Head, scope: Scope, end: bool = False) -> tuple[Moment | None
     once = "next" in head.marks or "this" in head.marks
     if head.is_word(_THE_GAME):
         return None, once
-    return Moment(noun.name if noun.kind == "phase" else None, end, references.owner(head, scope)), once
+    whose = None if scope.vocabulary.turns_are_shared and "next" in head.marks else references.owner(head, scope)
+    return Moment(noun.name if noun.kind == "phase" else None, end, whose), once
 
 
 def period(node: Node, scope: Scope) -> Period:

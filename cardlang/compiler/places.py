@@ -48,8 +48,11 @@ def _pointed_to(head: Head, scope: Scope) -> e.Place | None:
         return None
     if head.pronoun == "it":
         return latest.origin if latest is scope.mentions[-1] and latest.verb == "shuffle" else None
-    pointed = head.marks in (("that",), ("the",)) and len(head.words) == 1 and head.owner is None
-    return latest.origin if pointed and latest.origin.zone.endswith(head.words[0].meaning.name) else None
+    if head.marks not in (("that",), ("the",)) or len(head.words) != 1 or head.owner is not None:
+        return None
+    name, said = head.words[0].meaning.name, head.words[0].text.casefold()
+    kind = name if name.casefold() in said else name.split()[-1]  # a game may call one of its decks just "deck"
+    return latest.origin if latest.origin.zone.endswith(kind) else None
 
 
 def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:

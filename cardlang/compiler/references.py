@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from attrs import evolve
 
 from cardlang.compiler import crowds, defaults, places
@@ -160,11 +162,16 @@ def on_show(scope: Scope) -> crowds.Crowd | None:
     """Hidden cards that are on show, and that the text has yet to deal with."""
     shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
     hidden = shown and shown.origin and scope.vocabulary.zones[shown.origin.zone].seen_by != "everyone"
-    return (
-        group(scope)
-        if shown and hidden and shown.verb in ("look at", "reveal") and not scope.recall(_is_the_rest)
-        else None
-    )
+    on_offer = shown and hidden and shown.verb in ("look at", "reveal") and not scope.recall(_is_the_rest)
+    return left_over(scope) if on_offer else None
+
+
+def left_over(scope: Scope) -> crowds.Crowd | None:
+    """The group, unless it has been put somewhere as a whole: "put them back, then draw 1"."""
+    shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
+    later = scope.mentions[scope.mentions.index(shown) + 1 :] if shown else ()
+    whole = (done for done, what in pairwise(later) if shown and what.things == shown.things)
+    return None if any(done.verb == "move" for done in whole) else group(scope)
 
 
 def _is_the_rest(mention: Mention) -> bool:

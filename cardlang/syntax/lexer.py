@@ -81,6 +81,8 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
             ):
                 here.remove(edge)
         here += _marks(sentence, keys, here, start)
+        if start and start not in sentence.breaks and _might_have_begun_a_line(sentence, edges, start):
+            here.append(Edge("_BREAK", None, start, outranked=True))
     if sentence.block:
         edges[-1].append(Edge("BLOCK", sentence, len(edges)))
         edges.append([])
@@ -134,10 +136,7 @@ def _from_number(sentence: Sentence, edges: list[list[Edge]], start: int, number
 
 def _marks(sentence: Sentence, keys: list[str], here: list[Edge], start: int) -> Iterator[Edge]:
     """The marks that have no width stand only where they could be needed, which keeps the readings few."""
-    terminals, breaks, atoms = {edge.terminal for edge in here}, sentence.breaks, sentence.atoms
-    if start and start not in breaks:
-        if might_open_a_sentence(sentence.passage.text, atoms[start], atoms[start - 1], terminals):
-            yield Edge("_BREAK", None, start, outranked=True)
+    terminals, breaks = {edge.terminal for edge in here}, sentence.breaks
     if "NUMBER" in terminals or "SLASHED" in terminals:
         first = start == 0 or start in breaks or keys[start - 1] in (":", ";", "-", "—")
         if first or keys[start][0] in "+-" or (keys[start - 1] == "," and ":" in keys[start:]):
@@ -153,6 +152,14 @@ def _marks(sentence: Sentence, keys: list[str], here: list[Edge], start: int) ->
         yield Edge("SECOND", None, start)
     if keys[start] == ";" and not {":", "—"}.intersection(keys[:start]):
         yield Edge("_BREAK", None, start + 1)
+
+
+def _might_have_begun_a_line(sentence: Sentence, edges: list[list[Edge]], start: int) -> bool:
+    before = {edge.terminal for edge in edges[start - 1] if edge.end == start}
+    if "VERB" in before and "NOUN" not in before:  # "lose Flying" is never "lose. Flying."
+        return False
+    terminals = {edge.terminal for edge in edges[start]}
+    return might_open_a_sentence(sentence.passage.text, sentence.atoms[start], sentence.atoms[start - 1], terminals)
 
 
 def _opens_a_phrase(edges: list[Edge]) -> bool:

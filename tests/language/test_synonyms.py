@@ -9,6 +9,7 @@ from cardlang.compiler.english import English
 from cardlang.compiler.explanation import explanation
 from cardlang.diagnostics import InputError
 from cardlang.sources.games import load_sources
+from cardlang.starting.starters import STARTERS
 from tests.games.bundled import design_of
 from tests.language.test_meaning_is_stable import meaning, plain
 
@@ -164,6 +165,17 @@ def test_the_unknown_word_is_named_and_not_the_idiom_beside_it():
 
 
 TERSE = {
+    "At the start of your next Draw Phase, draw a card.": "At the start of the next Draw Phase, draw a card.",
+    "Reveal the top 2 cards of the Bonus deck. Keep 1. Shuffle the rest back in.": (
+        "Reveal the top 2 cards of the Bonus deck. Keep 1. Shuffle the rest into the Bonus deck."
+    ),
+    "Shuffle your deck.": "Shuffle your Nationality deck.",
+    "Look at the top 3 cards of the Bonus deck. Put them back, then draw 1.": (
+        "Look at the top 3 cards of the Bonus deck. Put them back, then draw a card."
+    ),
+    "When a Tank is played, cancel it. +2 BP while a Tank is face-up.": (
+        "When a Tank is played, cancel it. +2 BP while there is a face-up Tank in play."
+    ),
     "All Aviation cards are cancelled.": "Cancels every Aviation card.",
     "When this is played, discard a card. It gets +2 BP.": "When this is played, discard a card. This card gets +2 BP.",
     "When this is played, discard a card. Cancel it.": "When this is played, discard a card. Cancel this card.",
@@ -208,3 +220,19 @@ def test_all_the_cards_in_play_are_anyones(words, enemy):
 @pytest.mark.parametrize("amount", ["your Buys plus 1, divided by 2", "your Buys minus 1, times 3"])
 def test_a_comma_makes_a_sum_come_first(amount):
     assert told(f"Gain coins equal to {amount}.") == f"Gain coins equal to {amount}."
+
+
+DUEL = {
+    "Gain 2 mana this turn.": "Gain 2 mana.",
+    "Create 2 Sprites with Swift.": "Create 2 Sprites. They gain Swift.",
+    "Flying Guard At the end of your turn, gain 1 life.": "Flying\nGuard\nAt the end of your turn, gain 1 life.",
+}
+
+
+def test_the_duel_reads_its_own_wordings(write):
+    sprite = Path(write("sprite.cards", "Card: Sprite\n  Types: Creature, Token\n  Power: 1\n  Health: 1\n"))
+    words = compile_design(load_sources(STARTERS / "duel", [sprite])).words()
+    for one, other in DUEL.items():
+        assert meaning(one, words) == meaning(other, words)
+    with pytest.raises(InputError):
+        meaning("Enemy Creatures lose Flying.", words)
