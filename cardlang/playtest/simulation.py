@@ -1,6 +1,7 @@
 """Has bots play one game of a run, from a seed that depends only on the run's seed and its number."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from random import Random
 
 from attrs import frozen
@@ -14,6 +15,7 @@ from cardlang_engine.runtime.program import Program
 from cardlang_engine.waiting import PAST_A_LIMIT, Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
+Observe = Callable[[Game], None]
 
 
 @frozen
@@ -42,25 +44,30 @@ def rulebook_for(design: Design, options: Iterable[str]) -> Rulebook:
     return rulebook
 
 
-def play_out(
-    program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Callable[[Game], None] | None = None
-) -> Outcome:
-    """A game that is observed keeps a log, and is shown at each decision and when its rules end it."""
-    hurried = None if observe else _without_pausing(program, bots, Random(f"{seed}/{number}"))
+def play_out(program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None) -> Outcome:
+    """A game that is observed keeps a log, and is shown at each decision and when its rules end it.
+
+    With a traced program that is many times faster, but a long game may be shown from its start a second time.
+    """
+    hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe)
     return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe)
 
 
-def _without_pausing(program: Program, bots: Sequence[Bot], random: Random) -> Outcome | None:
+def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome | None:
     """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
     game = Game.boxed(program)
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
-    if not game.can_be_played_out or len(seats) < len(bots):
+    if not game.can_be_played_out or len(seats) < len(bots) or (observe and not program.traced):
         return None
-    result, decisions = game.play_out(seats, random.random)
-    return None if result.stall else Outcome(result, game.turn, decisions)
+    result, decisions = game.play_out(seats, random.random, watch=observe and partial(observe, game))
+    if result.stall:
+        return None
+    if observe:
+        observe(game)
+    return Outcome(result, game.turn, decisions)
 
 
-def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Callable[[Game], None] | None) -> Outcome:
+def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome:
     fraction = random.random
 
     def luck(count: int) -> int:

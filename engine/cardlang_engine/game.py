@@ -110,16 +110,17 @@ class Game:
         fraction: Callable[[], float],
         last_turn: int = sys.maxsize,
         fuel: int = MOST_STEPS,
+        watch: Callable[[], None] | None = None,
     ) -> tuple[Over, int]:
         """Plays on without pausing, and gives the result and the number of decisions. `fraction` settles chance.
 
         The table can be read afterwards, but play cannot go on. A stall is not explained, and may only mean that the
-        fuel ran out: play that game again by its steps.
+        fuel ran out: play that game again by its steps. If the program is traced, `watch` is called at each decision.
         """
         s = self.position
         choosers, interests = zip(seats[0], *seats, strict=True)
-        s.playout = playout = Playout(choosers, interests, fraction, last_turn, fuel)
-        s.log, s.watched, s.live = None, False, self.program.routines.live(s)
+        s.playout = playout = Playout(choosers, interests, fraction, last_turn, fuel, watch)
+        s.log, s.watched, s.live = [] if watch else None, False, self.program.routines.live(s)
         s.luck = lambda count: int(fraction() * count)
         if isinstance(s.waiting, Decision):
             playout.decisions += 1

@@ -4,11 +4,16 @@ Run `python -m tests.games.playouts 1000` for that many games of each bundled ga
 """
 
 import sys
+from functools import lru_cache
 from random import Random
 
-from cardlang.playtest.simulation import program_for
+from cardlang.playtest.bots import random_bot
+from cardlang.playtest.lab.observing import Observer
+from cardlang.playtest.lab.tallies import Details
+from cardlang.playtest.simulation import play_out, program_for
 from cardlang_engine.game import Game
 from cardlang_engine.playouts.running import Seat
+from cardlang_engine.runtime.program import Program
 from cardlang_engine.waiting import Over
 from tests.games.bundled import GAMES, design_of, ways_to_play
 
@@ -38,12 +43,28 @@ def differs(program, seed):
     return course(program, seed, as_playout=True) != course(program, seed, as_playout=False)
 
 
+def watched(program, seed):
+    """What the report learns of one game."""
+    details = Details()
+    play_out(program, [random_bot] * len(program.layout.players), seed, 1, Observer(program, details))
+    return details
+
+
+def is_reported_differently(program, seed):
+    return watched(_traced(program), seed) != watched(program, seed)
+
+
+@lru_cache(maxsize=1)
+def _traced(program):
+    return Program(program.rulebook, traced=True)
+
+
 def main(games):
     wrong = 0
     for way in (way for game in GAMES for way in ways_to_play(game)):
         program = program_for(design_of(way.game, way.players), way.options)
         if Game.boxed(program).can_be_played_out:
-            seeds = [seed for seed in range(games) if differs(program, seed)]
+            seeds = [seed for seed in range(games) if differs(program, seed) or is_reported_differently(program, seed)]
             wrong += len(seeds)
             print(f"{way}: {len(seeds)} of {games} differ", *seeds[:5])
     return bool(wrong)

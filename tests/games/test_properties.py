@@ -16,7 +16,7 @@ from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Decision, Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
 from tests.games.onlooker import Onlooker
-from tests.games.playouts import differs
+from tests.games.playouts import differs, is_reported_differently
 
 SEED = 1914
 GAMES_TO_THE_END = 5
@@ -97,6 +97,7 @@ def test_a_playout_takes_the_same_course_as_the_steps(way):
     if not Game.boxed(program).can_be_played_out:
         pytest.skip("the game asks questions of the table")
     assert not [number for number in range(GAMES_TO_THE_END) if differs(program, number)]
+    assert not is_reported_differently(program, SEED)
 
 
 def leaks(program):

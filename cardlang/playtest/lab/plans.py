@@ -142,7 +142,8 @@ def packed(plan: Plan) -> bytes:
 def _unpacked(parcel: bytes) -> tuple[Plan, list[tuple[Program, tuple[Bot, ...]]]]:
     """Each version gets bots of its own, since a bot may compile itself for its program."""
     plan: Plan = pickle.loads(parcel)
-    return plan, [(Program(version.rulebook), pickle.loads(pickle.dumps(plan.bots))) for version in plan.versions]
+    programs = (Program(version.rulebook, traced=plan.detailed) for version in plan.versions)
+    return plan, [(program, pickle.loads(pickle.dumps(plan.bots))) for program in programs]
 
 
 def play_batch(parcel: bytes, numbers: range) -> Results:

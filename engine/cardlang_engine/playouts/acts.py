@@ -71,8 +71,8 @@ def _gets_through(w: Writer, victim: str) -> str:
         return "True"
     procedure, this = program.procedures[AFFECT], w.q.read(e.THIS)
     stirring = w.q.stirring([*procedure.hooks.values(), procedure.gate.cannot], ("0", this, "0"))
-    quiet = "False" if procedure.records else f"not {stirring}"
-    return f"({quiet} or {w.constant(affects)}(s, {w.constant(procedure)}, {this}, {victim}))"
+    quiet = "False" if procedure.records or program.traced else f"not {stirring}"
+    return f"({quiet} or {w.constant(affects)}(s, {w.constant(procedure)}, {this}, {victim}, {w.behind}))"
 
 
 def _one_of(w: Writer, act: i.Act, actor: str, preset: str | None) -> None:

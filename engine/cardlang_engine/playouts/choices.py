@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
+from cardlang_engine.playouts.running import show
 from cardlang_engine.runtime.acts import pool_source, thins
 from cardlang_engine.runtime.decisions import aimed
 from cardlang_engine.runtime.heaps import first_copies, without_twins
@@ -14,7 +15,7 @@ from cardlang_engine.runtime.offers import choice_for, guard_of, known_objects, 
 from cardlang_engine.runtime.openings import is_choice, possible, ways
 from cardlang_engine.runtime.position import MARKED
 from cardlang_engine.runtime.whereabouts import home_of
-from cardlang_engine.waiting import PASS, Choice
+from cardlang_engine.waiting import PASS, Choice, Decision
 
 if TYPE_CHECKING:
     from cardlang_engine.playouts.writing import Writer
@@ -28,6 +29,9 @@ def ask(w: Writer, chooser: str, options: str) -> str:
     if q.program.decisions.duties:
         out.write(f"{options} = {w.constant(q.program.decisions)}.narrow(s, {q.read(e.THIS)}, {options})")
     player = _player(w, chooser)
+    if q.program.traced:
+        decision = f"{w.constant(Decision)}({player}, {options}, {w.behind}.name)"
+        out.write(f"if len({options}) > 1: {w.constant(show)}(s, {decision})")
     out.write(f"if len({options}) == 1: {chosen} = {options}[0]")
     out.write(f"else: playout.decisions += 1; {chosen} = {options}[playout.seats[{player}]({options})]")
     return chosen
@@ -114,6 +118,7 @@ def _add_options(w: Writer, act: i.Act, choice: Choice, actor: str, options: str
             add(f"s.zones[{q.place(home.place)}]", met=None if kind.table else out.hold("[]"))
             return
         heap = out.hold(first_copies(q.place(home.place)))
+        can_pass &= not q.program.traced
         if can_pass:  # if none of its interests is on offer, the seat is shown all, so that it is still a decision
             interests = out.hold(f"playout.interests[{_player(w, actor)}]")
             add(f"map({heap}.get, {interests})", f"if {names[0]}")

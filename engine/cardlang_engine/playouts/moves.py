@@ -75,12 +75,12 @@ def _known(condition: e.Test, card: e.Ref, said: Sequence[e.Test], actor: e.Thin
 
 
 def _hooks_of(w: Writer, act: i.Act) -> list[Hook] | None:
-    """Where cards could hear of an act that only moves cards. None if a rule, a record or a gate always does."""
+    """Where cards could hear of an act that only moves cards. None if a rule, record, gate or log always does."""
     program = w.q.program
     verbs = {act.verb, MOVE, *[AFFECT] * is_watched_for_effects(program, w.card_text)}
     procedures = [program.procedures[verb] for verb in verbs]
     hooks = [hook for one in procedures for hook in (*one.hooks.values(), one.gate.cannot) if hook]
-    gated = any(one.records or one.gate.can or one.gate.only_if for one in procedures)
+    gated = program.traced or any(one.records or one.gate.can or one.gate.only_if for one in procedures)
     return None if gated or program.cards_act or any(hook.rules or hook.own for hook in hooks) else hooks
 
 

@@ -17,7 +17,7 @@ from cardlang_engine.rulebook import TURN, TURN_NUMBER, Face
 from cardlang_engine.runtime.control import Setting
 from cardlang_engine.runtime.hooks import Hook
 from cardlang_engine.runtime.phases import MOST_TURNS, PhaseSteps
-from cardlang_engine.runtime.position import AIM, MARKED, Frame, Position
+from cardlang_engine.runtime.position import AIM, CAUSE, MARKED, Frame, Position
 
 if TYPE_CHECKING:
     from cardlang_engine.runtime.program import Program
@@ -94,7 +94,8 @@ class Routines:
         """All of a text, for a frame that the steps have made for it."""
         out = Source(self.program)
         with out.scope(instruction, (), setting.queries) as scope:
-            Writer(scope, setting.cause, setting.card_text, out.hold(f"v[{AIM}]")).write(instruction)
+            aim = out.hold(f"v[{AIM}]")
+            Writer(scope, setting.cause, setting.card_text, aim, behind=f"v[{CAUSE}]").write(instruction)
         return out.function("s, v")
 
     def _texts(self, verb: str) -> list[Text | None]:
@@ -145,6 +146,8 @@ class Routines:
             out.write(*[f"s.counts[{layout.offset[TURN_NUMBER]}] += 1"] * (steps.name == TURN))
             out.write(f"if s.lasting: {constant(steps)}.expire(s, False)")
             you = out.hold("s.active")
+            if self.program.traced:
+                out.write(f"s.record('begin', ({you}, 0), (), {constant(steps.name)})")
             self._moment(out, "start", steps.name)
             with out.scope(steps.phase.body, [(e.YOU, you), (e.THIS, "0")]) as scope:
                 Writer(scope, steps.name).write(steps.phase.body)

@@ -15,8 +15,6 @@ from cardlang_engine.waiting import Decision, Option, Over
 if TYPE_CHECKING:
     from cardlang_engine.runtime.events import Procedure
 
-NO_CAUSE = Cause("")  # a playout explains nothing
-
 
 class Seat(NamedTuple):
     """`choose` gives the number of the option that the player takes.
@@ -41,6 +39,7 @@ class Playout:
     fraction: Callable[[], float]
     last_turn: int
     fuel: int
+    watch: Callable[[], None] | None = None
     decisions: int = 0
 
 
@@ -55,6 +54,14 @@ def finish(s: Position, winners: Sequence[int]) -> None:
 
 def out_of_fuel() -> None:
     raise Stall("the playout has gone on for too long")
+
+
+def show(s: Position, decision: Decision) -> None:
+    """For a moment, the game looks as if it were waiting."""
+    if s.playout and s.playout.watch:
+        s.waiting = decision
+        s.playout.watch()
+        s.waiting = None
 
 
 def run_down_to(s: Position, depth: int) -> None:
@@ -78,6 +85,7 @@ def run_down_to(s: Position, depth: int) -> None:
                 raise Finished
             s.waiting = None
             if isinstance(waiting, Decision):
+                show(s, waiting)
                 playout.decisions += 1
                 s.chosen = waiting.options[playout.seats[waiting.player](waiting.options)]
 
@@ -87,16 +95,16 @@ def carry_out(s: Position, frame: Frame) -> None:
     run_down_to(s, len(s.stack) - 1)
 
 
-def perform(s: Position, procedure: Procedure, event: Event, aim: int) -> bool:
+def perform(s: Position, procedure: Procedure, event: Event, aim: int, cause: Cause) -> bool:
     """Takes an event that is allowed through every stage, and says whether it happened."""
-    carry_out(s, procedure.frame(event, aim, NO_CAUSE))
+    carry_out(s, procedure.frame(event, aim, cause))
     return s.done
 
 
-def affects(s: Position, procedure: Procedure, source: int, victim: int) -> bool:
+def affects(s: Position, procedure: Procedure, source: int, victim: int, cause: Cause) -> bool:
     """Whether a card's text gets through to a player."""
     event = (0, source, victim)
-    return not victim or (procedure.gate.allows(s, event, False) and perform(s, procedure, event, 0))
+    return not victim or (procedure.gate.allows(s, event, False) and perform(s, procedure, event, 0, cause))
 
 
 def announce(s: Position, hook: Hook) -> None:

@@ -21,7 +21,7 @@ def write(
 ) -> None:
     """`happened` is a variable for whether it did. `place` is the last object, where the text names it."""
     out, verb, whole = w.out, procedure.verb, f"({', '.join(event)})"
-    in_full = f"{happened or '_'} = {w.constant(perform)}(s, {w.constant(procedure)}, {whole}, {aim})"
+    in_full = f"{happened or '_'} = {w.constant(perform)}(s, {w.constant(procedure)}, {whole}, {aim}, {w.behind})"
     if verb.roles or verb.name == RESOLVE or verb.name in out.verbs:  # each of these needs a frame of its own
         out.write(in_full)
         return
@@ -39,12 +39,13 @@ def _unheard(
 ) -> None:
     out, verb, program = w.out, procedure.verb, w.q.program
     out.write(*(f"s.records[{index}] += (({', '.join(event)}),)" for index in procedure.records))
+    w.trace(verb.name, f"({', '.join(event)})")
     result = "True"
     if verb.body is not None:
         names = (e.YOU, e.THIS, *(parameter.name for parameter in verb.parameters))
         out.verbs.append(verb.name)
         with out.scope(verb.body, list(zip(names, event, strict=False))) as scope:
-            type(w)(scope, verb.name, aim=aim).write(verb.body)
+            type(w)(scope, verb.name, aim=aim, behind=w.behind).write(verb.body)
         out.verbs.pop()
     elif verb.name == moves.MOVE and place is not None:
         moves.write_move(w, event[2], event[3], place)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.playouts import acts, choices
-from cardlang_engine.playouts.running import NO_CAUSE, carry_out, finish, out_of_fuel
+from cardlang_engine.playouts.running import carry_out, finish, out_of_fuel
 from cardlang_engine.playouts.source import Scope, Source
 from cardlang_engine.runtime.changes import MOST_COUNT, goes_by_events, overflow
 from cardlang_engine.runtime.control import Setting, in_seat_order
 from cardlang_engine.runtime.events import leave
 from cardlang_engine.runtime.openings import possible
-from cardlang_engine.runtime.position import FIXED
+from cardlang_engine.runtime.position import CHANGE, FIXED, Cause
 from cardlang_engine.runtime.queries import Queries
 
 
@@ -29,6 +29,8 @@ class Writer:
     whole: bool = False
     short: str | None = None
     passed: tuple[str, str] | None = None  # who has passed, and whose go it is
+    # The card, rule or phase that is behind it. In a verb's own text, that is whichever used the verb.
+    behind: str = Factory(lambda self: self.constant(Cause(self.cause)), takes_self=True)
 
     def __attrs_post_init__(self) -> None:
         self.q.card_text = self.card_text
@@ -39,6 +41,10 @@ class Writer:
 
     def constant(self, value: object) -> str:
         return self.q.program.constant(value)
+
+    def trace(self, verb: str, event: str = "()") -> None:
+        if self.q.program.traced:
+            self.out.write(f"s.record({self.constant(verb)}, {event}, (), {self.behind}.name)")
 
     def fall_short(self) -> None:
         self.out.write(*[f"{self.short} = True"] * bool(self.short))
@@ -66,6 +72,7 @@ class Writer:
             case i.GoNext(player, now):
                 out.write("s.{0} = {1} or s.{0}".format("active" if now else "next", q.player(player)))
             case i.Finish(winners):
+                self.trace("finish")
                 out.write(f"{self.constant(finish)}(s, {'()' if winners is None else q.many(winners)})")
             case i.Pass():
                 out.write(*(["{} += ({},)".format(*self.passed)] if self.passed else []))
@@ -98,7 +105,7 @@ class Writer:
             setting = evolve(setting, passed_at=(pair := (steps.entry(), steps.entry())))
             held |= dict(zip(pair, self.passed, strict=True))
         first = self.constant(setting.lower(instruction, leave))
-        fixed = [first, q.read(e.YOU), q.read(e.THIS), self.aim, self.constant(NO_CAUSE), preset or "None"]
+        fixed = [first, q.read(e.YOU), q.read(e.THIS), self.aim, self.behind, preset or "None"]
         frame = self.out.hold(f"[{', '.join([*fixed, *(held.get(at, '()') for at in range(FIXED, steps.size))])}]")
         self.out.write(f"{self.constant(carry_out)}(s, {frame})")
         changing = {self.short, *(self.passed or ()), *q.names.values()}
@@ -118,7 +125,7 @@ class Writer:
             if counter.of == "player" and (q.program.cards_act or change.of != e.YOU):
                 holder = f"s.player({holder})"
             at = str(q.layout.offset[change.counter])
-            if change.how != "set" and not limits and isinstance(change.amount, int):
+            if change.how != "set" and not limits and isinstance(change.amount, int) and not q.program.traced:
                 out.write(f"s.counts[{at} + {holder}] += {by}")
                 return
             at = at if holder == "0" else out.hold(f"{at} + {holder}")
@@ -130,6 +137,9 @@ class Writer:
             if not isinstance(change.amount, int):
                 stop = f"{self.constant(overflow)}({self.constant(counter.name)})"
                 out.write(f"if not {-MOST_COUNT:d} <= value <= {MOST_COUNT:d}: {stop}")
+            if q.program.traced:
+                with out.when("True" if counter.secret else f"value != s.counts[{at}]"):
+                    self.trace(CHANGE)
             out.write(f"s.counts[{at}] = value")
 
         if change.of is None or change.of in (e.YOU, e.THIS):

@@ -35,12 +35,15 @@ def _compiled(source: str) -> CodeType:
 
 
 class Program:
-    def __init__(self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False) -> None:
+    def __init__(
+        self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False, traced: bool = False
+    ) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too.
 
         With `merging`, frames keep only what later text can tell apart, so that equal states look equal.
+        With `traced`, playouts log what happens and why, though not who sees it, and can be watched at each decision.
         """
-        self.rulebook, self.merging = rulebook, merging
+        self.rulebook, self.merging, self.traced = rulebook, merging, traced
         self.dice = {die.name: die for die in rulebook.dice}
         self.tests = {test.name: test for test in rulebook.tests}
         self._roles: dict[str, dict[object, int]] = {}
