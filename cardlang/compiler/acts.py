@@ -47,6 +47,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     known |= _as_before(signature, missing, scope)
     main = signature.main
     usual = _usual(signature, main, scope)
+    if scope.home == "card":
+        usual = defaults.on_a_card(usual, signature.name, [one.node for one in given[1:] if one], scope)
     if missing == [main] and not (usual and usual.known) and scope.loose_ends.get("price") and scope.home == "card":
         usual = crowds.Crowd(known=e.THIS)  # "Exhaust: draw a card."
     if any(index not in known and not (index == main and usual and usual.known) for index in missing):
@@ -64,7 +66,11 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     joiner, found = ("and", [usual]) if usual and not argument else _objects(node, signature, main, scope)
     if argument and all(_is_told_to_a_player(clause, one, scope) for one in found):
         usual = _usual(signature, main, scope, terms.FOR_A_PLAYER) or usual
-    if len(found) > 1 and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found):
+    if (
+        len(found) > 1
+        and joiner == "and"
+        and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found)
+    ):
         whole = e.any_of(
             defaults.as_usual(one, None if usual and usual.known else defaults.yielding(usual, one, scope), scope).test
             for one in found
@@ -92,7 +98,8 @@ def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> b
         return scope.actor not in (None, scope.you)
     told = scope.subject is not None or clause.modal or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
     vague = not (crowd.tests or crowd.extreme) and "base" in clause.verbs[0].meaning.tenses
-    return bool(told) or vague or crowd.most is None
+    follows_on = scope.recall(lambda one: one.verb == "draw" and one.by == scope.actor) or references.on_show(scope)
+    return bool(told or (follows_on and "base" in clause.verbs[0].meaning.tenses)) or vague or crowd.most is None
 
 
 def _of_those_on_show(
@@ -100,9 +107,13 @@ def _of_those_on_show(
 ) -> crowds.Crowd:
     """After "reveal the top 4 cards of your deck", "all Spells" are among those, for a verb that handles such cards."""
     in_hand = usual is not None and (isinstance(usual.known, e.Top) or defaults.zones_in(usual.tests) == {"hand"})
-    any_card = crowd.indefinite and not (crowd.tests or crowd.players or usual)  # "Look at their hand. Choose a card."
+    shown, off_a_pile = references.on_show(scope), usual is not None and isinstance(usual.known, e.Top)
+    looked = scope.recall(lambda one: one.verb in ("look at", "reveal"))
+    from_a_pile = shown and shown.origin and scope.vocabulary.zones[shown.origin.zone].seen_by == "nobody"
+    to_sort = from_a_pile and looked and looked.by == scope.actor  # "Look at the top 3 cards. Discard a card."
+    untouched = usual is None or (shown and len(shown.tests) == 1 and (to_sort or crowd.aimed) and not off_a_pile)
+    any_card = crowd.indefinite and untouched and not (crowd.tests or crowd.players)
     if (in_hand or not signature.block) and (any_card or defaults.says_only_what(crowd)):
-        shown, off_a_pile = references.on_show(scope), usual is not None and isinstance(usual.known, e.Top)
         if shown and shown.origin and not (off_a_pile and scope.vocabulary.zones[shown.origin.zone].seen_by == "owner"):
             return crowd.narrowed(*shown.tests)
     return crowd
@@ -158,7 +169,7 @@ def _objects(node: Node, signature: Signature, index: int, scope: Scope) -> tupl
         of_the_table = usual is not None and IN_PLAY in defaults.zones_in(usual.tests)
         if not signature.block or seen_by == "owner" or (seen_by == "everyone" and not of_the_table):
             return "and", [crowds.Crowd(tests=places.contents(place), extent="all", plural=True, origin=place)]
-    if parameter.kind == "card" and sort == "amount" and (counted := crowds.so_many(node, scope)):
+    if parameter.kind == "card" and sort == "amount" and (counted := crowds.so_many(node, scope, signature.name)):
         return "and", [counted]
     joiner, found = crowds.crowds(node, scope) if sort == "things" else ("and", [])
     if not found or not all(_suits(crowd, parameter) for crowd in found):

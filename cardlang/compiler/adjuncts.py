@@ -277,7 +277,9 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
     elif value.data == "described" and "different" in head_of(value.children[0], scope).marks:
         times = amounts.counted(None, value, scope)
     else:
-        crowd = defaults.placed(crowds.crowd(value, scope), scope)
+        crowd = crowds.crowd(value, scope)
+        shown = references.on_show(scope) if defaults.says_only_what(crowd) else None
+        crowd = crowd.narrowed(*shown.tests) if shown and len(shown.tests) == 1 else defaults.placed(crowd, scope)
         if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
             raise scope.stray(value)
         times = calculate("divided by", e.Count(crowd.things), crowd.least)
@@ -290,6 +292,7 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
             first, secret = scope.loose_ends.pop("first", (None, None))[1], scope.loose_ends.pop("in secret", None)
             return [i.ForEach(each, things, instruction_of(parts, node, scope), first, secret is not None)]
         references.drop(each, scope)
+        references.drop_plain_numbers(scope)
         ready = [part for part in parts[:-1] if isinstance(part, i.Act) and part.verb.startswith("choose")]
         if ready and isinstance(parts[-1], Ability | i.Lasting):
             return [*ready, *(_multiplied(part, times, node, scope) for part in parts[len(ready) :])]

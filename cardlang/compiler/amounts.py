@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import cast
 
@@ -309,6 +310,9 @@ def limited(
 def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
     """That an amount is as a phrase says: "5 or 6", "10 or less", "at least its cost", "even"."""
     joiner, items = listed(node, scope)
+    if len(items) > 1 and re.search(r"\b(more|less)\b(?<!or more)(?<!or less)", scope.quote(items[-1])):
+        if (first := plain(items[0], scope)) and first.number and not first.or_more:  # "1 or 2 more"
+            raise scope.stray(node, "Say of each number what it is more or less than.", weak=False)
     if len(items) > 1:
         return (e.all_of if joiner == "and" else e.any_of)(compared(value, item, scope) for item in items)
     head, levels = plain(node, scope), levels_of(value, scope)
@@ -328,6 +332,12 @@ def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
         with scope.having(levels=levels):
             return e.any_of(e.Compare(value, "==", level(word, scope)) for word in head.words)
     bounds, rest = _opening_bound(node)
+    if bounds in (["at least"], ["at most"]) and re.search(
+        r"\b(less|fewer)\b(?<!or less)(?<!or fewer)", scope.quote(rest)
+    ):
+        if bounds == ["at most"]:
+            raise scope.stray(node, "Give the least and the most that it can be.", weak=False)
+        bounds = ["at most"]  # at least 1 less than 5 is at most 4
     with scope.having(possessor=None, levels=levels, measuring=value.name if isinstance(value, e.Measure) else None):
         rest, or_more = _closing_bound(rest, scope)
         return limited(value, bounds, or_more, amount(rest, scope), node, scope)

@@ -94,6 +94,8 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
         return [negate(e.all_of(found))] if clause.negated else found
     joiner, subjects = crowds.crowds(subject, scope)
+    if (done := _outcome_of(clause, scope)) and done.by != scope.you and subjects[0].players and subjects[0].indefinite:
+        raise scope.stray(subject, 'The players act one at a time. Write "if they did", for each of them.', weak=False)
     tests = [test for one in subjects for test in _about(one, clause, period, subject, scope)]
     return tests if joiner == "and" or len(subjects) == 1 else [e.any_of(tests)]
 

@@ -53,6 +53,8 @@ def _portion(item: Node, holder: e.Things | None, verb: str, scope: Scope) -> i.
         first = head.number
         unsaid = Word("NOUN", Noun("measure", scope.last.counter), first.text, first.start, first.end)
         found = unsaid, amounts.numeral(first, scope)
+        if scope.vocabulary.measured_on(scope.last.counter) == "card" and holder in (None, e.YOU):
+            holder = scope.last.of
     word = everything or (found[0] if found else None)
     if word is None or (everything and _sign(verb) > 0):
         raise scope.misfit(item, "an amount of a counter", weak=True)

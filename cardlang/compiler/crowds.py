@@ -13,6 +13,7 @@ from cardlang.compiler import amounts, defaults, nouns, places, qualifiers, refe
 from cardlang.compiler.clauses import clause_of
 from cardlang.compiler.phrases import ARTICLES, ENDS, POSSESSIVES, Head, head_of, listed, plain, sort_of, unbounded
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.syntax.atoms import atoms
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Act
@@ -89,7 +90,7 @@ def merged(found: Sequence[Crowd]) -> Crowd:
     return Crowd(not cards, tests, None, found[0].extent, plural=found[0].plural, aimed=found[0].aimed, or_players=also)
 
 
-def so_many(node: Node, scope: Scope) -> Crowd | None:
+def so_many(node: Node, scope: Scope, verb: str | None = None) -> Crowd | None:
     """A number that stands for that many cards, as in "discard one" or "draw twice that many"."""
     bounds, inner = unbounded(node)
     head = head_of(inner.children[0], scope) if inner.data == "described" else None
@@ -97,7 +98,8 @@ def so_many(node: Node, scope: Scope) -> Crowd | None:
         return None
     found = quantified(Crowd(nouns=frozenset(["card"])), head, scope)
     drawn = scope.recall(lambda mention: mention.kind == "card" and mention.plural and mention.verb)
-    replaced = scope.last.objects[:1] if "instead" in scope.loose_ends and isinstance(scope.last, Act) else ()
+    again = "instead" in scope.loose_ends or "more" in head.marks
+    replaced = scope.last.objects[:1] if again and isinstance(scope.last, Act) and scope.last.verb == verb else ()
     if replaced and isinstance(replaced[0], e.Pick):  # "create a Beast. If ..., create two instead"
         among = replaced[0].among
         found = found.narrowed(among.test if isinstance(among, e.Select) else e.Among(among))
@@ -105,16 +107,26 @@ def so_many(node: Node, scope: Scope) -> Crowd | None:
         found = found.narrowed(*places.contents(replaced[0].place))
     elif len(inner.children) == 1 and (group := references.left_over(scope)) and not (drawn and drawn.verb == "draw"):
         found = evolve(found, tests=group.tests, origin=group.origin)
-    elif head.number.text.casefold() == "one" and (done := scope.recall(lambda m: m.kind == "card" and m.verb)):
-        if done.nouns & {*scope.vocabulary.types, *scope.vocabulary.card_types} - {
-            "card"
-        }:  # after "gain 2 Spells", "one" could be a Spell or any card
-            raise scope.dangling(node)
+    elif head.number.text.casefold() == "one" and not (drawn and drawn.verb == "draw") and _follows_a_kind(head, scope):
+        raise scope.dangling(node)  # after "2 Spells", "one" could be a Spell or any card
     for post in inner.children[1:]:
         found = qualifiers.qualify(found, post, [], scope)
     for bound in reversed(bounds):
         found = _bounded(found, bound, node, scope)
     return found
+
+
+def _follows_a_kind(head: Head, scope: Scope) -> bool:
+    done, vocabulary = scope.recall(lambda m: m.kind == "card" and m.verb), scope.vocabulary
+    if done and done.verb == "reveal" and done.by not in (None, scope.actor):
+        return True
+    if done and any(
+        noun != "card" and (noun in vocabulary.types or noun in vocabulary.card_types) for noun in done.nouns
+    ):
+        return True
+    words = atoms(scope.leading_up_to(head.node))
+    readings = (one for at in range(len(words)) for _, found in scope.lexicon.matches(words, at) for one in found)
+    return any(getattr(one.meaning, "kind", None) in ("type", "card") for one in readings)
 
 
 def crowds(node: Node, scope: Scope) -> tuple[str, list[Crowd]]:
@@ -260,6 +272,8 @@ def _part_of(head: Head, rest: Node, scope: Scope) -> Crowd:
     whole = crowd(rest, scope)
     if head.pronoun or whole.indefinite:
         raise scope.stray([head.node, rest])
+    if scope.recall(lambda m: m.by not in (None, scope.actor) and not m.plural and e.Among(m.things) in whole.tests):
+        raise scope.stray([head.node, rest], "The players act one at a time, so their cards make no group.", weak=False)
     if (group := references.group(scope)) and e.Among(whole.things) in group.tests:
         whole = group  # "1 of them" is one of those that have not been dealt with yet
     others = nouns.other(whole, head.node, scope) if "another" in head.marks else e.ALWAYS

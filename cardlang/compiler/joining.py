@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from attrs import evolve, field, frozen
 
+from cardlang.compiler.reach import kinds_of
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.syntax.trees import Span
@@ -60,6 +61,8 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     *earlier, last = i.steps_of(before) or (i.NOTHING,)
     if isinstance(part, Follow) and part.how == "limit" and isinstance(part.body, i.If) and last != i.NOTHING:
         return evolve(part.body, then=marked(before, part.body.then))
+    if isinstance(part, Follow) and part.how == "instead" and (alike := _alike([*earlier, last], part.body)):
+        return _replaced([*earlier, last], alike, part, scope)
     if isinstance(last, i.ForEach) and refers_into(part, last):
         return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
@@ -133,6 +136,23 @@ def _cases_of_a_roll(steps: list[i.Instruction]) -> list[e.Test]:
     """After "On a 1, ... On a 2, ...", "otherwise" is for any other roll."""
     cases = takewhile(lambda step: isinstance(step, i.If) and step.otherwise == i.NOTHING, reversed(steps))
     return [step.condition for step in cases if isinstance(step, i.If) and find(step.condition, e.Rolled)]
+
+
+def _alike(steps: list[i.Instruction], other: i.Instruction) -> list[int]:
+    """The latest steps of the kinds that `other` has, unless that is just the last one."""
+    latest = {kind: index for index, step in enumerate(steps) for kind in kinds_of(step)}
+    found = sorted({latest[kind] for kind in kinds_of(other) & latest.keys()})
+    return [] if found == [len(steps) - 1] else found
+
+
+def _replaced(steps: list[i.Instruction], alike: list[int], part: Follow, scope: Scope) -> i.Instruction:
+    """In "+2 Cards. +1 fame. If ..., +3 Cards instead", the fame stays."""
+    old = i.sequence(steps[index] for index in alike)
+    later = tuple(step for index, step in enumerate(steps) if index > alike[0] and index not in alike)
+    tangled = refers_into(part.body, later) or any(refers_into(step, old) for step in later)
+    if tangled or (refers_into(part.body, old) and not isinstance(old, i.Act)):
+        raise Mistake("no-referent", f"Instead of what? {scope.quote(part.words)} does not say", part.words)
+    return i.sequence([*steps[: alike[0]], _in_place_of(old, part.body, scope), *later])
 
 
 def _in_place_of(last: i.Instruction, other: i.Instruction, scope: Scope) -> i.Instruction:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from cardlang.compiler import crowds, references, terms
+from cardlang.compiler.defaults import aspects
 from cardlang.compiler.phrases import ARTICLES, Head
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
@@ -55,7 +56,9 @@ def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.C
         raise scope.stray(head.node, "A player belongs to nobody.")
     held = () if owner is None else (e.HeldBy(owner),)
     assert head.last is not None
-    return [_named(evolve(one, plural=head.last.plural)).narrowed(*held) for one in found]
+    first, *others = (_named(evolve(one, plural=head.last.plural)) for one in found)
+    # In "your Beasts and enemy Spells", the Spells are not yours.
+    return [first.narrowed(*held), *(one if "whose" in aspects(*one.tests) else one.narrowed(*held) for one in others)]
 
 
 def _named(crowd: crowds.Crowd) -> crowds.Crowd:

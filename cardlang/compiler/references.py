@@ -43,7 +43,9 @@ def resolve(head: Head, scope: Scope, qualified: bool) -> crowds.Crowd | None:
         return _pronoun(head, scope)
     if head.marks == ("this",) and head.number is None and head.owner is None:
         return _this(head, scope)
-    if len(head.marks) != 1 or head.marks[0] not in _POINTING or len(head.alternatives) != 1:
+    both = head.marks == ("both",) and scope.home == "card" and not qualified  # "both Beasts" are those two
+    both = both and head.last is not None and (head.last.kind in ("type", "card") or head.is_word("card"))
+    if len(head.marks) != 1 or not (both or head.marks[0] in _POINTING) or len(head.alternatives) != 1:
         return None
     if head.owner is not None or head.number is not None:
         return None
@@ -108,6 +110,8 @@ def _pronoun(head: Head, scope: Scope) -> crowds.Crowd:
     elif head.pronoun == "them":
         earlier = scope.recall(lambda m: m.pronoun and (m.kind == "player" or m.plural) and m.things != scope.actor)
         latest = _cards(scope)
+        if latest and latest.verb and scope.leading_up_to(head.node).casefold().startswith("if there are any "):
+            raise Mistake("ambiguous", f"{scope.quote(head.node)} could be all of the cards, or those few", head.node)
         if earlier and latest and latest.verb is None and scope.recall(lambda m: m.pronoun and m.kind == "player"):
             raise Mistake(
                 "ambiguous",
@@ -162,7 +166,8 @@ def on_show(scope: Scope) -> crowds.Crowd | None:
     """Hidden cards that are on show, and that the text has yet to deal with."""
     shown = scope.recall(lambda m: m.kind == "card" and m.plural and m.verb in _SHOWING)
     hidden = shown and shown.origin and scope.vocabulary.zones[shown.origin.zone].seen_by != "everyone"
-    on_offer = shown and hidden and shown.verb in ("look at", "reveal") and not scope.recall(_is_the_rest)
+    on_offer = shown and (shown.verb == "look at" or (hidden and shown.verb == "reveal"))
+    on_offer = on_offer and not scope.recall(_is_the_rest)
     return left_over(scope) if on_offer else None
 
 
@@ -282,6 +287,11 @@ def remember(crowd: crowds.Crowd, things: e.Things, scope: Scope) -> None:
         scope.mention(
             Mention(things, "player" if crowd.players else "card", crowd.plural, crowd.nouns, verb=just_chosen)
         )
+
+
+def drop_plain_numbers(scope: Scope) -> None:
+    """After "gain 1 for each Beast", "that many" is not 1."""
+    scope.mentions = tuple(m for m in scope.mentions if not (m.kind == "number" and isinstance(m.value, int)))
 
 
 def drop(things: e.Things, scope: Scope) -> None:

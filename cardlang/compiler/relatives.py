@@ -45,9 +45,11 @@ def gapped(crowd: crowds.Crowd, post: Node, following: list[Node], scope: Scope)
         if when is not None or clause.arguments:  # "cards you have in hand": the place is said of the cards
             raise scope.stray(post)
         holder = references.everyone_in(subject, scope)
+        placed_later = any(one.data in ("located", "placed") for one in following)
+        if clause.negated and (placed_later or not clause.verbs):  # "a Spell you do not have in play" is not in play
+            raise scope.stray(post, 'Write "that is not a copy of a card you have in play".', weak=False)
         if clause.negated:
             return crowd.narrowed(e.Not(e.HeldBy(holder)))
-        placed_later = any(one.data in ("located", "placed") for one in following)
         return crowd.narrowed(e.HeldBy(holder)) if placed_later else held(crowd, holder, clause.verb, scope)
     if not clause.verbs or clause.negated:
         raise scope.stray(post)

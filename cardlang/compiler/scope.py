@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -146,6 +147,10 @@ class Scope:
     def quote(self, node: object) -> str:
         start, end = span(node)
         return '"' + " ".join(self.passage.text[start:end].split()).strip('"') + '"'
+
+    def leading_up_to(self, node: object) -> str:
+        """The words before it in its sentence and its line."""
+        return re.split(r"[.!\n]", self.passage.text[: span(node)[0]])[-1].strip()
 
     def misfit(self, node: object, wanted: str, weak: bool = False) -> Mistake:
         return Mistake("wrong-kind", f"{self.quote(node)} is not {wanted}", node, weak=weak)

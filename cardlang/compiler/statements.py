@@ -13,6 +13,7 @@ from cardlang.compiler import (
     crowds,
     keywords,
     periods,
+    reach,
     references,
     standing,
     steps,
@@ -107,6 +108,7 @@ def _shared_duration(node: Node, scope: Scope) -> Node | None:
 def _payment(node: Node, scope: Scope) -> list[Part]:
     """ "Discard a card to draw 2" is "discard a card. If you do, draw 2", and must be possible in full."""
     price, effect = node.children
+    reach.check_purchase(effect, scope)
     opening = effect
     while opening.data in ("chain", "either"):
         opening = opening.children[0]
@@ -169,6 +171,8 @@ def _either(node: Node, scope: Scope) -> list[Part]:
         scope.mentions = (*before, *(m for m in scope.mentions[len(before) :] if not m.verb))
         options.append(_instruction(other, scope))
     scope.mentions = tuple(m for m in scope.mentions if m in before or not m.verb)
+
+    reach.check_options(node, [opening, *options], scope)
 
     def offer(head: i.Instruction) -> i.Instruction:
         if isinstance(head, i.ForEach) and head.each == chooser:

@@ -17,6 +17,7 @@ from cardlang.compiler import (
     periods,
     prevention,
     primitives,
+    reach,
     references,
     standing,
 )
@@ -46,6 +47,7 @@ def step(node: Node, scope: Scope) -> list[Part]:
             return _standing(keywords.keyword(first, scope), qualifiers, node, scope)
         clause = _imperative(main_clause(node, scope), scope)
         scope.spent += leavings.passed_over(clause, scope)
+        reach.check_list(clause, qualifiers, scope)
         if clause.for_good:
             scope.loose_ends["for good"] = None
         if primitives.builtin(clause, scope) == "prevent" and scope.event is None:
@@ -93,6 +95,9 @@ def _of_anyones(part: Any) -> Any:
 def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scope) -> list[Part]:
     """A change that an instruction makes to a card, with no word of how long it lasts, lasts for good."""
     condition, until = scope.loose_ends.pop("the next", (None, None))
+    lingers = condition not in (None, e.ALWAYS) or "the first" in scope.loose_ends
+    if lingers and "priced" not in scope.loose_ends:  # only a price matters before the card is played
+        raise scope.stray(node, 'Write "The next time you ..., it ...".', weak=False)
     if condition is not None:
         parts = [i.Lasting(_so_far(part, condition), until) for part in parts if isinstance(part, Ability)]
     if first := scope.loose_ends.pop("the first", None):
@@ -252,6 +257,8 @@ def _qualified(parts: list[Part], qualifiers: list[Node], before: int, scope: Sc
                 continue
         with scope.having(mentions=visible):
             parts = adjuncts.adjunct(qualifier, scope)(parts)
+        if qualifier.data == "for_each":
+            references.drop_plain_numbers(scope)
     scope.loose_ends.pop("made", None)
     return parts
 

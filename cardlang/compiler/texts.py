@@ -21,8 +21,9 @@ from cardlang.syntax.lexicon import LOCAL, Lexicon, Reading
 from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, Trigger
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find, normalise, rewrite
-from cardlang_engine.effects.values import THIS, Among, Level, Ref, Role
+from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Ref, Role
 
 T = TypeVar("T")
 ITSELF = Role(Among(THIS))
@@ -125,6 +126,8 @@ def meaning(
                 ):
                     printed.append(part.type)
                     current = None  # what follows a keyword is no part of it
+                elif current is None and own == i.NOTHING and (others := _otherwise(part, abilities[-1:])):
+                    abilities += others
                 elif goes_on and current is None and isinstance(own, i.If) and not isinstance(part, Ability):
                     own = evolve(own, then=join(own.then, part, scope))
                 elif isinstance(part, Ability):
@@ -149,6 +152,14 @@ def meaning(
     return Meaning(
         _final(own, scope), tuple(_final(ability, scope) for ability in abilities), tuple(sorted(set(printed)))
     )
+
+
+def _otherwise(part: Part, last: list[Ability]) -> list[Ability]:
+    """In "If you lead, this has +4 Might. Otherwise, it has +2", both changes stand."""
+    match last, part:
+        case [Modifier(condition=condition)], Follow("otherwise", i.Lasting(Modifier() as other, None)):
+            return [evolve(other, condition=negate(condition))] if condition != ALWAYS == other.condition else []
+    return []
 
 
 def _final(effect: T, scope: Scope) -> T:

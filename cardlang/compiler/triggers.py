@@ -31,7 +31,11 @@ def opens_trigger(proviso: Node, scope: Scope) -> bool:
     clause = clause_of(test.children[0], scope)
     # "If it dies this Turn" waits for that to happen.
     waits = len(test.children) > 1 and periods.is_duration(test.children[1]) and clause.verbs and not clause.looks_back
-    return clause.modal == "would" or bool(waits and clause.modal is None)
+    # So does "If this is scattered, ...", where it opens a card's text.
+    opens = scope.home == "card" and scope.last is None and not scope.leading_up_to(proviso)
+    verb = scope.vocabulary.verbs.get(clause.verb or "") if clause.helpers == ("be",) else None
+    befalls = opens and verb and verb.block and not (verb.attaches or clause.looks_back)
+    return clause.modal == "would" or bool(waits and clause.modal is None) or bool(befalls)
 
 
 def trigger(proviso: Node, scope: Scope) -> Wrap:
@@ -87,6 +91,8 @@ def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: S
     timed = (lambda parts: parts) if period is None or period.use == "each" else timing(period, node, scope)
 
     def wrap(parts: list[Part]) -> list[Part]:
+        if word.meaning == "if" and not (would or when) and any(isinstance(one, Ability | i.Lasting) for one in parts):
+            raise scope.stray(node)  # "if this is rested, it has +2 Might" asks how things stand
         body = instruction_of(parts, node, scope)
         found: Ability = Trigger(event, body, would, condition, word.meaning == "after")
         if would and isinstance(event, e.Pattern) and scope.loose_ends.pop("instead", None):

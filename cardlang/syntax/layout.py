@@ -16,8 +16,12 @@ from cardlang.syntax.atoms import Atom, atoms
 from cardlang.syntax.capitals import LINKS, TRIGGERS, opens_a_sentence
 from cardlang.syntax.lexicon import Lexicon
 
-# These change a number, so they are compiled even in brackets.
-_PART_OF_A_SUM = re.compile(r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+")
+# These change a number or make an exception, so they are compiled even in brackets.
+_NO_REMINDER = re.compile(
+    r"round(ed)? up|(to a )?(min|max)(imum)? (of )?(\S )?[0-9]+"
+    r"|(except|excluding|but not|other than|not counting|including your own)( \w+){0,5}|(\w+ ){1,2}only"
+    r"|(or )?[-+]?( ?\S )?[0-9]+ (\w+ ){0,2}if .*"
+)
 _DIVIDER = re.compile(r"^ *[-–—_]{2,} *$|^ *— *$", re.MULTILINE)  # a line across the card
 
 
@@ -87,7 +91,7 @@ class _Divider:
             elif atom.key == ")" and atom not in self.named:
                 start = opened.pop().start
                 inside = [one for one in found if start < one.start < atom.start]
-                if _PART_OF_A_SUM.fullmatch(" ".join(one.key for one in inside)):
+                if _NO_REMINDER.fullmatch(" ".join(one.key for one in inside)):
                     kept += inside
                 self.reminders += [] if opened else [(start, atom.end)]
         if opened:

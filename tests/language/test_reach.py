@@ -1,0 +1,72 @@
+"""Texts that are easy to misread: how far a word reaches, and what a word points back to."""
+
+import pytest
+
+from cardlang.compiler.explanation import explanation
+from cardlang.diagnostics import InputError
+from tests.games.bundled import design_of
+
+SAME = {
+    "deck-builder": {
+        "+2 Cards\n+1 Action\nIf your deck is empty, +3 Cards instead.": (
+            "If your deck is empty, +3 Cards. Otherwise, +2 Cards. +1 Action."
+        ),
+        "+$2, or +$3 if your deck is empty.": "If your deck is empty, +$3. Otherwise, +$2.",
+        "+1 Card, +1 Action, +$1 per Silver in your hand.": "+1 Card. +1 Action. +$1 per Silver in your hand.",
+        "+1 Action, and +$2 if your deck is empty.": "+1 Action. +$2 if your deck is empty.",
+        "Look at the top 3 cards of your deck. Discard a card.": "Look at the top 3 cards of your deck. Discard one.",
+        "Look through your discard pile and trash a Copper.": "Look through your discard pile. Trash a Copper from it.",
+        "Reveal your hand. +$1 for each Curse.": "Reveal your hand. +$1 for each Curse among them.",
+        "+$1 per Action you have in play (not counting this).": "+$1 per other Action you have in play.",
+        "If you have no Silvers in play, gain one.": "If you have no Silvers in play, gain a Silver.",
+        "Reveal the top 2 cards of your deck. Trash both cards.": "Reveal the top 2 cards of your deck. Trash them.",
+        "You may reveal a Gold for +$2.": "You may reveal a Gold from your hand for +$2.",
+        "Gain a card costing at least $1 less than this.": "Gain a card costing less than this.",
+        "If this is trashed, gain a Gold.": "When this is trashed, gain a Gold.",
+    },
+    "great-war": {
+        "+2 BP, or +4 BP if you are the Defender.": "+4 BP if you are the Defender. +2 BP if you are the Attacker.",
+        "Draw 1 card, or 2 cards if you are the Defender.": (
+            "If you are the Defender, draw 2 cards. Otherwise, draw 1 card."
+        ),
+        "Look at your opponent's hand and discard 1 card of your choice.": (
+            "Look at your opponent's hand. Discard 1 of them."
+        ),
+        "Draw 3 cards, then discard 2 Bonus cards.": "Draw 3 cards, then discard 2 Bonus cards from your hand.",
+        "Cancels 1 Land card (except Tanks).": "Cancels 1 non-Tank Land card.",
+        "Cancel 1 Tank, then cancel 1 more.": "Cancel 1 Tank, then cancel 1 Tank.",
+        "Draw 1 Bonus card, then draw another.": "Draw 1 Bonus card, then draw 1 Bonus card.",
+        "The next Tank you play gets +2 BP.": "The next time you play a Tank, it gets +2 BP.",
+        "If this card is cancelled, draw 1 card.": "When this card is cancelled, draw 1 card.",
+        "If this card is linked, it gets +2 BP.": "While this card is linked, it gets +2 BP.",
+        "Your Tanks and enemy Infantry get +1 BP.": "Friendly Tanks and enemy Infantry get +1 BP.",
+        "Cancels all Infantry or all Cavalry.": "Choose one: cancel all Infantry; or cancel all Cavalry.",
+    },
+}
+REFUSED = (
+    "Each other player trashes a Treasure from their hand. Gain one of the trashed cards.",
+    "Each other player discards a card. If anyone discarded a Treasure, +$2.",
+    "Each other player reveals the top card of their deck. Choose one and gain a copy of it.",
+    "Trash a card from your hand. Gain a card costing $1 or $2 more.",
+    "Discard an Estate for +$4, or gain an Estate.",
+    "+$1 per Copper in your hand. Draw that many cards.",
+    "Gain an Action you do not have in play.",
+    "Reveal your hand. If there are any Curses in it, trash them.",
+)
+
+
+@pytest.mark.parametrize(("game", "words"), [(game, words) for game, pairs in SAME.items() for words in pairs])
+def test_a_text_means_what_its_plainer_wording_does(game, words):
+    one, other = (explanation(design_of(game), text).meaning for text in (words, SAME[game][words]))
+    assert one == other
+
+
+@pytest.mark.parametrize("words", REFUSED)
+def test_a_text_that_would_mean_something_else_is_refused(words):
+    with pytest.raises(InputError):
+        explanation(design_of("deck-builder"), words)
+
+
+def test_a_card_that_goes_to_its_owners_hand_may_be_anyones():
+    told = explanation(design_of("great-war"), "Return 1 Tank to its owner's hand.").meaning
+    assert "Return 1 face-up Tank card in play" in told
