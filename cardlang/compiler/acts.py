@@ -7,7 +7,7 @@ from functools import partial
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, defaults, patterns, places, quantities, references, terms
+from cardlang.compiler import amounts, crowds, defaults, destinations, patterns, places, quantities, references, terms
 from cardlang.compiler.clauses import Argument, Clause, fit, incomplete
 from cardlang.compiler.phrases import head_of, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
@@ -47,8 +47,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     known |= _as_before(signature, missing, scope)
     main = signature.main
     usual = _usual(signature, main, scope)
-    if scope.home == "card":
-        usual = defaults.on_a_card(usual, signature.name, [one.node for one in given[1:] if one], scope)
+    if scope.home == "card" and signature.name == "reveal":
+        usual = usual or defaults.in_hand(scope)
     if missing == [main] and not (usual and usual.known) and scope.loose_ends.get("price") and scope.home == "card":
         usual = crowds.Crowd(known=e.THIS)  # "Exhaust: draw a card."
     if any(index not in known and not (index == main and usual and usual.known) for index in missing):
@@ -66,27 +66,31 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     joiner, found = ("and", [usual]) if usual and not argument else _objects(node, signature, main, scope)
     if argument and all(_is_told_to_a_player(clause, one, scope) for one in found):
         usual = _usual(signature, main, scope, terms.FOR_A_PLAYER) or usual
-    if (
-        len(found) > 1
-        and joiner == "and"
-        and all(one.extent in ("all", "bare") and one.plural and not one.players for one in found)
-    ):
-        whole = e.any_of(
-            defaults.as_usual(one, None if usual and usual.known else defaults.yielding(usual, one, scope), scope).test
-            for one in found
-        )
-        found = [crowds.Crowd(False, (whole,), extent="all", plural=True)]
+    further = [one for one in given if one and one is not argument]
+    usual_here = destinations.usual_for(found[0], usual, signature.name, further, scope)
+    found = _together(found, usual_here, scope) if joiner == "and" else found
     parts = []
     for crowd in (_of_those_on_show(one, signature, usual, scope) for one in found):
         result = scope.fresh("them" if crowd.plural else "it")
         with scope.having(mentions=(*scope.mentions, patterns.mention_of(crowd, result))):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, crowd, result, scope)
-            parts.append(_for_object(crowd, node, usual, build, scope))
+            parts.append(_for_object(crowd, node, usual_here, build, scope))
         if len(found) == 1:
             _remember(crowd, result, parts[0], signature.name, scope)
         elif joiner == "and" and references.group(scope):  # "the rest" leaves out each of these
             scope.mention(Mention(result, "card", verb=signature.name, pronoun=False))
+    if signature.attaches and found[0].known == e.THIS:  # "Join this card to a Beast. It gets +1 Might."
+        scope.mention(Mention(e.Related("host", e.THIS), "card", nouns=frozenset(["card"])))
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
+
+
+def _together(found: list[crowds.Crowd], usual: crowds.Crowd | None, scope: Scope) -> list[crowds.Crowd]:
+    """ "All Beasts and Spells" are dealt with at once."""
+    if len(found) == 1 or not all(one.extent in ("all", "bare") and one.plural and not one.players for one in found):
+        return found
+    usual = None if usual and usual.known else usual
+    whole = e.any_of(defaults.as_usual(one, defaults.yielding(usual, one, scope), scope).test for one in found)
+    return [crowds.Crowd(False, (whole,), extent="all", plural=True)]
 
 
 def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> bool:

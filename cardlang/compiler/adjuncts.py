@@ -187,6 +187,7 @@ def _proviso(node: Node, scope: Scope) -> Wrap:
         return unchanged
     if word == "if" and clause and len(test.children) == 1 and (how := _outcome(clause, scope)):
         scope.standing = False
+        scope.spent += references.this_as_a_price(scope)
         if clause.helpers == ("can",) and scope.loose_ends.get("made") is not None:  # "discard 2 cards if you can"
             return lambda parts: [i.Attempt(instruction_of(parts, node, scope), i.NOTHING)]
         return lambda parts: [Follow(how, instruction_of(parts, node, scope), Span(*span(node)))]  # type: ignore[arg-type]
@@ -271,6 +272,8 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
     times: e.Amount
     if sort_of(value, scope) == "amount":
         head = head_of(value.children[0], scope) if value.data == "described" else None
+        if head and head.number and head.number.type == "NUMBER" and not head.words:  # "for each 6" of some dice
+            raise scope.stray(value, "Say of what.", weak=False)
         step = head.number if head and head.words and head.number and head.number.type == "NUMBER" else None
         whole = amounts.amount(without(value, [step.meaning]) if step else value, scope)
         times = calculate("divided by", whole, step.meaning if step else 1)
@@ -278,8 +281,7 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
         times = amounts.counted(None, value, scope)
     else:
         crowd = crowds.crowd(value, scope)
-        shown = references.on_show(scope) if defaults.says_only_what(crowd) else None
-        crowd = crowd.narrowed(*shown.tests) if shown and len(shown.tests) == 1 else defaults.placed(crowd, scope)
+        crowd = references.among_those_shown(crowd, scope) or defaults.placed(crowd, scope)
         if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
             raise scope.stray(value)
         times = calculate("divided by", e.Count(crowd.things), crowd.least)

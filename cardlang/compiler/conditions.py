@@ -94,10 +94,19 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
         return [negate(e.all_of(found))] if clause.negated else found
     joiner, subjects = crowds.crowds(subject, scope)
-    if (done := _outcome_of(clause, scope)) and done.by != scope.you and subjects[0].players and subjects[0].indefinite:
+    if _asks_of_all_who_acted(subjects[0], clause, scope):
         raise scope.stray(subject, 'The players act one at a time. Write "if they did", for each of them.', weak=False)
     tests = [test for one in subjects for test in _about(one, clause, period, subject, scope)]
     return tests if joiner == "and" or len(subjects) == 1 else [e.any_of(tests)]
+
+
+def _asks_of_all_who_acted(subject: crowds.Crowd, clause: Clause, scope: Scope) -> bool:
+    """After "each player discards a card": "if anyone discarded a Spell", "if no Spells were discarded"."""
+    told = plain(clause.object, scope) if clause.object and not clause.verbs else None
+    verb = told.last.name if told and told.last and told.last.kind == "done" else clause.verb
+    done = scope.recall(lambda m: m.verb == verb and m.kind == "card") if verb else None
+    of_them_all = subject.indefinite if subject.players else "be" in clause.helpers and subject.known is None
+    return done is not None and isinstance(done.by, e.Ref) and done.by != scope.you and of_them_all
 
 
 def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
@@ -129,7 +138,8 @@ def _impersonal(clause: Clause, subject: Node, scope: Scope) -> list[e.Test]:
         return [periods.Period("during", periods.phase_of(told, scope)[0]).condition]
     if head and head.pronoun == "there":
         joiner, found = crowds.crowds(complement, scope)
-        counts = [possession.counted(defaults.placed(one, scope), scope) for one in found]
+        placed = (references.among_those_shown(one, scope) or defaults.placed(one, scope) for one in found)
+        counts = [possession.counted(one, scope) for one in placed]
         return counts if joiner == "and" else [e.any_of(counts)]
     return []
 
@@ -243,7 +253,8 @@ def _complement(subject: crowds.Crowd, clause: Clause, scope: Scope) -> e.Test:
         if kind.players != subject.players and not scope.vocabulary.cards_act:
             raise scope.misfit(clause.object, f"something that a {'player' if subject.players else 'card'} can be")
         its_own_host = e.Among(e.Related("host", subject.things)) in kind.tests
-        if kind.extent in ("count", "no", "all", "down to") or kind.random or its_own_host:
+        itself = kind.plural and kind.known == subject.things  # "they are both Spells"
+        if kind.extent in ("count", "no", "all", "down to") or kind.random or its_own_host or itself:
             raise scope.stray(clause.object)
         tests.append((defaults.placed(kind, scope) if kind.extreme else kind).test)
     for preposition, value, node in clause.arguments:

@@ -98,14 +98,21 @@ def so_many(node: Node, scope: Scope, verb: str | None = None) -> Crowd | None:
         return None
     found = quantified(Crowd(nouns=frozenset(["card"])), head, scope)
     drawn = scope.recall(lambda mention: mention.kind == "card" and mention.plural and mention.verb)
-    again = "instead" in scope.loose_ends or "more" in head.marks
-    replaced = scope.last.objects[:1] if again and isinstance(scope.last, Act) and scope.last.verb == verb else ()
+    last, group = scope.last, references.left_over(scope)
+    if (
+        group
+        and verb == "draw"
+        and not (group.origin and scope.vocabulary.zones[group.origin.zone].seen_by == "nobody")
+    ):
+        group = None
+    again = isinstance(last, Act) and last.verb == verb and last.actor == scope.actor and (head.marks or not group)
+    replaced = last.objects[:1] if isinstance(last, Act) and (again or "instead" in scope.loose_ends) else ()
     if replaced and isinstance(replaced[0], e.Pick):  # "create a Beast. If ..., create two instead"
         among = replaced[0].among
         found = found.narrowed(among.test if isinstance(among, e.Select) else e.Among(among))
     elif replaced and isinstance(replaced[0], e.Top):
         found = found.narrowed(*places.contents(replaced[0].place))
-    elif len(inner.children) == 1 and (group := references.left_over(scope)) and not (drawn and drawn.verb == "draw"):
+    elif len(inner.children) == 1 and group and not (drawn and drawn.verb == "draw"):
         found = evolve(found, tests=group.tests, origin=group.origin)
     elif head.number.text.casefold() == "one" and not (drawn and drawn.verb == "draw") and _follows_a_kind(head, scope):
         raise scope.dangling(node)  # after "2 Spells", "one" could be a Spell or any card

@@ -9,7 +9,6 @@ from attrs import evolve
 
 from cardlang.compiler import terms
 from cardlang.compiler.scope import Scope
-from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import IN_PLAY
 
@@ -87,15 +86,10 @@ def anywhere_laid_out(crowd: Crowd, scope: Scope) -> Crowd:
     return crowd.narrowed(e.any_of(e.Within(name) for name, zone in scope.vocabulary.zones.items() if zone.table))
 
 
-def on_a_card(usual: Crowd | None, verb: str, further: list[Node], scope: Scope) -> Crowd | None:
-    """What is revealed comes from the hand, and what goes "to its owner's" something may be anyone's."""
+def in_hand(scope: Scope) -> Crowd:
     from cardlang.compiler.crowds import Crowd
 
-    if verb == "reveal" and usual is None:
-        return Crowd(tests=(e.Within("hand"), e.HeldBy(scope.actor or scope.you)))
-    if usual and zones_in(usual.tests) == {IN_PLAY} and any("owner" in scope.quote(node) for node in further):
-        return evolve(usual, tests=tuple(test for test in usual.tests if not isinstance(test, e.HeldBy)))
-    return usual
+    return Crowd(tests=(e.Within("hand"), e.HeldBy(scope.actor or scope.you)))
 
 
 def yielding(usual: Crowd | None, crowd: Crowd, scope: Scope) -> Crowd | None:

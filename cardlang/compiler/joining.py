@@ -16,7 +16,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.effects.trees import depth, find, walk
+from cardlang_engine.effects.trees import depth, find, normalise, walk
 
 
 @frozen
@@ -64,6 +64,9 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
     if isinstance(part, Follow) and part.how == "instead" and (alike := _alike([*earlier, last], part.body)):
         return _replaced([*earlier, last], alike, part, scope)
     if isinstance(last, i.ForEach) and refers_into(part, last):
+        by_each = any(act.actor == last.each for act in find(i.steps_of(last.body)[-1:], i.Act))
+        if by_each and isinstance(part, Follow) and scope.quote(part.words).casefold().startswith('"if you'):
+            raise Mistake("no-referent", 'Several players did this. Write "if they do".', part.words)
         return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
         return i.sequence([*earlier, evolve(last, ability=continued(last.ability, part, scope))])
@@ -129,13 +132,29 @@ def paid_for(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) 
     limits_it = isinstance(part, Follow) and part.how == "limit"
     if isinstance(last, i.Attempt) and last.cost and last.otherwise == i.NOTHING and not limits_it:
         return i.sequence([*earlier, evolve(last, then=join(last.then, part, scope))])
-    return join(before, part, scope)
+    return going_on(before, part, scope)
+
+
+def going_on(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
+    """After "At the start of your next Turn, ...", a sentence that opens with "Then" waits too."""
+    *earlier, last = i.steps_of(before) or (i.NOTHING,)
+    if not (isinstance(last, i.Lasting) and isinstance(last.ability, Trigger)) or isinstance(part, Follow | i.Lasting):
+        return join(before, part, scope)
+    waiting = i.steps_of(last.ability.body)
+    if normalise(tuple(earlier[-len(waiting) :])) == normalise(tuple(waiting)):  # "now and at ..."
+        message = "This could be for now, for later or for both"
+        raise Mistake("ambiguous", message, Span(0, len(scope.passage.text)), "Make it one sentence.")
+    return i.sequence([*earlier, evolve(last, ability=continued(last.ability, part, scope))])
 
 
 def _cases_of_a_roll(steps: list[i.Instruction]) -> list[e.Test]:
-    """After "On a 1, ... On a 2, ...", "otherwise" is for any other roll."""
+    """After "On a 1, ... On a 2, ...", "otherwise" is for any other roll. So it is with the types of one card."""
     cases = takewhile(lambda step: isinstance(step, i.If) and step.otherwise == i.NOTHING, reversed(steps))
-    return [step.condition for step in cases if isinstance(step, i.If) and find(step.condition, e.Rolled)]
+    tests = [step.condition for step in cases if isinstance(step, i.If)]
+    typed = [one for one in tests if isinstance(one, e.Matches) and isinstance(one.test, e.OfType | e.Named)]
+    if typed == tests and len({one.things for one in typed}) == 1:
+        return tests
+    return [one for one in tests if find(one, e.Rolled)]
 
 
 def _alike(steps: list[i.Instruction], other: i.Instruction) -> list[int]:
@@ -204,7 +223,10 @@ def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
     if how == "within" and isinstance(last, i.Offer):
         return evolve(last, options=tuple(join(option, body, scope) for option in last.options))
     if isinstance(last, i.If | i.Attempt) and how != "within":
-        opposite = how == "otherwise" or (how == "did not" and isinstance(last, i.Attempt))
+        # After "If you have a Beast, gain 2 fame", "if you don't" is about the Beast.
+        optional = any(isinstance(node, i.Offer | i.Attempt) for node in walk(last.then))
+        denies = not optional and "can" not in scope.quote(part.words).casefold()
+        opposite = how == "otherwise" or (how == "did not" and (isinstance(last, i.Attempt) or denies))
         if opposite and last.otherwise == i.NOTHING:
             return evolve(last, otherwise=body)
         if opposite and isinstance(last.otherwise, i.If):

@@ -76,7 +76,7 @@ def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:
             owner = _owner(head, zone, scope)
             every = set(head.marks) & set(_EVERY) or (head.last and head.last.plural)
             if owner is None and zone.holder and zone.seen_by != "everyone" and not every:
-                owner = scope.actor
+                owner = scope.actor or (scope.you if scope.home == "card" and scope.possessor is None else None)
             found.append((zone.name, owner))
     owners = {owner for _, owner in found}
     if len(owners) == 1:

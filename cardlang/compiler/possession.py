@@ -78,7 +78,12 @@ def counted(crowd: crowds.Crowd, scope: Scope) -> e.Test:
 def _held(holder: crowds.Crowd, crowd: crowds.Crowd, scope: Scope) -> crowds.Crowd:
     """A player has the cards in their zones. A card has those too, or else what is attached to it."""
     if holder.players:
+        shown = references.among_those_shown(crowd, scope, holder.things)
+        if shown and (origin := references.group(scope)) and origin.origin and origin.origin.zone == "hand":
+            return shown
         return defaults.placed(relatives.held(crowd, holder.things, None, scope), scope)
+    if holder.plural and holder.origin and (shown := references.among_those_shown(crowd, scope)):
+        return shown  # "Look at your opponent's hand. If they have a Spell, ..."
     if defaults.zones_in(defaults.placed(crowd, scope).tests) - {IN_PLAY} or defaults.zones_in(crowd.tests):
         return defaults.placed(crowd.narrowed(e.HeldBy(holder.things)), scope)
     return crowd.narrowed(e.Among(e.Related("attachment", holder.things)))

@@ -23,6 +23,10 @@ def _is_a_condition(node: Node) -> bool:
 def check_list(clause: Clause, qualifiers: list[Node], scope: Scope) -> None:
     """In "+1 Card, +1 fame per Beast" and "draw 1, or 2 if ...", the last words are about the last item alone."""
     node = clause.object
+    priced = node is not None and node.data == "described" and node.children[-1].data == "valued"
+    for qualifier in qualifiers if priced else ():
+        if qualifier.data == "for_each" and qualifier.children[0].meaning == "per":  # "costing up to 1 per Beast"
+            raise scope.stray(qualifier, 'Write "equal to", or "For each ..., ...".', weak=False)
     if node is None or node.data != "joined" or not (mark := node.children[1].meaning).startswith(","):
         return
     closes_a_series = mark == ", and" and node.children[0].data == "joined"

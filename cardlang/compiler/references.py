@@ -147,6 +147,13 @@ def used_up(mentions: tuple[Mention, ...]) -> tuple[Mention, ...]:
     return () if shows else mentions
 
 
+def this_as_a_price(scope: Scope) -> tuple[Mention, ...]:
+    """In "When a Beast is hired, you may discard this. If you do, scatter it", "it" is the Beast."""
+    acted = [act for act in find(scope.last, Act) if e.THIS in find(act.objects[:1], e.Ref)]
+    other = next((m for m in scope.mentions if m.kind == "card" and m.pronoun and not (m.plural or m.is_this)), None)
+    return tuple(m for m in scope.mentions[scope.mentions.index(other) :] if m.is_this) if acted and other else ()
+
+
 def still_there(shown: Mention, scope: Scope) -> e.Test:
     """Those of some cards that were looked at, revealed or drawn together which have not been dealt with since."""
     later = scope.mentions[scope.mentions.index(shown) + 1 :] if shown.plural and shown.verb in _SHOWING else ()
@@ -169,6 +176,14 @@ def on_show(scope: Scope) -> crowds.Crowd | None:
     on_offer = shown and (shown.verb == "look at" or (hidden and shown.verb == "reveal"))
     on_offer = on_offer and not scope.recall(_is_the_rest)
     return left_over(scope) if on_offer else None
+
+
+def among_those_shown(crowd: crowds.Crowd, scope: Scope, holder: e.Things | None = None) -> crowds.Crowd | None:
+    """Straight after cards are shown, "for each Spell" and "if there is a Spell" are about those."""
+    shown = on_show(scope) if defaults.says_only_what(crowd) else None
+    if shown is None or len(shown.tests) > 1 or (holder and not (shown.origin and shown.origin.owner == holder)):
+        return None
+    return crowd.narrowed(*shown.tests)
 
 
 def left_over(scope: Scope) -> crowds.Crowd | None:
@@ -230,6 +245,8 @@ def owner(head: Head, scope: Scope, of: str = "player", single: bool = False) ->
             return scope.possessor or scope.actor
     if marks == ["its"]:
         earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not m.plural)
+        if earlier and earlier.is_this and scope.leading_up_to(head.node).casefold().endswith("equal to"):
+            earlier = scope.recall(lambda m: m.pronoun and m.kind == "card" and not (m.plural or m.is_this)) or earlier
     else:
         earlier = (players or _cards(scope)) if of != "card" else (_cards(scope) or players)
     if earlier is None:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from cardlang.compiler import statements
-from cardlang.compiler.joining import Follow, Part, continued, forget, join, paid_for, refers_into, timely
+from cardlang.compiler.joining import Follow, Part, continued, forget, going_on, join, paid_for, refers_into, timely
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
@@ -114,6 +114,7 @@ def meaning(
         marks = [atom.key for atom in sentence.atoms if atom.key in (":", "-", "—")][starts:]
         bought = priced and not (starts or sentence.starts_line or ":" in marks)
         priced, joined = bought or ":" in marks, paid_for if bought else join
+        joined = going_on if sentence.atoms[0].key == "then" and not bought else joined
         for part, opens_line in _parts(sentence, scope):
             opens_line |= starts or (":" in marks and isinstance(part, i.Attempt) and part.cost)
             try:

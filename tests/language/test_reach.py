@@ -23,6 +23,23 @@ SAME = {
         "You may reveal a Gold for +$2.": "You may reveal a Gold from your hand for +$2.",
         "Gain a card costing at least $1 less than this.": "Gain a card costing less than this.",
         "If this is trashed, gain a Gold.": "When this is trashed, gain a Gold.",
+        "Draw 3 cards, then put a card onto your deck.": "Draw 3 cards, then put a card from your hand onto your deck.",
+        "If you have a Gold in play, +$2. If you don't, +$1.": "If you have a Gold in play, +$2. Otherwise, +$1.",
+        "At the start of your next Turn, +$2. Then discard a card.": (
+            "At the start of your next Turn, +$2, then discard a card."
+        ),
+        "When you gain a card, you may reveal this from your hand. If you do, trash it.": (
+            "When you gain a card, you may reveal this from your hand. If you do, trash that card."
+        ),
+        "Reveal your hand. If there are no Curses, +$2.": "Reveal your hand. If there are no Curses among them, +$2.",
+        "Reveal your hand. If you have no Curses, +$2.": "Reveal your hand. If there are no Curses among them, +$2.",
+        "Trash a card. If it is an Action, +$1. If it is a Treasure, +$2. Otherwise, +$3.": (
+            "Trash a card. If it is an Action, +$1. If it is a Treasure, +$2."
+            " If it is not an Action and it is not a Treasure, +$3."
+        ),
+        "Discard 2 cards. If they are both Actions, +$2.": "Discard 2 cards. If they are Actions, +$2.",
+        "Reveal your hand, then draw 2.": "Reveal your hand, then draw 2 cards.",
+        "If there are no Treasures in hand, +$2.": "If there are no Treasures in your hand, +$2.",
     },
     "great-war": {
         "+2 BP, or +4 BP if you are the Defender.": "+4 BP if you are the Defender. +2 BP if you are the Attacker.",
@@ -40,6 +57,11 @@ SAME = {
         "If this card is cancelled, draw 1 card.": "When this card is cancelled, draw 1 card.",
         "If this card is linked, it gets +2 BP.": "While this card is linked, it gets +2 BP.",
         "Your Tanks and enemy Infantry get +1 BP.": "Friendly Tanks and enemy Infantry get +1 BP.",
+        "Return 1 enemy Tank to hand.": "Return 1 enemy Tank to its owner's hand.",
+        "Cancel 1 Tank. This gets BP equal to its BP.": "Cancel 1 Tank. This gets BP equal to that card's BP.",
+        "Look at your opponent's hand. If they have a Joker, draw a card.": (
+            "Look at your opponent's hand. If there is a Joker among them, draw a card."
+        ),
         "Cancels all Infantry or all Cavalry.": "Choose one: cancel all Infantry; or cancel all Cavalry.",
     },
 }
@@ -51,6 +73,12 @@ REFUSED = (
     "Discard an Estate for +$4, or gain an Estate.",
     "+$1 per Copper in your hand. Draw that many cards.",
     "Gain an Action you do not have in play.",
+    "Now and at the start of your next Turn, +2 Cards. Then discard a card.",
+    "Discard any number of cards. Gain a card costing up to $1 per card discarded.",
+    "Each player may discard a card. If you do, +2 Cards.",
+    "Each other player discards a card. If no Curses were discarded, gain a Gold.",
+    "Each other player reveals their hand. If no Curses were revealed, gain a Gold.",
+    "Roll 3d6. For each 6, +$1.",
     "Reveal your hand. If there are any Curses in it, trash them.",
 )
 
