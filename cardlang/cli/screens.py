@@ -126,6 +126,7 @@ class Table:
     def _card(self, card: CardView, copies: int, laid_out: bool) -> str:
         name = f"{copies} × {card.name}" if copies > 1 else card.name
         summary = self.summary(card.face) if card.face and (card.face not in self.read or not laid_out) else ""
+        summary = summary.replace("\n", "\n  ")
         return name + f" [{', '.join(marks(card))}]" * bool(marks(card)) + f" – {summary}" * bool(summary)
 
 

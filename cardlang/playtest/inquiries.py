@@ -9,6 +9,7 @@ from cardlang.playtest.chronicle import capital, counted
 from cardlang.playtest.narration import Narrator
 from cardlang.sources.blocks import Block
 from cardlang.sources.markup import pieces
+from cardlang.sources.wrapping import unwrapped
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.refusals import Refusal, refusals
@@ -33,8 +34,11 @@ def matching(asked: Sequence[str], labels: Iterable[str]) -> list[int]:
 
 
 def printed(block: Block, key: str) -> str:
+    """A card keeps its lines. Anything else is given on one."""
     passage = block.get(key)
-    return " ".join("".join(piece.text for piece in pieces(passage.text, passage.marked)).split()) if passage else ""
+    text = "".join(piece.text for piece in pieces(unwrapped(passage), passage.marked)) if passage else ""
+    lines = text.split("\n") if block.kind == "Card" else [text]
+    return "\n  ".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 class Inquiries:
@@ -45,7 +49,7 @@ class Inquiries:
         return next(card.block for card in self.design.cards if card.face.id == face)
 
     def summary(self, face: str) -> str:
-        """A card's stats and text, on one line."""
+        """A card's stats and text. Each further line of the text is indented."""
         block = self._block(face)
         stats = ", ".join(f"{stat} {block.text(stat)}" for stat in self.design.words().stats if block.get(stat))
         return ". ".join(filter(None, [stats, printed(block, "Text")]))

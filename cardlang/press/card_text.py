@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from attrs import evolve
 
@@ -12,6 +12,7 @@ from cardlang.diagnostics import InputError
 from cardlang.press.contents import Paragraph, Run, Style
 from cardlang.sources.markup import pieces
 from cardlang.sources.passages import Passage
+from cardlang.sources.wrapping import unwrapped
 from cardlang.syntax.layout import divide, reminders
 
 _STYLES: dict[str, Style] = {
@@ -22,19 +23,6 @@ _STYLES: dict[str, Style] = {
     "icon": "icon",
 }
 _STOP = re.compile(r"\**\.\**")
-
-
-def unwrapped(passage: Passage) -> str:
-    """The text with the line breaks that it means. In a block file, a sentence may simply run over."""
-    lines = passage.text.split("\n")
-    text = lines[0]
-    for before, line in pairwise(lines):
-        first = line.lstrip()[:1]
-        # A line such as "+1 Card" is a sentence, though it has no full stop.
-        ended = before.endswith(tuple(".:!)")) or (before.lstrip().startswith("+") and first.isupper())
-        runs_over = passage.cell is None and not ended and first not in "+-*•"
-        text += f" {line.strip()}" if runs_over else f"\n{line}"
-    return text
 
 
 def paragraphs(passage: Passage | None, vocabulary: Vocabulary | None = None) -> tuple[Paragraph, ...]:

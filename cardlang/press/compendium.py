@@ -7,7 +7,6 @@ from attrs import evolve
 from cardlang.compiler.design import Design
 from cardlang.compiler.english import English
 from cardlang.press import contents
-from cardlang.press.card_text import unwrapped
 from cardlang.press.deck_list import decks_of
 from cardlang.review.mentions import Mentions
 from cardlang.review.reach import attaching_verbs, reach
@@ -15,6 +14,7 @@ from cardlang.sources.blocks import Block
 from cardlang.sources.errata import Correction
 from cardlang.sources.games import STANDARD
 from cardlang.sources.grids import grid_of
+from cardlang.sources.wrapping import unwrapped
 from cardlang_engine.rulebook import SET_UP, TURN, Phase
 
 _GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
@@ -123,7 +123,10 @@ def _erratum(correction: Correction) -> contents.Erratum:
     changes = [contents.Change(before.kind, before.name, "")]
     if after is not None:
         keys = [field.key for field in after.fields if field.key != "Id"]
-        pairs = [("Name", before.name, after.name), *((key, before.text(key), after.text(key)) for key in keys)]
+        pairs = [
+            ("Name", before.name, after.name),
+            *((key, unwrapped(before.get(key)), unwrapped(after.get(key))) for key in keys),
+        ]
         changes = [contents.Change(*pair) for pair in pairs if pair[1] != pair[2]]
     target = before.name if before.kind == "Card" else f"{before.kind}: {before.name}"
     return contents.Erratum(target, tuple(changes), *map(erratum.text, ("Reason", "Date", "Source")))

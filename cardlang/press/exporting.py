@@ -11,7 +11,6 @@ from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.press import tabletop
-from cardlang.press.card_text import unwrapped
 from cardlang.press.contents import Face
 from cardlang.press.images import INDEX, png_files
 from cardlang.press.looks import Look
@@ -19,6 +18,7 @@ from cardlang.press.proofs import proofing
 from cardlang.press.typesetting import Json
 from cardlang.progress import Progress, silent
 from cardlang.sources.files import shown, write_together
+from cardlang.sources.wrapping import unwrapped
 
 
 @frozen
@@ -38,7 +38,7 @@ def card_records(faces: Sequence[Face]) -> list[Json]:
             "name": face.name,
             "copies": copies[face.id],
             "types": face.types,
-            "text": unwrapped(text) if (text := face.cell("Text")) else "",
+            "text": unwrapped(face.cell("Text")),
             "fields": {key: unwrapped(value) for key, value in face.cells if key.casefold() != "text"},
         }
         for face in {face.id: face for face in faces}.values()

@@ -6,12 +6,12 @@ from pathlib import PurePath
 from attrs import asdict
 
 from cardlang.compiler.design import Design
-from cardlang.press.card_text import unwrapped
 from cardlang.press.compendium import AT_THE_TABLE, table_of, titled
 from cardlang.press.reference import laid_out
 from cardlang.press.sizes import paper_size
 from cardlang.press.typesetting import Document, Json
 from cardlang.sources.blocks import Block
+from cardlang.sources.wrapping import unwrapped
 from cardlang_engine.rulebook import TURN
 
 # For each kind of block, the keys that a player needs, each with its label.

@@ -91,7 +91,7 @@ def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]
 def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
     """The lines without the comments. Where a card's wording runs on, a "#" that is part of a word is text."""
     wording: int | None = None  # how far the key is indented, while that wording lasts
-    in_card = False
+    in_card = apart = False
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         whole = re.sub(r"[^\S\t]", " ", raw.replace("\ufeff", "").replace("\u200b", "")).expandtabs(4).rstrip()
         if control := _CONTROL.search(whole):
@@ -99,7 +99,8 @@ def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
             message = f"This line holds a character that cannot be printed (code {ord(control[0])})"
             at = Location(file, number, control.start() + 1, whole, (control.start(), 1))
             problems.append(Diagnostic("error", "bad-character", message, at, "Type the line again."))
-        line = Line(whole, number, len(whole) - len(whole.lstrip()))
+        line = Line(whole, number, len(whole) - len(whole.lstrip()), apart)
+        apart = not whole or (apart and whole.startswith("#", line.start))
         runs_on = wording is not None and line.start > wording
         if whole.startswith("#", line.start) and not (runs_on and whole[line.start + 1 :][:1].strip()):
             if runs_on:

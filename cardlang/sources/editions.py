@@ -1,6 +1,7 @@
 """An edition: every card and rule of a game as it went to print, kept in the game as one TOML file.
 
 Each block is a table under its kind. A value of several lines is a list of them, whose first is what follows the key.
+A line ends in a line break of its own where it would otherwise be taken to run over into the next.
 Later releases must go on reading every format that has been written.
 """
 
@@ -19,6 +20,7 @@ from cardlang.sources.blocks import Block, Field
 from cardlang.sources.files import read_text, shown
 from cardlang.sources.folders import inside, own_file
 from cardlang.sources.passages import Line, Passage
+from cardlang.sources.wrapping import insists, runs_over
 from cardlang.spelling import did_you_mean
 
 FORMAT = 1
@@ -92,6 +94,8 @@ def _entries(block: Block) -> Iterator[str]:
     fields = [field for field in block.fields if field.value.text]
     for field in fields:
         lines = field.value.text.split("\n")
+        for index in range(1, len(lines)):
+            lines[index - 1] += "\n" * (insists(field.value, index) and runs_over(lines[index - 1], lines[index]))
         listed = "".join(f"  {_quoted(line)},\n" for line in [""] * (not field.value.inline) + lines)
         # An underscore is doubled, so that a column's heading is never taken for a key of the format's own.
         key = _key(re.sub("^_", "__", field.key))
@@ -157,5 +161,7 @@ def _block(kind: str, table: Any, file: str) -> Block:
 
 def _passage(lines: Sequence[str], file: str) -> Passage:
     inline = bool(lines[0])
-    found = (Line(line, None, len(line) - len(line.lstrip())) for line in lines[not inline :])
+    own = [line.removesuffix("\n") for line in lines]
+    apart = [False, *(line.endswith("\n") for line in lines)]
+    found = [Line(line, None, len(line) - len(line.lstrip()), apart[n]) for n, line in enumerate(own)][not inline :]
     return Passage(file, tuple(found), inline=inline)

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from cardlang.diagnostics import Diagnostic, InputError, reporting
 from cardlang.sources.blocks import Block, Field
+from cardlang.sources.wrapping import unwrapped
 from cardlang.spelling import folded
 
 ERRATUM_KEYS = ("Date", "Was", "Reason", "Source", "Removed", "Name")
@@ -156,7 +157,7 @@ def _corrected(erratum: Block, block: Block) -> Block | None:
 def _reads_alike(before: Block, after: Block) -> bool:
     def lines(block: Block, key: str) -> str:
         value = block.id if key == "Id" else block.get(key)
-        return value if isinstance(value, str) else value.text if value else ""
+        return value if isinstance(value, str) else unwrapped(value)
 
     return before.name == after.name and all(lines(before, f.key) == lines(after, f.key) for f in after.fields)
 

@@ -12,11 +12,12 @@ from cardlang.spelling import closest
 
 @frozen
 class Line:
-    """A whole line of a file, or of a cell. The value starts at `start`."""
+    """A whole line of a file, or of a cell. The value starts at `start`. `apart` is after a blank line."""
 
     whole: str
     number: int | None
     start: int = 0
+    apart: bool = False
 
 
 @frozen

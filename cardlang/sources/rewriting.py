@@ -9,6 +9,7 @@ from attrs import frozen
 
 from cardlang.diagnostics import Location, error
 from cardlang.sources.blocks import Block, Field, read_blocks
+from cardlang.sources.wrapping import runs_over, unwrapped
 
 NAME = -1  # in place of an entry's number
 _BREAK = r"\r\n|\r|\n"
@@ -24,7 +25,16 @@ class Form:
 
     @classmethod
     def of(cls, block: Block) -> "Form":
-        return cls(block.kind, block.name, tuple((field.key, field.value.text) for field in block.fields))
+        return cls(block.kind, block.name, tuple((field.key, _typed(block.kind, field)) for field in block.fields))
+
+
+def _is_printed(kind: str, key: str) -> bool:
+    """In these values, each line of a form is a line on the card."""
+    return kind in ("Card", "Erratum") and key.casefold() in ("text", "flavour")
+
+
+def _typed(kind: str, field: Field) -> str:
+    return unwrapped(field.value) if _is_printed(kind, field.key) else field.value.text
 
 
 class Origin(NamedTuple):
@@ -93,7 +103,7 @@ def rewritten(form: Form, old: str = "") -> Draft:
 
     def write(entry: int, field: Field | None) -> None:
         key, value = waiting.pop(entry)
-        for line, origin in _lines(entry, margin, key, value, field):
+        for line, origin in _lines(entry, margin, key, value, field, _is_printed(block.kind, key)):
             lines.append(line)
             origins.update({len(lines): origin} if origin else {})
 
@@ -102,13 +112,16 @@ def rewritten(form: Form, old: str = "") -> Draft:
         lines += before[done:first]
         own, done, margin = before[first:last], last, " " * field.at.mark[0]
         entry = next((n for n, (key, _) in waiting.items() if key.casefold() == field.key.casefold()), None)
-        if entry is not None and waiting[entry][1] != field.value.text:
+        if entry is not None and waiting[entry][1] != _typed(block.kind, field):
             worded = {line.number for line in field.value.lines} | {first + 1}
             lines += [margin + one.strip() for n, one in enumerate(own, first + 1) if n not in worded and one.strip()]
             write(entry, field)
             continue
         if entry is not None:
-            for line, (offset, _) in zip(field.value.lines, _parts(waiting.pop(entry)[1]), strict=False):
+            value, end = waiting.pop(entry)[1], 0
+            for line in field.value.lines:
+                offset = value.find(line.whole[line.start :], end)
+                end = offset + len(line.whole) - line.start
                 origins[len(lines) + (line.number or 0) - first] = Origin(entry, offset, line.start)
         lines += own
     for entry in list(waiting):
@@ -121,7 +134,9 @@ def _parts(value: str) -> list[tuple[int, str]]:
     return [(found.start(), found[0].rstrip()) for found in re.finditer(r"\S[^\r\n]*", value)]
 
 
-def _lines(entry: int, margin: str, key: str, value: str, old: Field | None) -> Iterator[tuple[str, Origin | None]]:
+def _lines(
+    entry: int, margin: str, key: str, value: str, old: Field | None, is_printed: bool
+) -> Iterator[tuple[str, Origin | None]]:
     parts = _parts(value)
     rows = [row for row in re.split(_BREAK, dedent(value.expandtabs(4))) if row.strip()]
     indents = [len(row) - len(row.lstrip()) for row in rows]
@@ -131,16 +146,22 @@ def _lines(entry: int, margin: str, key: str, value: str, old: Field | None) -> 
         yield f"{margin}{key}:", None
     for number, ((offset, words), indent) in enumerate(zip(parts, indents, strict=True)):
         start = f"{margin}{key}: " if inline and not number else f"{margin}  {' ' * indent * bool(number)}"
+        if is_printed and number and runs_over(parts[number - 1][1], words):
+            yield "", None
         yield start + words, Origin(entry, offset, len(start))
+
+
+def _words(value: str) -> list[list[str]]:
+    return [line.split() for _, line in _parts(value)]
 
 
 def erratum_for(block: Block, old: Form, new: Form, reason: str) -> Form:
     """The erratum that makes the same change to a card. `block` is the card as it stands, with any earlier errata."""
     earlier = {key.casefold(): value for key, value in old.entries}
-    changed = [(key, value) for key, value in new.entries if value.split() != earlier.get(key.casefold(), "").split()]
+    changed = [(key, value) for key, value in new.entries if _words(value) != _words(earlier.get(key.casefold(), ""))]
     if blank := [key for key, value in changed if not value.strip() or key.casefold() in ("id", "source")]:
         raise error("bad-value", f'An erratum cannot record this change to "{blank[0]}"', None, "Edit the card itself.")
-    was = block.text("Text" if "Text" in dict(changed) else changed[0][0]) if changed else ""
+    was = unwrapped(block.get("Text" if "Text" in dict(changed) else changed[0][0])) if changed else ""
     changed += [("Name", new.name)] * (new.name.split() != old.name.split())
     if not changed:
         raise error("idle-erratum", "Nothing has been changed, so there is no erratum to record")

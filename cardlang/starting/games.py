@@ -16,6 +16,8 @@ from cardlang.sources.blocks import Block
 from cardlang.sources.files import read_bytes, shown, write_together
 from cardlang.sources.folders import BUNDLED, find_game
 from cardlang.sources.games import load_sources
+from cardlang.sources.rewriting import Form, rewritten
+from cardlang.sources.wrapping import unwrapped
 from cardlang.starting.drafting import draft, is_role
 from cardlang.starting.starters import Starter, first_game, starter_like
 
@@ -120,18 +122,15 @@ def _example(base: Design) -> str:
     best = max(plain, key=lambda card: (card.name in joining, bool(card.block.get("Text"))), default=None)
     if best is None:
         return "Card: New Card\n"
-    lines = (_line(key, best.block) for key in ("Types", *best.face.stats, "Text"))
-    return f"# This plays like {best.name}. Make it your own, and add more.\n\nCard: New Card\n{''.join(lines)}"
-
-
-def _line(key: str, card: Block) -> str:
-    value = card.get(key)
-    return f"  {key}: " + value.text.replace("\n", "\n    ") + "\n" if value else ""
+    entries = tuple((key, unwrapped(best.block.get(key))) for key in ("Types", *best.face.stats, "Text"))
+    card = rewritten(Form("Card", "New Card", entries)).text
+    return f"# This plays like {best.name}. Make it your own, and add more.\n\n{card}"
 
 
 def _set_aside(card: Block) -> str:
     """With "Was", a card whose text has been changed since is not passed over in silence."""
-    return f"Erratum: {card.id}\n  Was: {card.text('Text')}\n  Manual: yes\n  Option: {BY_HAND}\n"
+    was = f"  Was: {card.text('Text')}\n" * bool(card.get("Text"))
+    return f"Erratum: {card.id}\n{was}  Manual: yes\n  Option: {BY_HAND}\n"
 
 
 def _write(folder: Path, starter: Starter) -> tuple[Path, ...]:

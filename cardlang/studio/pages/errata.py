@@ -10,6 +10,7 @@ from cardlang.review.errata.comparison import compare
 from cardlang.review.errata.revisions import own_errata
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import identity
+from cardlang.sources.wrapping import unwrapped
 from cardlang.studio.jobs import Job
 from cardlang.studio.loaded import SMALL, Loaded
 from cardlang.studio.web import Json, Routes, Studio, html, page, png
@@ -37,7 +38,8 @@ def _lines(change: Change) -> list[tuple[str, str, str]]:
     """Each key that differs, with its value before and after."""
     before, after = change.before, change.after
     keys = dict.fromkeys(field.key for block in (before, after) if block for field in block.fields)
-    lines = [(key, before.text(key) if before else "", after.text(key) if after else "") for key in keys if key != "Id"]
+    was, now = ({key: unwrapped(one.get(key) if one else None) for key in keys} for one in (before, after))
+    lines = [(key, was[key], now[key]) for key in keys if key != "Id"]
     names = ("Name", before.name if before else "", after.name if after else "")
     return [line for line in (names, *lines) if line[1] != line[2]]
 
