@@ -50,10 +50,13 @@ def new(
         report.lines = [f"{started.design.title} is in {folder}:"]
         report.lines += dict.fromkeys(f"  {file.relative_to(folder).parts[0]}" for file in started.files)
         report.lines += read.summary()
+        faulty = has_errors(started.diagnostics)
         if started.waiting:
             report.lines.append(
-                f"So that you can play now, {WAITING} keeps {count(len(started.waiting), 'card')} out of the decks.\n"
+                "So that you can play now, "
+                * (not faulty)
+                + f"{WAITING} keeps {count(len(started.waiting), 'card')} out of the decks.\n"
                 f"To play them by hand, add --option {BY_HAND}. To learn what they lack: cardlang check {name}"
             )
-        step = "Mend the errors above, then" if has_errors(started.diagnostics) else "Next"
+        step = "Mend the errors above, then" if faulty else "Next"
         report.lines.append(f"{step}: cardlang play {name}")

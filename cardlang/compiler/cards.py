@@ -54,7 +54,7 @@ def compile_card(block: Block, vocabulary: Vocabulary) -> Card:
         with reporting(problems, block.name):
             types.append(known_name(block.need("Types"), name, vocabulary.types, "type"))
     for stat in vocabulary.stats:
-        with reporting(problems, block.name):
+        with reporting([] if block.text("Manual").casefold().rstrip(".") == "yes" else problems, block.name):
             if passage := block.get(stat):
                 stats[stat] = stat_value(stat, passage, vocabulary)
     face = Face(block.id, block.name, frozenset(types), stats)

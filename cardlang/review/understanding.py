@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from attrs import evolve, frozen
 
 from cardlang.compiler.cards import Card, card_meaning
 from cardlang.compiler.design import Design
 from cardlang.compiler.failures import MOST_TAUGHT, plainly
+from cardlang.compiler.measures import stat_value
 from cardlang.compiler.new_words import base_form
-from cardlang.diagnostics import Diagnostic, InputError, Location
+from cardlang.diagnostics import Diagnostic, InputError, Location, reporting
 from cardlang.sources.passages import Passage
 from cardlang_engine.effects.abilities import Meaning
 
@@ -28,10 +30,9 @@ class Lack:
         unknown = (one.message for one in self.mistakes if one.code == "unknown-word")
         return [quoted[1] for message in unknown if (quoted := re.match('"(.+?)" is not', message))]
 
-    @property
-    def in_text(self) -> bool:
-        text = self.card.block.get("Text")
-        return text is not None and any(_is_within(one.location, text) for one in self.mistakes)
+    def is_in(self, keys: Iterable[str]) -> bool:
+        values = filter(None, map(self.card.block.get, keys))
+        return any(_is_within(one.location, value) for value in values for one in self.mistakes)
 
 
 @frozen
@@ -78,18 +79,26 @@ def understanding(design: Design) -> Understanding:
         if one.severity == "error":
             faults[one.card].append(one)
     lacking, reminders, manual = [], [], 0
+    lack: Lack | None
     for card in cards:
         text, named = card.block.get("Text"), faults.get(card.name, ())  # Another card may have the same name.
         if own := [one for one in named if any(_is_within(one.location, field.value) for field in card.block.fields)]:
             lacking.append(Lack(card, tuple(own)))
-        elif text is None:
-            continue
+        elif card.face.manual and (unread := _unread_stats(card, design)):
+            in_text = _lack(card, text, design, teaching=False) if text else None
+            lacking.append(lack := Lack(card, (*unread, *(in_text.mistakes if in_text else ()))))
+            reminders += [evolve(one, severity="warning", card=card.name) for one in lack.mistakes]
         elif not card.face.manual:
-            if None in faults and card.face.meaning == Meaning() and (lack := _lack(card, text, design, False)):
+            if (
+                text
+                and None in faults
+                and card.face.meaning == Meaning()
+                and (lack := _lack(card, text, design, False))
+            ):
                 lacking.append(lack)
-        elif (mark := card.block.need("Manual")).file == text.file:
-            manual += 1
-        elif lack := _lack(card, text, design, teaching=len(lacking) < MOST_TAUGHT):
+        elif (mark := card.block.need("Manual")).file == (text or card.block.title).file:
+            manual += text is not None
+        elif text and (lack := _lack(card, text, design, teaching=len(lacking) < MOST_TAUGHT)):
             lacking.append(lack)
             reminders += [evolve(one, severity="warning", card=card.name) for one in lack.mistakes]
         else:
@@ -103,6 +112,17 @@ def understanding(design: Design) -> Understanding:
 def _is_within(at: Location, text: Passage) -> bool:
     in_cell = text.cell is None or at.column == text.cell
     return at.file == text.file and in_cell and any(line.number == at.line for line in text.lines)
+
+
+def _unread_stats(card: Card, design: Design) -> list[Diagnostic]:
+    """A Manual card may have a stat that is no number, such as "X". It is then left to people, as its text is."""
+    found: list[Diagnostic] = []
+    for stat in design.words().stats:
+        with reporting(found):
+            if value := card.block.get(stat):
+                stat_value(stat, value, design.words())
+    hint = "The card is printed with it, and plays as if it had none. To play it by the rules, give it one value."
+    return [evolve(one, hint=hint) for one in found]
 
 
 def _lack(card: Card, text: Passage, design: Design, teaching: bool) -> Lack | None:

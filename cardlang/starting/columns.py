@@ -41,10 +41,19 @@ def fields_by_key(cards: Iterable[Block]) -> dict[str, list[Field]]:
     return found
 
 
-def holds_numbers(fields: Sequence[Field]) -> bool:
-    """A few other values, such as "X", are mistakes on those cards and leave the column a stat."""
+def share_of_numbers(fields: Sequence[Field]) -> float:
+    """A few other values, such as "X", set those cards aside and leave the column a stat."""
     values = [value for field in fields if (value := value_of("n", field.value.flat, Terms({"n": "n"}, {})))]
-    return sum(bool(re.fullmatch(r"[-+−]?[0-9]{1,9}", value)) for value in values) * 2 > len(values)
+    return sum(bool(re.fullmatch(r"[-+−]?[0-9]{1,9}", value)) for value in values) / max(len(values), 1)
+
+
+def bare(header: str) -> str:
+    """Without a unit, as in "Weight (kg)"."""
+    return re.sub(r" ?\([^()]*\)$", "", header) or header
+
+
+def is_a_word(header: str) -> bool:
+    return _WORDS.fullmatch(header) is not None
 
 
 def is_noun(word: str, vocabulary: Vocabulary) -> bool:
@@ -59,17 +68,22 @@ def sort_columns(
     for key, header in chosen:
         columns.add(key, header)
     settled = {folded(key) for key in (*KEYS["Card"], *EVERYWHERE, *stats, *(header for _, header in chosen))}
-    if "Text" in by_key and "Text" not in columns.mapping and not roles.guess(header := by_key["Text"][0].at.excerpt):
-        columns.add("Text", header)
+    for header in dict.fromkeys(field.at.excerpt for field in by_key.get("Text", ()) if "Text" not in dict(chosen)):
+        if not roles.guess(header):
+            columns.add("Text", header)
     typed = list(dict.fromkeys(field.at.excerpt for field in by_key.get("Types", ())))
     numbered = any((guess := roles.guess(header)) and guess.numbered for header in typed)
     for key, fields in by_key.items():
         if folded(key) in settled:
             continue
         words = {word for field in fields for word in field.value.items()}
-        taken = is_noun(key, vocabulary)
-        if holds_numbers(fields) and _WORDS.fullmatch(key) and not taken and key.casefold() not in roles.ALSO_SERIAL:
-            columns.stats.append(key)
+        name, numbers = bare(key) if fields[0].value.cell else key, share_of_numbers(fields) > 0.5
+        rivals = {*settled, *(folded(bare(other)) for other in by_key if other != key)} if name != key else ()
+        taken = is_noun(name, vocabulary) or folded(name) in rivals or name.casefold() in roles.ALSO_SERIAL
+        if numbers and is_a_word(name) and not taken:
+            columns.stats.append(name)
+            if name != key:
+                columns.add(name, key)
         elif not fields[0].value.cell:
             continue  # A block file has no mapping, so its author is told of the key and settles it.
         elif not numbered and len(words) <= min(_MOST_SORTS, len(fields) - 1) and all(map(_WORDS.fullmatch, words)):
@@ -79,14 +93,17 @@ def sort_columns(
             columns.say(fields[0], "gives its cards further types")
         else:
             columns.add("Notes", fields[0].at.excerpt)
-            columns.say(fields[0], "is kept as notes, which are neither played nor printed")
+            why = ", since a stat cannot have that name" * numbers
+            columns.say(fields[0], f"is kept as notes, which are neither played nor printed{why}")
     return columns
 
 
 def types_of(cards: Sequence[Block], keys: Sequence[str], known: Iterable[str]) -> list[list[str]]:
     """Each card's types. A run of words is several types if one of them is a type by itself, and else one type."""
-    bare = Terms({}, {})
-    cells = [[part for key in keys for part in value_of("Types", card.text(key), bare).split(", ")] for card in cards]
+    no_terms = Terms({}, {})
+    cells = [
+        [part for key in keys for part in value_of("Types", card.text(key), no_terms).split(", ")] for card in cards
+    ]
     spelt = {name.casefold(): name for name in known}
     alone = {part.casefold() for parts in cells for part in parts} | spelt.keys()
 

@@ -8,11 +8,21 @@ from cardlang.compiler.declarations import declare
 from cardlang.compiler.vocabulary import Vocabulary
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.sources.blocks import Block
-from cardlang.sources.games import load_sources
+from cardlang.sources.games import Sources, load_sources
 from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical
 from cardlang.spelling import did_you_mean, folded
-from cardlang.starting.columns import Columns, fields_by_key, holds_numbers, is_noun, sort_columns, types_of
+from cardlang.starting.columns import (
+    Columns,
+    bare,
+    fields_by_key,
+    is_a_word,
+    is_noun,
+    share_of_numbers,
+    sort_columns,
+    types_of,
+)
 from cardlang.starting.starters import Starter
+from cardlang.starting.stats import columns_for, without
 from cardlang.syntax.inflection import with_s
 
 _SEATS = range(2, 7)
@@ -23,16 +33,26 @@ def draft(
     starter: Starter, cards: Sequence[Block], file: str | None, chosen: Sequence[tuple[str, str]]
 ) -> list[Diagnostic]:
     """Adds list.rules to the starter, and says what was decided. `file` is the spreadsheet, if the list is one."""
-    vocabulary = declare(load_sources(starter.folder))
+    sources = load_sources(starter.folder)
+    vocabulary, by_key = declare(sources), fields_by_key(cards)
     chosen = [(_key(role, vocabulary), header) for role, header in chosen]
-    by_key = fields_by_key(cards)
-    numeric = [key for key in by_key if holds_numbers(by_key[key])]
-    free = [key for key in numeric if folded(key) not in (folded(header) for _, header in chosen)]
-    found = _other_names(starter.stats, [*(key for key, _ in chosen), *free])
-    # A stat cannot take the name of something else in the game, such as what it is paid in.
-    chosen += [(stat, header) for stat, header in found.items() if is_noun(header, vocabulary)]
-    stats = {stat: header for stat, header in found.items() if not is_noun(header, vocabulary)}
-    columns = sort_columns(cards, vocabulary, [*vocabulary.stats, *stats.values()], chosen)
+    given = {folded(header) for _, header in chosen}
+    found = columns_for(
+        {stat: starter.stats.get(stat, []) for stat in vocabulary.stats if stat not in dict(chosen)},
+        {key: fields for key, fields in by_key.items() if folded(key) not in given and not is_role(key)},
+    )
+    stats = _stat_names(starter, found, vocabulary, file is not None)
+    guessed = [
+        (name, header)
+        for stat, headers in found.items()
+        for header in headers
+        if file and folded(header) != folded(name := stats.get(stat, stat))
+    ]
+    columns = sort_columns(cards, vocabulary, [*vocabulary.stats, *stats.values()], [*chosen, *guessed])
+    for stat, headers in found.items():
+        is_common_name = len(headers) == 1 and folded(headers[0]) in map(folded, starter.stats.get(stat, ()))
+        for header in (header for _, header in guessed if header in headers and not is_common_name):
+            columns.say(by_key[header][0], f"is taken as the cards' {stat}")
     aliases = [alias for names in starter.types.values() for alias in names]
     types = types_of(cards, ["Types", *columns.sorting], [*vocabulary.types, *aliases])
     borne = list(dict.fromkeys(name for names in types for name in names))
@@ -40,6 +60,17 @@ def draft(
     for kind, words in (("Stat", stats), ("Type", renamed)):
         for old, new in words.items():
             starter.rename(kind, old, new)
+    spare = [key for key in by_key if share_of_numbers(by_key[key]) and not is_role(key) and folded(key) not in given]
+    spare = [key for key in spare if not any(key in headers for headers in found.values())]
+    for stat, kind in _expected(starter, sources, vocabulary).items():
+        keys = [
+            stats.get(stat, stat),
+            *(header for key, header in (*chosen, *guessed) if key in (stat, stats.get(stat))),
+        ]
+        bearers = (
+            card for card, names in zip(cards, types, strict=True) if not kind or renamed.get(kind, kind) in names
+        )
+        columns.remarks += without(stat, [card for card in bearers if not any(map(card.get, keys))], spare)
     starter.drop("Card", [card.id for card in cards])
     blocks = [
         f"# Drafted from {file or 'your list'}. When you add a type or a column there, add it here too.",
@@ -66,6 +97,25 @@ def _key(role: str, vocabulary: Vocabulary) -> str:
     raise error("unknown-role", f'"{role}" is not a role that a column can have', None, hint)
 
 
+def _stat_names(starter: Starter, found: dict[str, list[str]], vocabulary: Vocabulary, mapped: bool) -> dict[str, str]:
+    """The starter's stats that take the designer's name. A list that cannot be `mapped` keeps any that it has."""
+    names = {}
+    for stat, aliases in starter.stats.items():
+        for name in map(bare, found.get(stat, [])[:1]):
+            fits = folded(name) in map(folded, aliases) if mapped else folded(name) != folded(stat)
+            # A stat cannot take the name of something else in the game, such as what it is paid in.
+            if fits and is_a_word(name) and not is_noun(name, vocabulary):
+                names[stat] = name[0].upper() + name[1:]
+    return names
+
+
+def _expected(starter: Starter, sources: Sources, vocabulary: Vocabulary) -> dict[str, str]:
+    """The stats that every card has, or else every card of one type, with that type."""
+    cards = sources.of_kind("Card")
+    needed = (stat for stat, block in vocabulary.stats.items() if not (block.get("Usually") or block.get("Levels")))
+    return {stat: "" for stat in needed if cards and all(card.get(stat) for card in cards)} | starter.expected
+
+
 def _other_names(aliases: dict[str, list[str]], used: Iterable[str]) -> dict[str, str]:
     """The starter's words that the list has under another name, with that name."""
     spelt = {folded(name): name for name in used}
@@ -80,7 +130,8 @@ def _other_names(aliases: dict[str, list[str]], used: Iterable[str]) -> dict[str
 def _mapping(file: str, columns: Columns) -> str:
     lines = [f"Spreadsheet: {file}"]
     for key, headers in columns.mapping.items():
-        quoted = (f'"{header}"' if key in JOINED and re.search("[,;]", header) else header for header in headers)
+        alternatives = key not in ROLES and len(headers) > 1
+        quoted = (f'"{one}"' if alternatives or (key in JOINED and re.search("[,;]", one)) else one for one in headers)
         lines.append(f"  {key}: {', '.join(quoted)}")
     return "\n".join(lines)
 

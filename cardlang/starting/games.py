@@ -19,12 +19,13 @@ from cardlang.sources.games import load_sources
 from cardlang.sources.rewriting import Form, rewritten
 from cardlang.sources.wrapping import unwrapped
 from cardlang.starting.drafting import draft, is_role
+from cardlang.starting.pictures import pictures_of
 from cardlang.starting.starters import Starter, first_game, starter_like
 
 BY_HAND = "by-hand"
 WAITING = "not-yet-understood.errata"
 _WAITING_NOTE = f"""\
-# The text of these cards is not understood yet, so they stay out of the decks. They are still printed.
+# The text or a stat of these cards is not understood yet, so they stay out of the decks. They are still printed.
 # "cardlang check" and the studio say what each one lacks.
 # Once you have mended a card, delete its erratum here.
 # To play with them meanwhile, and do what they say yourselves, use the option {BY_HAND}.
@@ -33,7 +34,7 @@ _WAITING_NOTE = f"""\
 
 @frozen
 class Started:
-    """`waiting` are the cards whose text is not understood. They are set aside, so that the rest can be played."""
+    """`waiting` are the cards that are not understood. They are set aside, so that the rest can be played."""
 
     design: Design
     files: tuple[Path, ...]
@@ -58,7 +59,9 @@ def start_game(
     with _all_or_nothing(folder, starter):
         files = _write(folder, starter)
         design = compile_design(load_sources(folder))
-        waiting = [lack.card.block for lack in understanding(design).lacking if lack.in_text]
+        waiting = [
+            lack.card.block for lack in understanding(design).lacking if lack.is_in(("Text", *design.words().stats))
+        ]
         if sheet and waiting:
             starter.texts[WAITING] = "\n".join([_WAITING_NOTE, *map(_set_aside, waiting)])
             starter.texts["list.rules"] += f"\nOption: {BY_HAND}\n  About: Play the cards in {WAITING} too.\n"
@@ -94,7 +97,12 @@ def _take_list(starter: Starter, sheet: Path, columns: Sequence[tuple[str, str]]
     usable = re.fullmatch(r"\w[^*\\]*", sheet.name) and sheet.name not in starter.texts
     name = sheet.name if usable else f"my-cards{sheet.suffix}"
     starter.others[name] = read_bytes(sheet)
-    return draft(starter, cards, None if sheet.suffix.lower() == ".cards" else name, columns)
+    remarks = draft(starter, cards, None if sheet.suffix.lower() == ".cards" else name, columns)
+    starter.others |= pictures_of(cards, sheet.parent, remarks)
+    # Once a column is mapped as notes, nothing else says that it may be the copies.
+    noted = {(one.location.tab, one.location.column) for one in remarks if one.code == "drafted"}
+    doubts = (one for one in sources.problems if (one.severity, one.code) == ("warning", "guessed-column"))
+    return [*remarks, *(one for one in doubts if (one.location.tab, one.location.column) in noted)]
 
 
 def _expansion(game: str, folder: Path, with_example: bool) -> Starter:

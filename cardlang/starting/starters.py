@@ -26,6 +26,7 @@ class Starter:
     stats: dict[str, list[str]] = Factory(dict)
     types: dict[str, list[str]] = Factory(dict)
     otherwise: dict[str, str] = Factory(dict)
+    expected: dict[str, str] = Factory(dict)
     blocks: dict[str, str] = Factory(dict)
 
     def edit(self, change: Callable[[str], str]) -> None:
@@ -76,7 +77,7 @@ def starter_like(kind: str) -> Starter:
     folder = BUNDLED / settings["borrows"] if "borrows" in settings else STARTERS / kind
     starter = _read(folder, settings.get("files", ["*.rules"]))
     starter.stats, starter.types, starter.blocks = settings["stats"], settings["types"], settings["blocks"]
-    starter.otherwise = settings["otherwise"]
+    starter.otherwise, starter.expected = settings["otherwise"], settings["expected"]
     starter.set_line("Credit", settings.get("credit", ""))
     # A starter has more words than any one list uses, and that is no slip of the designer's.
     starter.edit(lambda text: re.sub(r"(?m)^Game: .*\n(?: .*\n)*", r"\g<0>  Allow: unused-word\n", text))

@@ -172,7 +172,10 @@ def test_a_list_may_bring_its_own_basic_cards_and_headers(cardlang, write):
 
 
 def test_cards_may_come_as_blocks(cardlang, write):
-    cards = write("mine.cards", "Card: Imp\n  Types: Demon\n  HP: 1\n  Speed: 2\n  Text: Other Demons get +1 Speed.\n")
+    cards = write(
+        "mine.cards",
+        "Card: Imp\n  Types: Demon\n  Soul cost: 1\n  HP: 1\n  Speed: 2\n  Text: Other Demons get +1 Speed.\n",
+    )
     made = cardlang("new", "game", "--from", cards, "--like", "duel", "--json")
     assert (made.data["understood"], made.data["diagnostics"]) == (1, [])
     assert "Demon cards count as Creatures." in Path("game/list.rules").read_text()

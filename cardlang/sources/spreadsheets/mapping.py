@@ -8,7 +8,7 @@ from cardlang.diagnostics import Location
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 from cardlang.sources.spreadsheets import marks
-from cardlang.sources.spreadsheets.roles import JOINED, canonical
+from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical
 from cardlang.spelling import folded
 
 KIND = "Spreadsheet"
@@ -36,7 +36,8 @@ class Mapping:
         for field in block.fields:
             if folded(field.key) not in map(folded, SETTINGS):
                 key, value = canonical(field.key), block.need(field.key)
-                columns += _choices(key, value) if key in JOINED else [Choice(key, value.flat, value.locate())]
+                several = key in JOINED or (key not in ROLES and value.text.startswith('"'))
+                columns += _choices(key, value) if several else [Choice(key, value.flat, value.locate())]
         tabs = block.get("Tabs")
         return cls(tuple(columns), tuple(_choices("Tabs", tabs) if tabs else ()), marks.Marks.of(block))
 

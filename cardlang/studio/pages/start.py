@@ -107,7 +107,9 @@ def confirm(studio: Studio, asked: Confirmed) -> Json:
         with TemporaryDirectory(prefix="cardlang-") as scratch:
             write_together({(dropped := Path(scratch, name)): data})
             chosen = [(role, header) for role, headers in roles.items() for header in headers]
-            said = understanding(start_game(folder, None, dropped, asked.like, chosen).design).summary()[:1]
+            started = start_game(folder, None, dropped, asked.like, chosen)
+            said = understanding(started.design).summary()[:1]
+            said += [f"{one.message}." for one in started.diagnostics if one.code == "missing-stat"]
     else:
         write_together({sheet: data, sheet.with_suffix(".rules"): mapping_block(sheet.name, roles).encode()})
     open_game(studio, str(folder))
