@@ -4,14 +4,12 @@ from itertools import pairwise
 
 from cardlang.sources.passages import Passage
 
-_TOO_SHORT_TO_WRAP = 32  # characters
-
 
 def runs_over(before: str, line: str) -> bool:
     """Whether two lines of a block file, with no blank line between them, are one line of the text."""
     before, first = before.strip(), line.lstrip()[:1]
-    # Lines such as "+1 Card" and "Guard" are whole, though they have no full stop.
-    is_whole = before.startswith("+") or (len(before) <= _TOO_SHORT_TO_WRAP and not before.endswith((",", ";")))
+    # Lines such as "+1 Card" and "Guard, Armor 2" are whole, though they have no full stop.
+    is_whole = before.startswith("+") or all(0 < len(part.split()) <= 2 for part in before.split(","))
     ended = before.endswith(tuple(".:!)")) or (is_whole and first.isupper())
     return not ended and first not in "+-*•"
 
