@@ -80,7 +80,7 @@ class Lists:
         for mapping in mappings:
             headers = [header for _, header, used in headed if used is mapping]
             saved = [choice for choice in mapping.columns if choice not in given and headers]
-            self.problems += missing_columns(saved, headers, path.name)
+            self.problems += missing_columns(saved, headers, self._read_of(path.name))
         cards = tally(cards_in(headed, terms, self.problems), self.problems)
         if not cards and not has_errors(self.problems):
             tab, header, _ = headed[0]
@@ -97,11 +97,16 @@ class Lists:
                 self.problems += blocks[0].title.error("unknown-file", message, hint).diagnostics
         if self._headers:
             given = [Choice(canonical(role), header, Location()) for role, header in self.columns]
-            self.problems += missing_columns(given, self._headers, "the list")
+            self.problems += missing_columns(given, self._headers, self._read_of("the list"))
         elif self.columns and not has_errors(self.problems):
             self.problems.append(Diagnostic("error", "unknown-column", "--column needs a spreadsheet to apply to"))
         if self.fetch and not self._has_link:
             self.problems.append(Diagnostic("warning", "no-link", "There is no Google Sheets link to fetch"))
+
+    def _read_of(self, name: str) -> str:
+        """A column that was not found may well be in a tab that was skipped."""
+        skipped = any(one.code == "skipped-tab" for one in self.problems)
+        return f"the tabs of {name} that are read" if skipped else name
 
     def _blocks_in(self, files: Sequence[Path]) -> list[Block]:
         names = set(map(shown, files))

@@ -1,5 +1,6 @@
 """Chooses the tabs of a list that hold cards, and reads them."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from cardlang.diagnostics import Diagnostic, InputError, Location, error, reporting
@@ -8,7 +9,7 @@ from cardlang.sources.spreadsheets.cells import Terms
 from cardlang.sources.spreadsheets.grid import Row, Tab, quoted
 from cardlang.sources.spreadsheets.headers import find_header, roles_in
 from cardlang.sources.spreadsheets.mapping import Choice, Mapping
-from cardlang.sources.spreadsheets.roles import plain
+from cardlang.sources.spreadsheets.roles import guess, plain
 from cardlang.sources.spreadsheets.rows import Table
 from cardlang.spelling import did_you_mean, folded
 
@@ -31,15 +32,39 @@ def card_tabs(tabs: Sequence[Tab], mappings: Sequence[Mapping], file: str, probl
         elif tab in named:
             raise _no_header(tab, file, mapping)
         else:
-            skipped.append((tab, "has no header row"))
+            skipped.append((tab, f"starts with {_opening(tab)}, which is not recognised as a header row"))
     if not headed:
         raise _no_header(next((tab for tab in tabs if tab.sample and not tab.hidden), None), file, mappings[0])
     sure = [one for one in headed if one[0] in named or _is_of_cards(*one)] or headed
-    skipped += [(one[0], "has no column of card names") for one in headed if one not in sure]
+    known = {folded(cell) for _, header, _ in sure for cell in header.cells.values()}
+    sure = [one for one in headed if one in sure or _chosen_in(*one[1:]) - known]
+    skipped += [(one[0], "has no header that means a card's name") for one in headed if one not in sure]
+    headers = {tab: header for tab, header, _ in headed}
     for tab, reason in skipped:
-        hint = "If it holds cards, " + ("unhide it." if tab.hidden else 'give their names the header "Name".')
+        hint = "If it holds cards, " + ("unhide it." if tab.hidden else _advice(tab, headers.get(tab) or tab.sample[0]))
         problems.append(Diagnostic("warning", "skipped-tab", f"This tab {reason}, so it is skipped", tab.at(), hint))
     return sure
+
+
+def _chosen_in(header: Row, mapping: Mapping) -> set[str]:
+    """The headers here that the designer has chosen for the cards' names or text."""
+    chosen = {folded(choice.name) for choice in mapping.columns if choice.key in ("Name", "Text")}
+    return chosen.intersection(map(folded, header.cells.values()))
+
+
+def _opening(tab: Tab) -> str:
+    return quoted(", ".join(tab.sample[0].cells.values()))
+
+
+def _advice(tab: Tab, header: Row) -> str:
+    """The option that has this tab read, where sentences stand under a cell of this row."""
+    body = [row.cells for row in tab.sample if row.number > header.number]
+    for at, cell in header.cells.items():
+        wordy = sum(len(cells.get(at, "").split()) >= 4 for cells in body) * 2 > len(body)
+        if wordy and len(cell.split()) < 4 and not guess(cell):
+            option = shlex.quote(f"text={' '.join(cell.split())}")
+            return f'add --column {option}, or give their names the header "Name".'
+    return 'give their names the header "Name", or add --column name=HEADER.'
 
 
 def cards_in(headed: Sequence[Headed], terms: Terms | None, problems: list[Diagnostic]) -> Iterator[Block]:
@@ -81,6 +106,6 @@ def _no_header(tab: Tab | None, file: str, mapping: Mapping) -> InputError:
     first = tab.sample[0]
     hint = 'Put a row above the cards that names the columns, as in "Name, Copies, Text".\nIf this row does that, '
     wanted = next((choice.name for choice in mapping.columns if choice.key == "Name"), None)
-    hint += f'note that it has no "{wanted}".' if wanted else "say which holds the names, with --column name=HEADER."
-    message = f"This list has no header row: it starts with {quoted(', '.join(first.cells.values()))}"
+    hint += f'note that it has no "{wanted}".' if wanted else _advice(tab, first)
+    message = f"No header row is recognised in this list, which starts with {_opening(tab)}"
     return error("no-header", message, tab.at(first.number), hint)
