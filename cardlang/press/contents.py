@@ -47,6 +47,7 @@ class Face:
     accent: str | None = None  # "#rrggbb"; None takes a colour from `position`
     position: int = 0
     corner: str = ""  # a short mark, such as a rank
+    lead: str | None = None  # in a list alone, the label of the stat that the corner is kept for, or "" for none
     ringed: tuple[str, ...] = ()  # labels of the stats that are drawn white on black
     source: str = ""
     has_erratum: bool = False

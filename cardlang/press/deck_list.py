@@ -11,7 +11,7 @@ from cardlang.compiler.design import Design
 from cardlang.compiler.wording import listing
 from cardlang.diagnostics import InputError, error
 from cardlang.press.card_text import paragraphs, plain
-from cardlang.press.columns import LONGEST_STAT, NOT_CELLS, PRIVATE, kinds_of, short_columns, with_columns
+from cardlang.press.columns import LONGEST_STAT, NOT_CELLS, PRIVATE, Places, kinds_of, places_of, with_columns
 from cardlang.press.contents import Deck, Face, Pile
 from cardlang.press.livery import COLOURS, read_colour
 from cardlang.sources.blocks import Block
@@ -136,12 +136,12 @@ def _faces(design: Design) -> list[Face]:
     kinds = kinds_of(design.cards)
     places = _numbered(kinds.values())
     folders = {layer: folder_of(layer, design) for layer in {card.block.layer for card, _ in cards}}
-    short = short_columns([card for card, _ in cards])
+    columns = places_of([card for card, _ in cards])
     corrected = {id(correction.after) for correction in design.sources.corrections}
     revised = {one.before.id for one in design.sources.corrections if one.before.kind == "Card" and _shows(one.erratum)}
     faces = []
     for card, copies in cards:
-        face, held = _face(card, design, short), piles[card.face.id]
+        face, held = _face(card, design, columns), piles[card.face.id]
         first, alone = held[0], len(held) == 1
         # Where decks do not tell cards apart, types do.
         by_type = face.id in kinds and (len(decks) == 1 or not alone or not first.name)
@@ -192,7 +192,7 @@ def _piles(design: Design) -> dict[str, list[Pile]]:
     return {card: list(held.values()) for card, held in piles.items()}
 
 
-def _face(card: Card, design: Design, short: set[str]) -> Face:
+def _face(card: Card, design: Design, columns: Places) -> Face:
     block, vocabulary = card.block, design.vocabulary
     face = Face(
         card.name,
@@ -205,7 +205,7 @@ def _face(card: Card, design: Design, short: set[str]) -> Face:
     )
     if vocabulary is None:
         numbered = len(face.id) <= LONGEST_STAT and not face.id.startswith(face.name)
-        return with_columns(evolve(face, number=face.id if numbered else ""), card, short)
+        return with_columns(evolve(face, number=face.id if numbered else ""), card, columns)
     kinds = [kind for name, kind in vocabulary.types.items() if name in card.face.types]
     return evolve(
         face,

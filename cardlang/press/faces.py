@@ -9,6 +9,7 @@ from cardlang.press import ornament
 from cardlang.press.assets import Asset
 from cardlang.press.boxes import BoxFiller
 from cardlang.press.card_text import paragraphs
+from cardlang.press.columns import fits_a_corner
 from cardlang.press.contents import Face
 from cardlang.press.fonts import FontCase
 from cardlang.press.gallery import Gallery
@@ -19,7 +20,7 @@ from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json
 
 _USUAL_PATTERN = {"spine": "rosette", "back": "lattice"}
-_LONGEST_IN_CORNER, _LONGEST_CORNER_LABEL, _LONGEST_TITLE = 3, 8, 40
+_LONGEST_TITLE = 40
 _ART_HEIGHT = 0.5  # of a card that also has text
 
 
@@ -105,7 +106,7 @@ class Dresser:
         text = evolve(face, text=() if "text" in hidden else face.text, details=details).all_text
         flavour = None if "flavour" in hidden else self.lettering.runs(paragraphs(face.cell("Flavour")), face)
         stats = [(label, value) for label, value in face.stats if label.casefold() not in hidden]
-        lead = self._lead(stats, layout)
+        lead = self._lead(stats, face.lead if layout.corner is None else layout.corner)
         cell = face.cell("Art")
         art = None if "art" in hidden or style == "low-ink" else Asset(cell, face.folder) if cell else layout.art
         window = Size(size.width, size.height * (_ART_HEIGHT if text or flavour else 0.8))
@@ -127,11 +128,10 @@ class Dresser:
         }
 
     @staticmethod
-    def _lead(stats: list[tuple[str, int | str]], layout: Layout) -> tuple[str, int | str] | None:
-        if layout.corner is not None:
-            return next((stat for stat in stats if stat[0].casefold() == layout.corner.casefold()), None)
-        fits = stats and len(stats[0][0]) <= _LONGEST_CORNER_LABEL and len(str(stats[0][1])) <= _LONGEST_IN_CORNER
-        return stats[0] if fits else None
+    def _lead(stats: list[tuple[str, int | str]], corner: str | None) -> tuple[str, int | str] | None:
+        if corner is not None:
+            return next((stat for stat in stats if stat[0].casefold() == corner.casefold()), None)
+        return stats[0] if stats and fits_a_corner(stats[0][0], str(stats[0][1])) else None
 
     def _stat(self, label: str, value: int | str, face: Face) -> Json:
         return {

@@ -12,7 +12,8 @@ from cardlang.press.typesetting import Json
 from cardlang.sources.passages import Line, Passage
 
 # A line can break after a hyphen or a slash, and anywhere in the scripts that are written without spaces.
-_WORD = re.compile(r"[^\s\-–—/\u0e00-\u0eff\u2e80-\U0003ffff]+[-–—/]?")
+# A value such as "+2/+2" is one word.
+_WORD = re.compile(r"[-+−–]?[0-9X*]+(?:/[-+−–]?[0-9X*]+)+|[^\s\-–—/\u0e00-\u0eff\u2e80-\U0003ffff]+[-–—/]?")
 _BULLET = re.compile(r"\s*[-•*] +")
 _VALUE = re.compile(r"(?!.*[^\W\d]\.).{1,5}")  # a few characters that are not a sentence, such as "$3"
 _ICON = Size(6, 6)

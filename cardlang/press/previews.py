@@ -34,5 +34,7 @@ def draft_face(design: Design, card: Card, saved: Face | None) -> Face:
     face = with_keywords(every_face(few)[card.face.id], card, design)
     if saved is None:
         return face
-    dressed = evolve(face, deck=saved.deck, accent=face.accent or saved.accent, position=saved.position)
+    dressed = evolve(
+        face, deck=saved.deck, accent=face.accent or saved.accent, position=saved.position, lead=saved.lead
+    )
     return evolve(dressed, copies=saved.copies, has_erratum=saved.has_erratum, back=saved.back, folder=saved.folder)
