@@ -9,6 +9,9 @@ from attrs import evolve, frozen
 from cardlang.compiler.english import English
 from cardlang.compiler.wording import listing, with_article
 from cardlang.syntax.inflection import possessive, singular, with_s
+from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import Pick
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
@@ -91,8 +94,10 @@ class Chronicle:
 
     def _deed(self, told: Happening, firsts: Sequence[str]) -> str:
         verb, english, first = told.verb or "", self.english, listing(counted(firsts), "and")
+        be = "are" if len(firsts) > 1 else "is"
+        if first and self._is_by_chance(told):
+            return f"{first} {be} chosen at random"
         if told.actor == _NOBODY and first:
-            be = "are" if len(firsts) > 1 else "is"
             return f"{first} {be} {english.past(verb)}{english.objects(verb, [None, *told.objects[1:]])}"
         rest = list(told.objects[1:])
         parameters = self.program.verbs[verb].parameters
@@ -102,6 +107,15 @@ class Chronicle:
             rest[0] = singular(rest[0]) or rest[0]
         objects = english.objects(verb, [self._turned_on(told.actor, words) for words in (first, *rest)])
         return english.agree(told.actor, verb.removesuffix(" player")) + objects
+
+    def _is_by_chance(self, told: Happening) -> bool:
+        """The log does not say how a choice was made, so this holds only where its cause could make no other sort."""
+        if not (told.verb or "").startswith("choose"):
+            return False
+        book, name = self.program.rulebook, told.cause.partition(" #")[0]
+        causes = tuple(one for some in (book.phases, book.rules, book.faces) for one in some if one.name == name)
+        acts = [act for act in find((causes, tuple(verb.body for verb in book.verbs)), Act) if act.verb == told.verb]
+        return bool(causes and acts) and all(isinstance(pick := act.objects[0], Pick) and pick.random for act in acts)
 
     def _turned_on(self, actor: str, words: str) -> str:
         """An object that is the actor, or a place of theirs. Any other card of that name would have a number."""

@@ -66,3 +66,8 @@ def test_a_secret_roll_and_counter_are_told_only_to_their_owner(tmp_path):
     assert mine == [f"North rolls {roll}.", f"North's grudge: {roll} (was 0)."]
     assert theirs == ["North rolls in secret.", "North's grudge: a secret number."]
     assert "grudge" not in dict(sitting.view().players[0].counters)
+
+
+def test_nobody_is_said_to_choose_what_chance_picks(tmp_path):
+    _, north, _ = told(tmp_path, "A random player goes next.")
+    assert north in (["North is chosen at random."], ["South is chosen at random."])
