@@ -13,6 +13,7 @@ _INSTEAD = {
     "guessed-column": _CHOOSE,
     "private-column": _CHOOSE,
     "no-header": 'If this row does that, give the column of names the header "Name".',
+    "skipped-tab": 'If it holds cards, give their names the header "Name".',
     "unknown-key": f'To keep the column private, list it after "Notes:" in {_MAPPING}.',
     "manual-card": 'Write its text in the language, or tick "Leave out cards that bots cannot play".',
     "limit": 'For an estimate in its place, choose the answer "From samples".',

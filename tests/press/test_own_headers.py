@@ -5,6 +5,7 @@ import pytest
 from cardlang.compiler.design import compile_design
 from cardlang.press.deck_list import faces_of
 from cardlang.sources.games import load_sources
+from cardlang.studio.advice import advice
 from tests.press.paper import card, cut_out
 from tests.starting.test_fitting import workbook
 
@@ -25,6 +26,11 @@ def test_a_skipped_tab_says_which_option_has_it_read(press, party):
     assert '"Dare, Time"' in skipped["message"]
     assert "--column text=Dare" in skipped["hint"]
     assert press(party, "--column", "text=Dare").data["copies"] == 4
+
+
+def test_the_studio_advises_on_a_skipped_tab_with_no_option(party):
+    (skipped,) = (one for one in load_sources(party).problems if one.code == "skipped-tab")
+    assert advice(skipped) == 'If it holds cards, give their names the header "Name".'
 
 
 def test_a_chosen_column_has_its_tab_read(press, party):
