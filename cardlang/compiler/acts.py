@@ -8,7 +8,7 @@ from functools import partial
 from attrs import evolve
 
 from cardlang.compiler import amounts, crowds, defaults, destinations, patterns, places, quantities, references, terms
-from cardlang.compiler.clauses import Argument, Clause, fit, incomplete
+from cardlang.compiler.clauses import Argument, Clause, clause_of, fit, incomplete
 from cardlang.compiler.phrases import head_of, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Noun, Signature
@@ -57,6 +57,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     def finish(result: e.Ref | None, chosen: e.Value | None) -> i.Instruction:
         objects = known | ({} if chosen is None or main is None else {main: chosen})
         rest = {n: _further(signature, n, given[n], scope) for n in range(len(given)) if n not in objects}
+        rest = {n: destinations.own_side(value, chosen, result, given[n], scope) for n, value in rest.items()}
         return evolve(act, objects=tuple(value for _, value in sorted((objects | rest).items())), result=result)
 
     if main is None or main in known:
@@ -102,8 +103,18 @@ def _is_told_to_a_player(clause: Clause, crowd: crowds.Crowd, scope: Scope) -> b
         return scope.actor not in (None, scope.you)
     told = scope.subject is not None or clause.modal or scope.loose_ends.get("price") or scope.loose_ends.get("paying")
     vague = not (crowd.tests or crowd.extreme) and "base" in clause.verbs[0].meaning.tenses
+    vague = vague and not _shared_with_a_verb_of_the_table(clause, scope)
     follows_on = scope.recall(lambda one: one.verb == "draw" and one.by == scope.actor) or references.on_show(scope)
     return bool(told or (follows_on and "base" in clause.verbs[0].meaning.tenses)) or vague or crowd.most is None
+
+
+def _shared_with_a_verb_of_the_table(clause: Clause, scope: Scope) -> bool:
+    """In "tire or discard a card", both verbs are for the same cards."""
+    others = (word.meaning.verb for word in clause_of(clause.node, scope).verbs) if clause.node.data == "clause" else ()
+    usual = (
+        terms.usually(scope.vocabulary.verbs[verb].block, scope.vocabulary) for verb in others if verb != clause.verb
+    )
+    return any(one and defaults.zones_in(one.tests) == {IN_PLAY} for one in usual)
 
 
 def _of_those_on_show(

@@ -17,6 +17,7 @@ from cardlang.compiler import (
     patterns,
     periods,
     references,
+    relatives,
     rolls,
     subjects,
     triggers,
@@ -268,7 +269,7 @@ def _inside(lasting: i.Lasting, condition: e.Test) -> i.Lasting:
 def _for_each(node: Node, scope: Scope) -> Wrap:
     """Repeats an instruction, or multiplies an amount: by a number of cards, or by a counter."""
     value = node.children[1]
-    each, things = scope.fresh("it"), None
+    each, things, had = scope.fresh("it"), None, None
     times: e.Amount
     if sort_of(value, scope) == "amount":
         head = head_of(value.children[0], scope) if value.data == "described" else None
@@ -281,7 +282,10 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
         times = amounts.counted(None, value, scope)
     else:
         crowd = crowds.crowd(value, scope)
-        crowd = references.among_those_shown(crowd, scope) or defaults.placed(crowd, scope)
+        shown = references.among_those_shown(crowd, scope)
+        if scope.vocabulary.had_anywhere and scope.home == "card" and not shown and defaults.says_only_what(crowd):
+            had = calculate("divided by", e.Count(relatives.held(crowd, scope.you, None, scope).things), crowd.least)
+        crowd = shown or defaults.placed(crowd, scope)
         if crowd.random or crowd.least != crowd.most or crowd.extent in ("no", "down to"):
             raise scope.stray(value)
         times = calculate("divided by", e.Count(crowd.things), crowd.least)
@@ -298,9 +302,15 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
         ready = [part for part in parts[:-1] if isinstance(part, i.Act) and part.verb.startswith("choose")]
         if ready and isinstance(parts[-1], Ability | i.Lasting):
             return [*ready, *(_multiplied(part, times, node, scope) for part in parts[len(ready) :])]
-        return [_multiplied(part, times, node, scope) for part in parts]
+        return [_multiplied(part, had if had and _is_its_worth(part, scope) else times, node, scope) for part in parts]
 
     return wrap
+
+
+def _is_its_worth(part: Part, scope: Scope) -> bool:
+    """ "Worth 1 fame per Beast" counts those that its owner has."""
+    own = isinstance(part, Modifier) and part.subject.test == e.Among(e.THIS)
+    return own and getattr(part, "measure", None) not in scope.vocabulary.stat_verbs.values()
 
 
 def _multiplied(part: Part, times: e.Amount, node: Node, scope: Scope) -> Part:

@@ -10,6 +10,7 @@ from cardlang.compiler import (
     amounts,
     crowds,
     defaults,
+    leavings,
     patterns,
     periods,
     places,
@@ -93,7 +94,8 @@ def _claims(clause: Clause, subject: Node, period: Node | None, scope: Scope) ->
             return [negate(within) if clause.negated else within]
     if copula and not clause.modal and period is None and (found := _impersonal(clause, subject, scope)):
         return [negate(e.all_of(found))] if clause.negated else found
-    joiner, subjects = crowds.crowds(subject, scope)
+    with scope.having(spent=scope.spent + leavings.not_in_question(clause, subject, scope)):
+        joiner, subjects = crowds.crowds(subject, scope)
     if _asks_of_all_who_acted(subjects[0], clause, scope):
         raise scope.stray(subject, 'The players act one at a time. Write "if they did", for each of them.', weak=False)
     tests = [test for one in subjects for test in _about(one, clause, period, subject, scope)]

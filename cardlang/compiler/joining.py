@@ -67,6 +67,10 @@ def _joined(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -
         by_each = any(act.actor == last.each for act in find(i.steps_of(last.body)[-1:], i.Act))
         if by_each and isinstance(part, Follow) and scope.quote(part.words).casefold().startswith('"if you'):
             raise Mistake("no-referent", 'Several players did this. Write "if they do".', part.words)
+        shared_out = any(one.operator.startswith("divided") for one in find(part, e.Arithmetic))
+        if by_each and shared_out and last.each not in find(part, e.Ref):  # halves of each add up to less
+            message = "This could count each player's cards apart, or all of them together"
+            raise Mistake("ambiguous", message, Span(0, len(scope.passage.text)), "Count them one by one.")
         return i.sequence([*earlier, evolve(last, body=join(last.body, part, scope))])
     if isinstance(last, i.Lasting) and isinstance(last.ability, Trigger | Replacement) and refers_into(part, last):
         return i.sequence([*earlier, evolve(last, ability=continued(last.ability, part, scope))])

@@ -1,14 +1,15 @@
-"""In "When this fights, discard a card. It gets +2 Might", the card that was discarded is not "it"."""
+"""Cards that "it" does not mean, as the one discarded in "When this fights, discard a card. It gets +2 Might"."""
 
 from collections.abc import Iterator
 
+from cardlang.compiler import defaults, terms
 from cardlang.compiler.clauses import Clause
 from cardlang.compiler.phrases import plain
-from cardlang.compiler.scope import Mention, Scope
+from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Form, Noun
 from cardlang.syntax.atoms import atoms
 from cardlang.syntax.trees import Node
-from cardlang_engine.rulebook import Zone
+from cardlang_engine.rulebook import IN_PLAY, Zone
 
 
 def passed_over(clause: Clause, scope: Scope) -> tuple[Mention, ...]:
@@ -17,6 +18,35 @@ def passed_over(clause: Clause, scope: Scope) -> tuple[Mention, ...]:
         return ()
     done = ((one, _zones(one.verb, scope)) for one in scope.mentions if one.verb and one.kind == "card")
     return tuple(one for one, zones in done if {z.seen_by == "everyone" and not z.table for z in zones} == {True})
+
+
+def not_in_question(clause: Clause, subject: Node, scope: Scope) -> tuple[Mention, ...]:
+    """In "Discard a card. Take a Mule. If it is a Beast, ...", nobody would ask that of the Mule."""
+    head = plain(subject, scope)
+    asks_what = clause.object is not None and (
+        clause.verb in scope.vocabulary.stat_verbs or clause.helpers[:1] == ("be",)
+    )
+    if not (head and head.pronoun == "it" and asks_what and scope.home == "card"):
+        return ()
+    cards = [one for one in scope.mentions if one.pronoun and one.kind == "card" and not (one.plural or one.is_this)]
+    rivals = [one for one in cards if one.things != cards[-1].things]
+    if not rivals or not cards[-1].verb:
+        return ()
+    told = plain(clause.object, scope) if clause.object and not clause.verbs else None
+    asked = {word.meaning.name for word in told.words} - {"card"} if told else set()
+    if not cards[-1].nouns.isdisjoint(scope.vocabulary.card_types) or (asked and asked <= cards[-1].nouns):
+        return tuple(one for one in cards if one not in rivals)
+    if clause.past_helper and _gets_rid(rivals[-1].verb, scope) and not _gets_rid(cards[-1].verb, scope):
+        hint = 'Say which, as in "the discarded card", or ask before the second card is mentioned.'
+        raise Mistake("ambiguous", f"{scope.quote(subject)} could be either of two cards", subject, hint)
+    return ()
+
+
+def _gets_rid(verb: str | None, scope: Scope) -> bool:
+    """Whether the verb is usually done to a card that is in a hand or in play."""
+    block = getattr(scope.vocabulary.verbs.get(verb or ""), "block", None)
+    usual = terms.usually(block, scope.vocabulary)
+    return bool(block) and (usual is None or not defaults.zones_in(usual.tests).isdisjoint(("hand", IN_PLAY)))
 
 
 def _changes_it(clause: Clause, scope: Scope) -> bool:

@@ -40,6 +40,13 @@ SAME = {
         "Discard 2 cards. If they are both Actions, +$2.": "Discard 2 cards. If they are Actions, +$2.",
         "Reveal your hand, then draw 2.": "Reveal your hand, then draw 2 cards.",
         "If there are no Treasures in hand, +$2.": "If there are no Treasures in your hand, +$2.",
+        "Trash a card. Gain a Gold. If it was an Action, +$1.": (
+            "Trash a card as the loss. Gain a Gold. If the loss is an Action, +$1."
+        ),
+        "Trash a card. Gain a Silver. If it costs $3, +$1.": (
+            "Trash a card as the loss. Gain a Silver. If the loss costs $3, +$1."
+        ),
+        "Worth 1 VP per Silver.": "Worth 1 VP per Silver you have.",
     },
     "great-war": {
         "+2 BP, or +4 BP if you are the Defender.": "+4 BP if you are the Defender. +2 BP if you are the Attacker.",
@@ -63,6 +70,7 @@ SAME = {
             "Look at your opponent's hand. If there is a Joker among them, draw a card."
         ),
         "Cancels all Infantry or all Cavalry.": "Choose one: cancel all Infantry; or cancel all Cavalry.",
+        "Cancel or discard 1 card.": "Cancel or discard 1 enemy card in play.",
     },
 }
 REFUSED = (
@@ -79,6 +87,8 @@ REFUSED = (
     "Each other player discards a card. If no Curses were discarded, gain a Gold.",
     "Each other player reveals their hand. If no Curses were revealed, gain a Gold.",
     "Roll 3d6. For each 6, +$1.",
+    "Discard a card. Draw a card. If it was a Treasure, +$2.",
+    "Each other player discards any number of cards. +$1 per 2 cards discarded.",
     "Reveal your hand. If there are any Curses in it, trash them.",
 )
 
