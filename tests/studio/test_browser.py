@@ -230,3 +230,11 @@ def test_saving_in_a_bundled_game_makes_a_copy(serve, visit):
     expect(page.locator("#toast")).to_contain_text("Saved in a copy of your own")
     expect(page.locator("h1")).to_have_text("Comet")
     assert any("Card: Comet" in path.read_text() for path in Path("my-shedding").glob("*.cards"))
+
+
+def test_a_page_opened_without_the_studios_link_says_why_it_is_empty(serve, visit, errors):
+    page = visit(serve("shedding"))
+    page.evaluate("localStorage.clear()")
+    page.get_by_role("link", name="Errata").click()
+    expect(page.locator("[data-run]")).to_contain_text("open the link that the studio printed")
+    errors[:] = [one for one in errors if "403" not in one]

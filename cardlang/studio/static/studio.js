@@ -150,7 +150,10 @@ export async function run(place, path, body) {
   const bar = element("progress", { ariaLabel: "Progress" });
   let cancel = false;
   const button = element("button", { onclick: () => (cancel = true) }, "Cancel");
-  const { job } = await post(path, body);
+  const { job } = await post(path, body).catch((refusal) => {
+    if (!place.hasChildNodes()) place.append(element("p", { className: "banner" }, refusal.message));
+    throw refusal;
+  });
   if (place.turn === turn) place.replaceChildren(element("div", { className: "panel working" }, label, bar, button));
   const leave = () => post("/job", { job, cancel: true }).catch(() => {});
   addEventListener("beforeunload", leave);
