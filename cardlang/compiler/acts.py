@@ -80,6 +80,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
             _remember(crowd, result, parts[0], signature.name, scope)
         elif joiner == "and" and references.group(scope):  # "the rest" leaves out each of these
             scope.mention(Mention(result, "card", verb=signature.name, pronoun=False))
+    if main and found[0].plural and scope.home == "card":  # what each is dealt is not the total
+        references.drop_plain_numbers(scope)
     if signature.attaches and found[0].known == e.THIS:  # "Join this card to a Beast. It gets +1 Might."
         scope.mention(Mention(e.Related("host", e.THIS), "card", nouns=frozenset(["card"])))
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
@@ -221,6 +223,8 @@ def _for_object(
         message = f"How many? {scope.quote(node)} does not say"
         raise Mistake("no-quantity", message, node, 'Write "1", "up to 2" or "all" before it.')
     from_top = usual.known if usual and isinstance(usual.known, e.Top) else None
+    if from_top and {e.Within("hand"), e.HeldBy(scope.actor or scope.you)} <= {*crowd.tests} and scope.home == "card":
+        raise scope.stray(node, 'Write "until you have ... in hand".')  # "draw up to 6 cards in hand"
     if crowd.indefinite and crowd.extent != "down to" and (piles := _piles(crowd, from_top, node, scope)):
         return _off_the_top(crowd, piles, build, scope)
     if crowd.extent == "down to":

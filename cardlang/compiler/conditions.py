@@ -332,7 +332,8 @@ def _happened(subject: crowds.Crowd, clause: Clause, period: Node | None, scope:
     if of_things:
         fit(patterns.signatures(clause, scope)[0], clause.object, (), scope)
         event = evolve(event, objects=(e.Role(None if wanted.test == e.ALWAYS else wanted.test), *event.objects[1:]))
-    counted = possession.counted(wanted, scope)
+    with scope.having(mentions=scope.mentions):
+        counted = possession.counted(wanted, scope)
     assert isinstance(counted, e.Compare)
     return evolve(counted, left=e.Times(patterns.unnamed(event), periods.so_far(period, scope) if period else TURN))
 

@@ -16,7 +16,8 @@ def passed_over(clause: Clause, scope: Scope) -> tuple[Mention, ...]:
     """If the clause changes "it" where it lies, the cards that this text has sent to an open pile off the table."""
     if not scope.mentions or not _changes_it(clause, scope):
         return ()
-    done = ((one, _zones(one.verb, scope)) for one in scope.mentions if one.verb and one.kind == "card")
+    verbs = ((one, one.verb or one.underwent) for one in scope.mentions if one.kind == "card")
+    done = ((one, _zones(verb, scope)) for one, verb in verbs if verb)
     return tuple(one for one, zones in done if {z.seen_by == "everyone" and not z.table for z in zones} == {True})
 
 
@@ -40,6 +41,12 @@ def not_in_question(clause: Clause, subject: Node, scope: Scope) -> tuple[Mentio
         hint = 'Say which, as in "the discarded card", or ask before the second card is mentioned.'
         raise Mistake("ambiguous", f"{scope.quote(subject)} could be either of two cards", subject, hint)
     return ()
+
+
+def brings_into_play(verb: str, scope: Scope) -> bool:
+    usual = terms.usually(scope.vocabulary.verbs[verb].block, scope.vocabulary)
+    from_elsewhere = usual is not None and IN_PLAY not in (defaults.zones_in(usual.tests) or {IN_PLAY})
+    return from_elsewhere and any(zone.name == IN_PLAY for zone in _zones(verb, scope))
 
 
 def _gets_rid(verb: str | None, scope: Scope) -> bool:
@@ -70,5 +77,7 @@ def _zones(verb: str, scope: Scope, through_others: bool = True) -> Iterator[Zon
         for terminal, meaning, _ in readings:
             if terminal == "ZONE" and isinstance(meaning, Noun):
                 yield scope.vocabulary.zones[meaning.name]
+            elif terminal == "PLACE" and meaning in scope.vocabulary.zones:
+                yield scope.vocabulary.zones[str(meaning)]
             elif terminal == "VERB" and isinstance(meaning, Form) and through_others:
                 yield from _zones(meaning.verb, scope, False)

@@ -119,10 +119,20 @@ def had(clause: Clause, scope: Scope) -> list[Ability] | None:
         first = plain(listed(clause.object, scope)[1][0], scope)
         if not (first and len(first.alternatives) > 1 and first.words[0].meaning.name in scope.vocabulary.stats):
             return None
+    if not (clause.subject or scope.topic or scope.subject) and _is_told_to_the_card(clause.object, scope):
+        scope.topic = crowds.Crowd(known=e.THIS)
     subject, players = subjects.role_of(clause, scope)
     if clause.node.data != "bare":
         scope.loose_ends["has"] = None
     return [ability for item in _items(clause.object, scope) for ability in _one(item, clause, subject, players, scope)]
+
+
+def _is_told_to_the_card(gift: Node, scope: Scope) -> bool:
+    """Where cards act but hold no cards, "gain +1 Might" is for the card that says it."""
+    vocabulary, noun = scope.vocabulary, None if quoted(gift) else _noun(listed(gift, scope)[1][0], scope)
+    holders = {zone.holder for zone in vocabulary.zones.values()} & vocabulary.actor_types
+    counter = noun is not None and noun.name in vocabulary.counters
+    return scope.home == "card" and vocabulary.cards_act and not (holders or counter)
 
 
 def _granted(meaning: Meaning, subject: e.Role, node: Node, scope: Scope) -> list[Ability]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from cardlang.compiler import crowds, defaults, quantities, subjects, terms
+from cardlang.compiler import crowds, defaults, leavings, quantities, subjects, terms
 from cardlang.compiler.clauses import Argument, Clause, fit
 from cardlang.compiler.phrases import plain, sort_of, unbounded
 from cardlang.compiler.scope import Mention, Mistake, Scope
@@ -14,7 +14,7 @@ from cardlang.compiler.vocabulary import Signature, Vocabulary
 from cardlang.syntax.inflection import singular
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import RESOLVE, counter_verb
+from cardlang_engine.rulebook import IN_PLAY, RESOLVE, counter_verb
 from cardlang_engine.runtime.movement import PRIMITIVES
 
 
@@ -146,10 +146,23 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
             elif crowd and parameter.or_player and crowd.test == e.ALWAYS:
                 crowd = crowd.narrowed(e.Among(crowd.things))
             objects.append(part(crowd, node) if crowd else e.Role())
+    if objects and scope.home == "card" and not past and leavings.brings_into_play(signature.name, scope):
+        actor, objects[0] = _on_its_way(actor, objects[0], usual)
     # "It" and "the card" mean the verb's own object, before any that a preposition brings in.
     main = None if signature.main is None else objects[signature.main].name
     scope.mentions = tuple(sorted(scope.mentions, key=lambda mention: mention.things == main))
     return e.Pattern(tuple(sorted(verb.name for verb in verbs)), actor, source, tuple(objects))
+
+
+def _on_its_way(actor: e.Role, card: e.Role, usual: crowds.Crowd | None) -> tuple[e.Role, e.Role]:
+    """In "when a Beast you control is hired", it is not in play yet, and is about to be the actor's."""
+    tests = [test for test in e.conjuncts(card.test or e.ALWAYS) if test != e.Within(IN_PLAY)]
+    held = next((test for test in tests if isinstance(test, e.HeldBy)), None)
+    nobodys = usual is not None and "whose" not in defaults.aspects(*usual.tests)
+    if held and nobodys and not defaults.zones_in(tuple(tests)):
+        tests.remove(held)
+        actor = evolve(actor, test=e.all_of([actor.test or e.ALWAYS, e.Among(held.holders)]))
+    return actor, evolve(card, test=e.all_of(tests) if tests and card.test else None)
 
 
 def refuse_misplaced(direct: Node | None, signature: Signature, given: Sequence[object], scope: Scope) -> None:

@@ -10,8 +10,10 @@ from cardlang.compiler import references
 from cardlang.compiler.builtins import BACK
 from cardlang.compiler.phrases import POSSESSIVES, Head, plain
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import Act
 from cardlang_engine.rulebook import EACH_PLAYER, Zone
 
 _EVERY = ("a", "an", "any", "all", "each", "every", "both")
@@ -60,6 +62,9 @@ def location(preposition: str, heads: Sequence[Head], scope: Scope) -> e.Test:
     if len(heads) == 1 and (pile := _pointed_to(heads[0], scope)) and preposition != "on top of":
         return e.all_of(contents(pile))
     if heads[0].pronoun in ("it", "them") and len(heads) == 1 and preposition != "on":
+        match scope.last:  # "Put your hand into your discard pile, then take a card from it."
+            case Act(objects=(_, e.Place() as pile)) if heads[0].pronoun == "it":
+                return e.all_of(contents(pile))
         shown = scope.recall(lambda mention: mention.plural and mention.kind == "card")
         if shown is None or (heads[0].pronoun == "it" and shown.origin is None):
             raise scope.dangling(heads[0].node)
@@ -105,6 +110,17 @@ def place_of(head: Head, scope: Scope) -> e.Place:
 
 def own_place(zone: Zone, scope: Scope) -> e.Place:
     return e.Place(zone.name, (scope.actor or scope.you) if zone.holder else None)
+
+
+def unnamed_deck(scope: Scope) -> e.Place | None:
+    """The face-down pile last spoken of or, if there is none, what the game calls the actor's "deck"."""
+    zones = scope.vocabulary.zones
+    latest = scope.recall(lambda mention: mention.origin and zones[mention.origin.zone].seen_by == "nobody")
+    if latest and latest.origin and latest.verb != "draw":
+        return latest.origin
+    readings = sorted(scope.lexicon.readings("deck"), key=lambda reading: reading.origin)
+    nouns = (one.meaning for one in readings if isinstance(one.meaning, Noun))
+    return next((own_place(zones[noun.name], scope) for noun in nouns if noun.kind == "zone"), None)
 
 
 def destination(node: Node | Word, scope: Scope) -> e.Place | e.Ref:

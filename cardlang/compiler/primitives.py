@@ -166,9 +166,9 @@ def _search(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 
 def _shuffle(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    verbs, deck = scope.vocabulary.verbs, scope.vocabulary.zones.get("deck")
-    if clause.object is None and not clause.arguments and deck is not None:
-        return i.Act("shuffle", actor, (places.own_place(deck, scope),))
+    verbs = scope.vocabulary.verbs
+    if clause.object is None and not clause.arguments and (deck := places.unnamed_deck(scope)):
+        return i.Act("shuffle", actor, (deck,))
     node, into = require_parts(clause, scope, "shuffle it into your deck", "into")
     moving = i.NOTHING if into is None else acts.act(clause, verbs["move"], actor, scope)
     pile = places.destination(node if into is None else into.value, scope)

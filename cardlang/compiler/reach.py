@@ -39,7 +39,8 @@ def check_options(node: Node, options: list[i.Instruction], scope: Scope) -> Non
     """ "Gain 2 fame, or gain 3 if ..." offers no choice."""
     first, *_, last = node.children
     if any(map(_is_a_condition, last.children[1:])) and not any(map(_is_a_condition, first.children[1:])):
-        if kinds_of(options[0]) & kinds_of(options[-1]) or first.children[0].data == last.children[0].data == "bare":
+        amounts = last.children[0].data == "bare" and (first.children[0].data == "bare" or find(options[0], Modifier))
+        if amounts or kinds_of(options[0]) & kinds_of(options[-1]):
             raise scope.stray(last.children[-1], 'Write "If ..., ... Otherwise, ...".', weak=False)
 
 

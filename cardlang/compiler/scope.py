@@ -50,6 +50,7 @@ class Mention:
     origin: Place | None = None  # where cards were found
     by: Things | None = None  # who did the verb
     of_this: bool = False  # it is the outcome of a verb that was done to this card
+    underwent: str | None = None  # the verb that was done to it, in the event that set this text off
 
     @property
     def is_this(self) -> bool:

@@ -87,6 +87,9 @@ def _chain(node: Node, scope: Scope) -> list[Part]:
         rest = statement(following, scope)
         if isinstance(parts[-1], Restriction) and not (isinstance(rest[-1], Ability) or _has_subject(following, scope)):
             raise scope.stray(following)  # "cannot run, hide or fight" forbids all three
+        if isinstance(parts[-1], i.Lasting) and isinstance(rest[-1], Ability) and not _has_subject(following, scope):
+            if scope.topic and scope.topic.known is None:  # "the next Beast you play costs 1 less and gains Hardy"
+                raise scope.stray(following, "Give this a sentence of its own.", weak=False)
         if offered and not _has_subject(following, scope) and not isinstance(parts[-1], Ability):
             rest = [Follow("within", instruction_of(rest, following, scope), Span(*span(following)))]
         parts += rest
@@ -202,6 +205,8 @@ def _opened(node: Node, scope: Scope) -> list[Part]:
                 return inner()
         if _FOLLOWING[opener.meaning] == "otherwise":
             forget_the_other_branch(scope)
+            if scope.standing and scope.last is None:  # it is the other case of a standing change
+                scope.loose_ends["stands"] = None
         with scope.having(standing=False):
             return [Follow(_FOLLOWING[opener.meaning], instruction_of(inner(), body, scope), Span(*span(opener)))]
     with scope.having(timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop):

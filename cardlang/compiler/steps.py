@@ -31,6 +31,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier
 from cardlang_engine.effects.trees import find, replace
+from cardlang_engine.rulebook import IN_PLAY
 
 Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 
@@ -112,10 +113,11 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
         or not done.isdisjoint(find(tuple(parts), e.Ref))
     )
     if made and not scope.timed and all(isinstance(part, Modifier | Grant | CountsAs) for part in parts):
-        parts = [i.Lasting(part, None) for part in parts if isinstance(part, Ability)]
+        parts = _for_good([part for part in parts if isinstance(part, Modifier | Grant | CountsAs)], qualifiers, scope)
     for qualifier in qualifiers:
         parts = adjuncts.adjunct(qualifier, scope)(parts)
-    if all(isinstance(part, Modifier) for part in parts) and not done.isdisjoint(find(tuple(parts), e.Ref)):
+    about_the_done = not scope.timed and not done.isdisjoint(find(tuple(parts), e.Ref))
+    if about_the_done and all(isinstance(part, Modifier) for part in parts):
         parts = [i.Lasting(part, None) for part in parts if isinstance(part, Ability)]  # "for each card discarded"
     if scope.prelude and not scope.timed and any(isinstance(part, Ability) for part in parts):
         hint = 'Text that always applies cannot roll dice or make a choice. Say how long it lasts: "this Turn".'
@@ -123,6 +125,17 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
     if any(refers_into(choice, tuple(parts)) for choice in scope.prelude):
         raise scope.stray(node, 'To choose or roll for each of them, start with "For each".', weak=False)
     return [*scope.prelude, *parts]
+
+
+def _for_good(changes: list[Modifier | Grant | CountsAs], qualifiers: list[Node], scope: Scope) -> list[Part]:
+    """ "When this is played, your Beasts get +1 Might" does nothing for those that come later."""
+    test = changes[0].subject.test if changes else None
+    open_ended = test and e.Within(IN_PLAY) in e.conjuncts(test) and all(c.subject.test == test for c in changes)
+    if test and open_ended and scope.home == "card" and not qualifiers and "stands" not in scope.loose_ends:
+        those = scope.fresh("them")
+        scope.prelude += (i.Act("choose", scope.you, (e.Select(test),), those),)
+        changes = [evolve(one, subject=evolve(one.subject, test=e.Among(those))) for one in changes]
+    return [i.Lasting(change, None) for change in changes]
 
 
 def _so_far(ability: Ability, none_yet: e.Test) -> Ability:

@@ -16,6 +16,8 @@ PLAY = "play"
 
 def picked(crowd: crowds.Crowd, node: object, scope: Scope) -> crowds.Crowd:
     """The crowd as particular cards or players, which are chosen first if its words leave that open."""
+    if isinstance(crowd.known, e.Pick):  # "if you have a Beast, it ..."
+        crowd = crowds.Crowd(tests=(e.Among(crowd.known.among),), extent="a", nouns=crowd.nouns)
     if not (crowd.indefinite or (crowd.extreme and not crowd.plural)):
         return crowd
     known = crowds.Crowd(

@@ -115,6 +115,8 @@ def meaning(
         bought = priced and not (starts or sentence.starts_line or ":" in marks)
         priced, joined = bought or ":" in marks, paid_for if bought else join
         joined = going_on if sentence.atoms[0].key == "then" and not bought else joined
+        # In "When this is scattered, return it to your hand. It costs 1 more", the change is made then.
+        scope.standing = not (isinstance(current, Trigger) and home == "card" and _goes_on_about_it(sentence))
         for part, opens_line in _parts(sentence, scope):
             opens_line |= starts or (":" in marks and isinstance(part, i.Attempt) and part.cost)
             try:
@@ -153,6 +155,11 @@ def meaning(
     return Meaning(
         _final(own, scope), tuple(_final(ability, scope) for ability in abilities), tuple(sorted(set(printed)))
     )
+
+
+def _goes_on_about_it(sentence: Sentence) -> bool:
+    first, second, *_ = [*(atom.key for atom in sentence.atoms[:2]), ""]
+    return not sentence.starts_line and (first == "it" or (first, second) == ("if", "it"))
 
 
 def _otherwise(part: Part, last: list[Ability]) -> list[Ability]:

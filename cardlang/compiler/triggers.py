@@ -79,6 +79,9 @@ def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: S
     would = clause.modal == "would" or word.meaning == "before"
     if would and isinstance(event, e.Pattern):
         event = scope.event = prevention.named(event, scope)
+    elif isinstance(event, e.Pattern) and event.objects and len(event.verbs) == 1:
+        name, (verb,) = event.objects[0].name, event.verbs
+        scope.mentions = tuple(evolve(m, underwent=verb) if m.things == name else m for m in scope.mentions)
     period = periods.period(when, scope) if when else None
     condition: e.Test = e.ALWAYS
     if word.meaning == "the first time":

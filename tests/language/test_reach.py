@@ -5,6 +5,7 @@ import pytest
 from cardlang.compiler.explanation import explanation
 from cardlang.diagnostics import InputError
 from tests.games.bundled import design_of
+from tests.language.test_sample_lists import HERE, referee_of
 
 SAME = {
     "deck-builder": {
@@ -47,6 +48,13 @@ SAME = {
             "Trash a card as the loss. Gain a Silver. If the loss costs $3, +$1."
         ),
         "Worth 1 VP per Silver.": "Worth 1 VP per Silver you have.",
+        "Draw up to 6 cards in hand.": "Draw until you have 6 cards in hand.",
+        "Each other player draws up to 6 cards in hand.": "Each other player draws until they have 6 cards in hand.",
+        "Put your deck into your discard pile. Trash a card from it.": (
+            "Put your deck into your discard pile. Trash a card from your discard pile."
+        ),
+        "Trash a card and gain a cheaper card.": "Trash a card and gain a card costing less than it.",
+        "Double your coins.": "Get coins equal to your coins.",
     },
     "great-war": {
         "+2 BP, or +4 BP if you are the Defender.": "+4 BP if you are the Defender. +2 BP if you are the Attacker.",
@@ -71,6 +79,32 @@ SAME = {
         ),
         "Cancels all Infantry or all Cavalry.": "Choose one: cancel all Infantry; or cancel all Cavalry.",
         "Cancel or discard 1 card.": "Cancel or discard 1 enemy card in play.",
+        "Search the Bonus deck for a card, then shuffle.": (
+            "Search the Bonus deck for a card, then shuffle the Bonus deck."
+        ),
+        "Draw 1 Bonus card, then shuffle.": "Draw 1 Bonus card, then shuffle your Nationality deck.",
+        "Your Tanks get +1 BP, or +2 BP if you are the Defender.": (
+            "Your Tanks get +2 BP if you are the Defender. Your Tanks get +1 BP if you are the Attacker."
+        ),
+        "Un-cancel 1 Tank. It gets +2 BP and cannot be cancelled this Turn.": (
+            "Un-cancel 1 Tank. It gets +2 BP this Turn. It cannot be cancelled this Turn."
+        ),
+        "Defender only: your Tanks get +2 BP.": "Your Tanks get +2 BP if you are the Defender.",
+        "Combat Round 2 only.": "Play only during Combat Round 2.",
+    },
+    "duel": {
+        "When this destroys a Creature, ready it.": "When this destroys a Creature, ready this card.",
+        "When this destroys a Creature, banish it.": "When this destroys a Creature, banish that Creature.",
+        "At the end of your Turn, if this didn't attack this Turn, it gets +1 Health.": (
+            "At the end of your Turn, if this didn't attack this Turn, this gets +1 Health."
+        ),
+        "Arrival: If you have another Creature, it gets +1/+1.": (
+            "Arrival: If you have another Creature, another friendly Creature gets +1/+1."
+        ),
+        "Last Breath: Return this to your hand. It costs 1 more.": (
+            "Last Breath: Return this to your hand, then this costs 1 more."
+        ),
+        "Restore 3 Health to a Creature.": "Heal 3 damage from a Creature.",
     },
 }
 REFUSED = (
@@ -91,18 +125,26 @@ REFUSED = (
     "Each other player discards any number of cards. +$1 per 2 cards discarded.",
     "Reveal your hand. If there are any Curses in it, trash them.",
 )
+REFUSED_IN_A_DUEL = (
+    "Deal 1 damage to each enemy Creature. Gain life equal to the damage dealt.",
+    "The next Creature you play this Turn costs 2 less and gains Swift.",
+)
+
+
+def named(game):
+    return referee_of(HERE / "duel.cards").design if game == "duel" else design_of(game)
 
 
 @pytest.mark.parametrize(("game", "words"), [(game, words) for game, pairs in SAME.items() for words in pairs])
 def test_a_text_means_what_its_plainer_wording_does(game, words):
-    one, other = (explanation(design_of(game), text).meaning for text in (words, SAME[game][words]))
+    one, other = (explanation(named(game), text).meaning for text in (words, SAME[game][words]))
     assert one == other
 
 
-@pytest.mark.parametrize("words", REFUSED)
+@pytest.mark.parametrize("words", [*REFUSED, *REFUSED_IN_A_DUEL])
 def test_a_text_that_would_mean_something_else_is_refused(words):
     with pytest.raises(InputError):
-        explanation(design_of("deck-builder"), words)
+        explanation(named("deck-builder" if words in REFUSED else "duel"), words)
 
 
 def test_a_card_that_goes_to_its_owners_hand_may_be_anyones():

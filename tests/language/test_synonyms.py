@@ -177,7 +177,9 @@ TERSE = {
         "When a Tank is played, cancel it. +2 BP while there is a face-up Tank in play."
     ),
     "All Aviation cards are cancelled.": "Cancels every Aviation card.",
-    "When this is played, discard a card. It gets +2 BP.": "When this is played, discard a card. This card gets +2 BP.",
+    "When this is played, discard a card. It gets +2 BP.": (
+        "When this is played, discard a card, then this card gets +2 BP."
+    ),
     "When this is played, discard a card. Cancel it.": "When this is played, discard a card. Cancel this card.",
     "Roll 1d6:\nOn 1, discard a card\nOn 6, draw a card": "Roll 1d6. On 1, discard a card. On 6, draw a card.",
     "Discard a card:\nDraw a card\nCancel 1 Tank": "Discard a card: Draw a card, then cancel 1 Tank.",
