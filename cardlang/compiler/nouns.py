@@ -39,9 +39,12 @@ def described(head: Head, owner: e.Things | None, scope: Scope) -> list[crowds.C
         return [
             _named(crowds.Crowd(meaning.crowd.players, (theirs,), plural=head.words[0].meaning.plural, proper=True))
         ]
-    if isinstance(meaning, crowds.Crowd) and meaning.or_players is not None and len(head.words) == 1 and not owner:
+    before = [word.meaning.name for word in head.words[:-1]]
+    alone = before in ([], ["random"]) and not owner
+    if isinstance(meaning, crowds.Crowd) and meaning.or_players is not None and alone:
         tests, players = scope.borrow((meaning.tests, meaning.or_players))
-        return [crowds.Crowd(False, tests, plural=head.words[0].meaning.plural, or_players=players)]
+        plural = head.words[-1].meaning.plural
+        return [crowds.Crowd(False, tests, plural=plural, random=bool(before), or_players=players)]
     shared, alternatives = _split(head, scope)
     base = _adjectives(shared, crowds.Crowd(nouns=frozenset(word.meaning.name for word in shared)), scope)
     found = [_adjectives(words, base, scope) for words in alternatives] or [base]

@@ -105,6 +105,9 @@ SAME = {
             "Last Breath: Return this to your hand, then this costs 1 more."
         ),
         "Restore 3 Health to a Creature.": "Heal 3 damage from a Creature.",
+        "Destroy target Creature unless its controller pays 3 life.": (
+            "Choose a Creature. Destroy it unless its controller pays 3 life."
+        ),
     },
 }
 REFUSED = (
