@@ -82,7 +82,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
             scope.mention(Mention(result, "card", verb=signature.name, pronoun=False))
     if main and found[0].plural and scope.home == "card":  # what each is dealt is not the total
         references.drop_plain_numbers(scope)
-    if signature.attaches and found[0].known == e.THIS:  # "Join this card to a Beast. It gets +1 Might."
+    joins = signature.attaches or signature.name == "attach"
+    if joins and found[0].known == e.THIS:  # "Join this card to a Beast. It gets +1 Might."
         scope.mention(Mention(e.Related("host", e.THIS), "card", nouns=frozenset(["card"])))
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
 

@@ -12,6 +12,7 @@ from cardlang.compiler.measures import stat_value
 from cardlang.compiler.reading import read_whole
 from cardlang.compiler.scope import Mention, Scope
 from cardlang.compiler.shapes import by_shape
+from cardlang.compiler.timing import before_leaving
 from cardlang.compiler.vocabulary import Form, Vocabulary
 from cardlang.diagnostics import Diagnostic, reporting
 from cardlang.sources.blocks import Block
@@ -20,7 +21,7 @@ from cardlang.sources.passages import Passage
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
 from cardlang_engine.effects.instructions import NOTHING, Act, Attempt, sequence, steps_of
-from cardlang_engine.rulebook import Face
+from cardlang_engine.rulebook import IN_PLAY, Face
 
 EVERY_CARD = "card"
 
@@ -74,6 +75,9 @@ def card_meaning(text: Passage, face: Face, vocabulary: Vocabulary) -> Meaning:
     match steps_of(meaning.instructions):
         case (Attempt(Act(face.runs_on, e.YOU, (e.THIS,)), then, cost=True), *later):  # that is what runs it anyway
             meaning = evolve(meaning, instructions=sequence([then, *later]))
+    if IN_PLAY in face.zones and (kind := _from_types(face, None, "Leaves in", vocabulary)):
+        phase = leaves_in(kind, vocabulary)
+        meaning = evolve(meaning, abilities=tuple(before_leaving(one, phase) for one in meaning.abilities))
     if meaning.instructions != NOTHING and face.runs_on is None:
         hint = 'Give one of its types, or "Type: card", a line such as "Runs: when played".'
         raise text.error("never-runs", "Nothing says when this card's instructions are followed", hint)
@@ -115,13 +119,20 @@ def runs_on(kind: Block, vocabulary: Vocabulary) -> str:
     return vocabulary.meaning("runs", kind.name, work_out)
 
 
+def leaves_in(kind: Block, vocabulary: Vocabulary) -> str:
+    passage = kind.need("Leaves in")
+    return known_name(passage, re.sub(r"(?i)^the |\.$", "", passage.flat), vocabulary.phases, "phase")
+
+
 def applies_in(kind: Block, vocabulary: Vocabulary) -> tuple[tuple[str, ...], e.Test]:
     """ "While it is in play and is face-up" gives the zones, and the rest as a test of the card."""
 
     def work_out() -> tuple[tuple[str, ...], e.Test]:
         passage = kind.need("Applies")
+        if passage.flat.casefold().rstrip(".") == "never":
+            return (), e.ALWAYS
         if not passage.text.lower().startswith("while "):
-            raise passage.error("bad-value", 'This must start with "while", as in "while it is in play"')
+            raise passage.error("bad-value", 'This must be "never", or start with "while", as in "while it is in play"')
         first, *rest = passage.lines
         claim = evolve(passage, lines=(evolve(first, start=first.start + len("while ")), *rest))
         scope = Scope.of(vocabulary, claim, home="card", mentions=(Mention(e.THIS, "card"),))

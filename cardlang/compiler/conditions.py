@@ -107,7 +107,7 @@ def _asks_of_all_who_acted(subject: crowds.Crowd, clause: Clause, scope: Scope) 
     told = plain(clause.object, scope) if clause.object and not clause.verbs else None
     verb = told.last.name if told and told.last and told.last.kind == "done" else clause.verb
     done = scope.recall(lambda m: m.verb == verb and m.kind == "card") if verb else None
-    of_them_all = subject.indefinite if subject.players else "be" in clause.helpers and subject.known is None
+    of_them_all = subject.indefinite or (not subject.players and "be" in clause.helpers and subject.known is None)
     return done is not None and isinstance(done.by, e.Ref) and done.by != scope.you and of_them_all
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import Factory, define, evolve
 
 from cardlang.compiler import definitions, keywords, procedures, references, tables, terms, texts
-from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, runs_on
+from cardlang.compiler.cards import Card, applies_in, compile_card, copies_of, leaves_in, runs_on
 from cardlang.compiler.decks import Deck, card_called, compile_deck
 from cardlang.compiler.declarations import declare, is_variant
 from cardlang.compiler.lookup import known_name
@@ -187,6 +187,9 @@ class Design:
         return [(c, n) for c in self.cards if (n := max(map(extra.__getitem__, c.face.types), default=0))]
 
 
+_OF_A_TYPE = (("Usually", terms.usually), ("Runs", runs_on), ("Applies", applies_in), ("Leaves in", leaves_in))
+
+
 def option_key(name: str) -> str:
     return "-".join(name.casefold().split())
 
@@ -253,7 +256,7 @@ def _compile_words(design: Design, vocabulary: Vocabulary) -> None:
             work_out = keywords.opening_of if block.kind == "Label" else keywords.meaning
             work_out(block, 1 if keywords.takes_a_number(block) else None, vocabulary)
     for block in vocabulary.types.values():
-        for key, read in (("Usually", terms.usually), ("Runs", runs_on), ("Applies", applies_in)):
+        for key, read in _OF_A_TYPE:
             with reporting(problems):
                 if block.get(key):
                     read(block, vocabulary)

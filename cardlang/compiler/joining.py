@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from attrs import evolve, field, frozen
 
 from cardlang.compiler.reach import kinds_of
-from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.scope import Mistake, Scope, last_of
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
@@ -139,6 +139,19 @@ def paid_for(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) 
     return going_on(before, part, scope)
 
 
+def with_its_prices(own: i.Instruction, prices: int, scope: Scope) -> i.Instruction:
+    """Several "price: effect" lines are a choice. "As a cost, ..." pays for the rest, even where it comes last."""
+    *earlier, last = steps = i.steps_of(own) or (i.NOTHING,)
+    if prices == len(steps) > 1:
+        return i.Offer(scope.you, tuple(steps))
+    if isinstance(last, i.Attempt) and last.cost and last.then == last.otherwise == i.NOTHING and not prices:
+        if not earlier or refers_into(last, tuple(earlier)):
+            hint = 'Say after it what it buys, or write "When this is played, ...".'
+            raise scope.passage.error("missing-words", "This cost pays for nothing", hint)
+        return evolve(last, then=i.sequence(earlier))
+    return own
+
+
 def going_on(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
     """After "At the start of your next Turn, ...", a sentence that opens with "Then" waits too."""
     *earlier, last = i.steps_of(before) or (i.NOTHING,)
@@ -198,7 +211,7 @@ def forget(effect: object, scope: Scope) -> None:
 
 def forget_the_other_branch(scope: Scope) -> None:
     """What an "if" would have chosen was not chosen where "otherwise" applies."""
-    branch = scope.so_far and (i.steps_of(scope.so_far) or (None,))[-1]
+    branch = last_of(scope.so_far or i.NOTHING)
     while isinstance(branch, i.If | i.Attempt):
         forget(branch.then, scope)
         branch = branch.otherwise

@@ -18,7 +18,12 @@ def passed_over(clause: Clause, scope: Scope) -> tuple[Mention, ...]:
         return ()
     verbs = ((one, one.verb or one.underwent) for one in scope.mentions if one.kind == "card")
     done = ((one, _zones(verb, scope)) for one, verb in verbs if verb)
-    return tuple(one for one, zones in done if {z.seen_by == "everyone" and not z.table for z in zones} == {True})
+    gone = tuple(one for one, zones in done if {z.seen_by == "everyone" and not z.table for z in zones} == {True})
+    cards = [one for one in scope.mentions if one.pronoun and one.kind == "card" and one not in gone]
+    if clause.verb in ("get", "gain") and cards[1:] and cards[-1].underwent and cards[-2].is_this:
+        hint = 'Write "this card" or "that card".'  # "When this blocks a Beast, it gets +1 Might."
+        raise Mistake("ambiguous", f"{scope.quote(clause.subject)} could be either of two cards", clause.subject, hint)
+    return gone
 
 
 def not_in_question(clause: Clause, subject: Node, scope: Scope) -> tuple[Mention, ...]:

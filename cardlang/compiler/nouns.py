@@ -9,7 +9,7 @@ from attrs import evolve
 from cardlang.compiler import crowds, references, terms
 from cardlang.compiler.defaults import aspects
 from cardlang.compiler.phrases import ARTICLES, Head
-from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.compiler.vocabulary import Noun
 from cardlang.syntax.trees import Word
 from cardlang_engine.effects import values as e
@@ -138,6 +138,10 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
         case "trait", _:
             each = scope.fresh("it")
             return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
+        case "done", "attach" if scope.home == "card" and not scope.recall(
+            lambda m: m.verb == name and m.nouns - {"card"}
+        ):
+            return "card", e.Among(e.Related("host", e.THIS))
         case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name and mention.kind != "number"):
             return "", e.Namesake(earlier.things) if name == NAME else references.still_there(earlier, scope)
         case "word", "adjacent" if scope.home == "card":
@@ -153,6 +157,10 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
         case "word", "enemy" | "friendly":
             return "card", e.HeldBy(_side(word, scope))
     raise scope.misfit(word, "a word for a card or a player", weak=True)
+
+
+def _is_another_attached(mention: Mention) -> bool:
+    return mention.verb == "attach" and mention.pronoun
 
 
 def _side(word: Word, scope: Scope) -> e.Things:

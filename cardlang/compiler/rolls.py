@@ -25,7 +25,8 @@ def _rolled(count: e.Amount, die: int | str, actor: e.Things, node: object, scop
     if not die or (isinstance(count, int) and count <= 0):
         raise scope.misfit(node, "a roll that can be made")
     result = scope.fresh("the roll")
-    scope.mention(Mention(result, "roll", verb="roll", die=die, levels=scope.vocabulary.scales.get(str(die), ())))
+    levels = scope.vocabulary.scales.get(str(die), ())
+    scope.mention(Mention(result, "roll", verb="roll", die=die, levels=levels, by=scope.actor))
     return i.Roll(count, die, result, actor)
 
 
@@ -135,7 +136,9 @@ def claim(clause: Clause, subject: Node, scope: Scope) -> e.Test | None:
     head = plain(subject, scope)
     builtin = clause.verb is not None and scope.vocabulary.verbs[clause.verb].block is None
     if builtin and clause.verb == "roll" and clause.object is not None and not clause.arguments and not clause.modal:
-        if sort_of(subject, scope) == "things" and scope.recall(lambda mention: mention.verb == "roll"):
+        if sort_of(subject, scope) == "things" and (roll := scope.recall(lambda mention: mention.verb == "roll")):
+            if head and head.pronoun == "you" and roll.by not in (None, scope.you) and scope.home == "card":
+                raise scope.stray(subject, 'The players roll one at a time. Write "if they roll".', weak=False)
             rolled = amounts.compared(latest_total(clause.node, scope), clause.object, scope)  # "if you roll a 6"
             return negate(rolled) if clause.negated else rolled
     if not builtin or clause.object or clause.arguments or set(clause.helpers) - {"do", "be", "not"}:

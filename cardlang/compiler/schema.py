@@ -10,7 +10,7 @@ from cardlang.spelling import did_you_mean
 _EDITION = ("Option", "Scenario", "Players", "As printed")
 KEYS = {
     "Game": ("Language", "Players", "Solo", "Cards you have", "Expands", "Credit"),
-    "Type": ("Plural", "Also", "Spares", "Runs", "Applies", "Usually", "Controller", "Mark", "Rings"),
+    "Type": ("Plural", "Also", "Spares", "Runs", "Applies", "Leaves in", "Usually", "Controller", "Mark", "Rings"),
     "Scale": ("Levels", "Usually"),
     "Stat": ("Also", "Of", "Levels", "Usually", "At least", "Verb", "Paid in", "Paired with"),
     "Counter": ("Also", "Symbol", "Of", "Starts at", "At least", "At most", "Levels", "Resets", "Seen by"),

@@ -14,7 +14,7 @@ from cardlang.sources.limits import MOST_NESTING, MOST_PARTS
 from cardlang.sources.passages import Passage
 from cardlang.syntax.lexicon import Lexicon
 from cardlang.syntax.trees import span
-from cardlang_engine.effects.instructions import NOTHING, Attempt, If, Instruction, Note, steps_of
+from cardlang_engine.effects.instructions import NOTHING, Attempt, ForEach, If, Instruction, Note, steps_of
 from cardlang_engine.effects.trees import depth, rename, walk
 from cardlang_engine.effects.values import THIS, YOU, Amount, Pattern, Place, Ref, Things
 
@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MentionKind = Literal["card", "player", "place", "number", "roll"]
+
+
+def last_of(instruction: Instruction) -> Instruction:
+    """Its last step or, where that is a loop, the last step within."""
+    last = (steps_of(instruction) or (NOTHING,))[-1]
+    return last_of(last.body) if isinstance(last, ForEach) else last
 
 
 class Mistake(Exception):
@@ -100,7 +106,7 @@ class Scope:
 
     def surroundings(self) -> tuple[object, ...]:
         """All that the meaning of the next sentence can depend on."""
-        branching = [step for step in steps_of(self.so_far or NOTHING)[-1:] if isinstance(step, If | Attempt)]
+        branching = [step for step in [last_of(self.so_far or NOTHING)] if isinstance(step, If | Attempt)]
         own = (self.own_types and self.own_types & self.vocabulary.actor_types, self.own_stats)
         settings = (self.standing, self.in_loop, self.standard, *own, self.at_least, self.picking)
         return self.you, self.mentions, self.refs, self.last, tuple(branching), self.levels, self.measuring, *settings

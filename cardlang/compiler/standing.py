@@ -111,6 +111,8 @@ def _leaves_room(clause: Clause, scope: Scope) -> bool:
 
 def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
     signature = scope.vocabulary.verbs[clause.verbs[0].meaning.verb]
+    if signature.name == "choose" and force == "cannot" and scope.home == "card":
+        raise scope.stray(clause.verbs, 'Name what cannot be done to it, as in "cannot be discarded".', weak=False)
     subject = subjects.crowd_of(clause, scope, False)
     if signature.name == AFFECT and not (scope.standing or scope.timed):  # as for "unaffected"
         scope.loose_ends["the next"] = (e.ALWAYS, Moment(TURN, True))

@@ -31,7 +31,6 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier
 from cardlang_engine.effects.trees import find, replace
-from cardlang_engine.rulebook import IN_PLAY
 
 Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 
@@ -130,7 +129,8 @@ def _standing(parts: list[Part], qualifiers: list[Node], node: Node, scope: Scop
 def _for_good(changes: list[Modifier | Grant | CountsAs], qualifiers: list[Node], scope: Scope) -> list[Part]:
     """ "When this is played, your Beasts get +1 Might" does nothing for those that come later."""
     test = changes[0].subject.test if changes else None
-    open_ended = test and e.Within(IN_PLAY) in e.conjuncts(test) and all(c.subject.test == test for c in changes)
+    placed = test and any(isinstance(part, e.Within) for part in e.conjuncts(test))
+    open_ended = placed and all(change.subject.test == test for change in changes)
     if test and open_ended and scope.home == "card" and not qualifiers and "stands" not in scope.loose_ends:
         those = scope.fresh("them")
         scope.prelude += (i.Act("choose", scope.you, (e.Select(test),), those),)

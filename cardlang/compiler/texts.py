@@ -9,9 +9,21 @@ from typing import TypeVar
 from attrs import evolve
 
 from cardlang.compiler import statements
-from cardlang.compiler.joining import Follow, Part, continued, forget, going_on, join, paid_for, refers_into, timely
+from cardlang.compiler.joining import (
+    Follow,
+    Part,
+    continued,
+    forget,
+    going_on,
+    join,
+    paid_for,
+    refers_into,
+    timely,
+    with_its_prices,
+)
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.timing import out_of_harms_way
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.limits import MOST_CHARACTERS
@@ -103,6 +115,7 @@ def meaning(
     abilities: list[Ability] = []
     printed: list[str] = []
     current: Trigger | Replacement | None = None
+    prices = 0
     labelled = priced = False  # whether this line began with a label, and whether it has a price before a colon
     for sentence in divide(passage, scope.lexicon):
         starts = any(r.terminal == "LABEL" for _, found in scope.lexicon.matches(sentence.atoms, 0) for r in found)
@@ -150,8 +163,11 @@ def meaning(
                 else:
                     _check_independent(part, tuple(abilities), sentence, scope)
                     own, current = joined(own, part, scope), None
+                    prices += ":" in marks and any(one.cost for one in find(part, i.Attempt))
             except Mistake as mistake:
                 raise _located(mistake, scope) from None
+    if home == "card":
+        own = i.sequence(out_of_harms_way(i.steps_of(with_its_prices(own, prices, scope))))
     return Meaning(
         _final(own, scope), tuple(_final(ability, scope) for ability in abilities), tuple(sorted(set(printed)))
     )

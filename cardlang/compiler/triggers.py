@@ -12,10 +12,12 @@ from cardlang.compiler.clauses import Clause, clause_of
 from cardlang.compiler.joining import Follow, Part, instruction_of, marked
 from cardlang.compiler.phrases import plain, sort_of
 from cardlang.compiler.scope import Mistake, Scope
+from cardlang.compiler.subjects import PLAY
 from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import TURN
 
 Wrap = Callable[[list[Part]], list[Part]]
@@ -97,9 +99,15 @@ def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: S
         if word.meaning == "if" and not (would or when) and any(isinstance(one, Ability | i.Lasting) for one in parts):
             raise scope.stray(node)  # "if this is rested, it has +2 Might" asks how things stand
         body = instruction_of(parts, node, scope)
+        plays_itself = isinstance(body, i.Act) and (body.verb, body.objects) == (PLAY, (e.THIS,))
+        if plays_itself and e.THIS not in find(event, e.Ref):
+            hint = 'Write "When ..., you may play this card from your hand. If you do, ...".'
+            raise Mistake("ambiguous", "This does not say where the card is, or that it is a choice", node, hint)
         found: Ability = Trigger(event, body, would, condition, word.meaning == "after")
         if would and isinstance(event, e.Pattern) and scope.loose_ends.pop("instead", None):
             found = prevention.replacement(event, body, condition, scope)
+            if word.meaning == "the first time" and when and scope.home == "card":  # what is replaced never happens
+                return timed(_at_most(1, when, node, scope)([found]))
         return timed([i.Lasting(found, None, once=True) if word.meaning == "the next time" else found])
 
     return wrap
@@ -188,6 +196,10 @@ def limit(node: Node, scope: Scope) -> Wrap:
     most = {"once": 1, "twice": 2}.get(times.meaning, times.meaning)
     if scope.home != "card" or not periods.recurs(period, scope):
         raise scope.stray(node)
+    return _at_most(most, period, node, scope)
+
+
+def _at_most(most: int, period: Node, node: Node, scope: Scope) -> Wrap:
     used = e.Times(e.Pattern((INVOKE,), objects=(e.Role(e.Among(e.THIS)),)), periods.so_far(period, scope))
 
     def limited(body: i.Instruction) -> i.Instruction:

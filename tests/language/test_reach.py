@@ -55,6 +55,7 @@ SAME = {
         ),
         "Trash a card and gain a cheaper card.": "Trash a card and gain a card costing less than it.",
         "Double your coins.": "Get coins equal to your coins.",
+        "At the end of the game, +1 VP per Gold you have.": "Worth 1 VP per Gold you have.",
     },
     "great-war": {
         "+2 BP, or +4 BP if you are the Defender.": "+4 BP if you are the Defender. +2 BP if you are the Attacker.",
@@ -91,6 +92,9 @@ SAME = {
         ),
         "Defender only: your Tanks get +2 BP.": "Your Tanks get +2 BP if you are the Defender.",
         "Combat Round 2 only.": "Play only during Combat Round 2.",
+        "At the end of the Turn, draw 1 card.": (
+            "At the start of the Battle Resolution Phase, at the end of this Turn, draw 1 card."
+        ),
     },
     "duel": {
         "When this destroys a Creature, ready it.": "When this destroys a Creature, ready this card.",
@@ -124,6 +128,10 @@ REFUSED = (
     "Each other player discards a card. If no Curses were discarded, gain a Gold.",
     "Each other player reveals their hand. If no Curses were revealed, gain a Gold.",
     "Roll 3d6. For each 6, +$1.",
+    "Each player rolls 1d6. If you rolled 4 or more, +1 Card.",
+    "Each other player reveals their hand. If any of them revealed a Curse, +$3.",
+    "Play this card when another player gains a card. +2 Cards.",
+    "At the end of the game, gain a Gold.",
     "Discard a card. Draw a card. If it was a Treasure, +$2.",
     "Each other player discards any number of cards. +$1 per 2 cards discarded.",
     "Reveal your hand. If there are any Curses in it, trash them.",
@@ -131,6 +139,9 @@ REFUSED = (
 REFUSED_IN_A_DUEL = (
     "Deal 1 damage to each enemy Creature. Gain life equal to the damage dealt.",
     "The next Creature you play this Turn costs 2 less and gains Swift.",
+    "Whenever this blocks a Creature, it gets +2 Power.",
+    "This cannot be chosen by enemy Spells.",
+    "As an additional cost, sacrifice a Creature.",
 )
 
 

@@ -18,6 +18,7 @@ HERE = Path(__file__).parent
 LISTS = {
     HERE / "great-war-sentences.csv": CARDS / "great-war",
     HERE / "deck-builder-sentences.csv": CARDS / "deck-builder",
+    HERE / "market.cards": CARDS / "deck-builder",
     HERE / "duel.cards": CARDS.parent / "cardlang/starters/duel",
 }
 
@@ -49,7 +50,7 @@ def cases(kind):
 
 @pytest.mark.parametrize("listed", LISTS, ids=lambda listed: listed.stem)
 def test_every_text_compiles(listed):
-    assert len(laid_over(listed, "Card")) >= 24
+    assert len(laid_over(listed, "Card")) >= (8 if listed.stem == "market" else 24)
     assert [str(one) for one in referee_of(listed).design.diagnostics if one.severity != "note"] == []
 
 

@@ -155,3 +155,13 @@ def test_your_opponent_is_a_slip_where_three_can_play(found):
     assert slips("Your opponent draws a card.", "deck-builder") == ["Fig"]
     assert slips("An opponent draws a card.", "deck-builder") == []
     assert slips("Your opponent draws a card.", "great-war") == []
+
+
+def test_standing_text_on_a_card_that_does_not_stay_never_applies(found):
+    def slips(text):
+        fleeting = "Type: Whim\n  Applies: never\n" + card(text, more="Types: Bonus, Whim")
+        return [one.card for one in found(fleeting, "great-war") if one.code == "never-applies"]
+
+    assert slips("Your Tanks get +1 BP.") == ["Fig"]
+    assert slips("Your Tanks get +1 BP this Turn.") == []
+    assert slips("When this card is discarded, draw 1 card.") == []

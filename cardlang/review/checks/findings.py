@@ -13,6 +13,7 @@ SEVERITIES: dict[str, Severity] = {
     "deck-size": "warning",
     "never-played": "warning",
     "never-used": "warning",
+    "never-applies": "warning",
     "no-target": "warning",
     "dead-trigger": "warning",
     "trigger-loop": "warning",

@@ -1,4 +1,4 @@
-"""Cards that can never be played, by anyone or by whoever is dealt them, and actions that can never be used."""
+"""Cards that can never be played, by anyone or by whoever is dealt them, and actions or text that can never be used."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -18,6 +18,7 @@ from cardlang_engine.effects.abilities import Grant, Restriction
 from cardlang_engine.effects.instructions import NOTHING
 from cardlang_engine.effects.trees import find, rename
 from cardlang_engine.rulebook import EACH_PLAYER, Face
+from cardlang_engine.runtime.listeners import named_zones, own_part
 
 _PLAY = "play"  # the standard vocabulary's verb
 _ACTOR, _CARD = e.Ref(-1), e.Ref(-2)
@@ -30,6 +31,9 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
         if design.sources.owns(card.block) and (found := gates.obstacle(card.face, None)):
             message = f'"{card.name}" can never be {catalogue.vocabulary.verbs[found[0]].past}'
             yield Finding("never-played", message, found[1], card.block, "Text")
+        if design.sources.owns(card.block) and _has_idle_text(card.face):
+            reason = 'Cards of its type do not stay. Say how long it lasts, as in "this Turn", or give it another type.'
+            yield Finding("never-applies", f'Some text of "{card.name}" can never apply', reason, card.block, "Text")
     dealt: dict[str, set[str]] = defaultdict(set)  # the cards' ids, by the id of their holder
     for deck in design.decks:
         holders = _holders(deck, catalogue)
@@ -48,6 +52,10 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
         if wanted and verb.block and design.sources.owns(verb.block) and name not in gates.permissions:
             reason = f'It needs permission, and no card or rule says that anyone "can {name}".'
             yield Finding("never-used", f"Nobody can ever {name}", reason, verb.block, "Needs permission")
+
+
+def _has_idle_text(face: Face) -> bool:
+    return not face.zones and any(own_part(one) is None and not any(named_zones(one)) for one in face.meaning.abilities)
 
 
 def _holders(deck: Deck, catalogue: Catalogue) -> list[Face]:

@@ -10,7 +10,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.playouts import choices, moves, verbs
 from cardlang_engine.playouts.running import affects
-from cardlang_engine.runtime.acts import AFFECT, is_watched_for_effects, pool_source, victim_of
+from cardlang_engine.runtime.acts import AFFECT, counts_off, is_watched_for_effects, pool_source, victim_of
 from cardlang_engine.runtime.openings import is_choice
 from cardlang_engine.runtime.whereabouts import home_of
 
@@ -128,7 +128,13 @@ def _objects(w: Writer, act: i.Act, actor: str, wanted: str | None) -> Iterator[
         pool = out.hold(pool_source(act, q, actor))
         if wanted:
             out.write(f"{wanted} = {q.amount(first.count) if isinstance(first, e.Top) else f'len({pool}) or 1'}")
-        if kind == "card":
+        if counts_off(act):
+            held, again = out.fresh(), w.constant(q.program.piles.still_on_top)
+            out.write(f"{held} = [(c, s.where[c]) for c in {pool}]")
+            with out.block(f"while {held} := {again}(s, {held}, {actor}, {w.constant(act.verb)})"):
+                out.write(f"{x} = {held}.pop(0)[0]")
+                yield x
+        elif kind == "card":
             placed = f"(({pool}[0], 0),) if len({pool}) == 1 else [(c, s.where[c]) for c in {pool}]"
             with out.block(f"for {x}, {zone} in {placed}"), out.when(f"(not {zone} or s.where[{x}] == {zone})"):
                 yield x

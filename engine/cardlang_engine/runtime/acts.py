@@ -40,6 +40,12 @@ def thins(act: Act, program: Program) -> bool:
     return picks_one and program.verbs[act.verb].parameters[0].kind == "card"
 
 
+def counts_off(act: Act) -> bool:
+    """Whether it takes several cards from the top of a pile."""
+    first = act.objects[0] if act.objects else None
+    return isinstance(first, e.Top) and first.count != 1 and first.until is None and not first.place.bottom
+
+
 def pool_source(act: Act, q: Queries, actor: str) -> str:
     """An expression for all that the act's first object could be."""
     first = act.objects[0] if act.objects else None
@@ -82,7 +88,7 @@ class ActSteps:
         self.ways = program.function("s, v, actor, pool", f"[{item}{loops}]")
         self.affects = program.procedures[AFFECT] if is_watched_for_effects(program, setting.card_text) else None
         self.picks_one = isinstance(first, e.Pick) and first.most == 1
-        self.thins = thins(act, program)
+        self.thins, self.counts_off = thins(act, program), counts_off(act)
 
     def _limits_source(self) -> str:
         amount = self.setting.queries.amount
@@ -139,6 +145,8 @@ class ActSteps:
             s.chosen, v[PRESET] = v[PRESET], None
             return self._chosen
         actor = v[self.actor_at]
+        if self.counts_off:
+            v[self.pool_at] = self.program.piles.still_on_top(s, v[self.pool_at], actor, self.act.verb)
         pool = [x for x, zone in v[self.pool_at] if not self.on_cards or s.where[x] == zone]
         if not pool:
             return self._finish

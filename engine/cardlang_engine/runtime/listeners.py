@@ -93,7 +93,7 @@ def hang(listener: Listener, ability: Ability, face: Face, number: int) -> None:
     """Text about the card itself applies wherever it is; other text, in the zones that it works from."""
     layout = listener.queries.layout
     part = own_part(ability)
-    zones = list(dict.fromkeys(_named_zones(ability))) or face.zones
+    zones = list(dict.fromkeys(named_zones(ability))) or face.zones
     for hook in listener.hooks:
         if part is not None:
             hook.own.setdefault(part, {}).setdefault(number, []).append(listener)
@@ -103,7 +103,7 @@ def hang(listener: Listener, ability: Ability, face: Face, number: int) -> None:
                 hook.borne.setdefault(instance, {}).setdefault(number, []).append(listener)
 
 
-def _named_zones(ability: Ability) -> Iterator[str]:
+def named_zones(ability: Ability) -> Iterator[str]:
     """Where the text itself says that the card is: "play this card from your hand"."""
     for node in walk(ability):
         about_this = isinstance(node, e.Select) and _IS_THIS in e.conjuncts(node.test)

@@ -34,6 +34,12 @@ class Piles:
         if supply := self.supply(s, zone):
             movement.refill(s, zone, supply, actor, verb)
 
+    def still_on_top(self, s: Position, held: list[tuple[int, int]], actor: int, verb: str) -> list[tuple[int, int]]:
+        """Some cards that were on top, each with its pile. If a trigger has taken any, the next ones make it up."""
+        if all(s.where[card] == pile for card, pile in held):
+            return held
+        return [(card, held[0][1]) for card in self.take(s, held[0][1], len(held), actor, verb)]
+
     def take(
         self, s: Position, zone: int, count: int, actor: int, verb: str, wanted: Callable[[int], object] | None = None
     ) -> tuple[int, ...]:
