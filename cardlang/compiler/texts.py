@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
 from cardlang.compiler import statements
 from cardlang.compiler.joining import (
     Follow,
+    Join,
     Part,
     continued,
     forget,
@@ -94,6 +95,28 @@ def by_hand(passage: Passage, vocabulary: Vocabulary) -> i.Instruction:
     return procedure(scope_for(passage, vocabulary, "card"))
 
 
+class _Placed(NamedTuple):
+    sentence: Sentence
+    has_label: bool
+    under_a_label: bool  # that of an earlier sentence on its line
+    has_price: bool
+    joined: Join
+
+
+def _on_their_lines(passage: Passage, scope: Scope) -> Iterator[_Placed]:
+    """Each sentence, with what a label or a price on its line means for it."""
+    labelled = priced = False
+    for sentence in divide(passage, scope.lexicon):
+        marks = [atom.key for atom in sentence.atoms if atom.key in (":", "-", "—")]
+        openings = (reading for _, found in scope.lexicon.matches(sentence.atoms, 0) for reading in found)
+        has_label = bool(marks) and any(reading.terminal == "LABEL" for reading in openings)
+        has_price, goes_on = ":" in marks[has_label:], not (has_label or sentence.starts_line)
+        bought = priced and goes_on and not has_price
+        joined = paid_for if bought else going_on if sentence.atoms[0].key == "then" else join
+        yield _Placed(sentence, has_label, labelled and goes_on, has_price, joined)
+        labelled, priced = has_label or (labelled and goes_on), bought or has_price
+
+
 def meaning(
     passage: Passage,
     vocabulary: Vocabulary,
@@ -116,22 +139,11 @@ def meaning(
     printed: list[str] = []
     current: Trigger | Replacement | None = None
     prices = 0
-    labelled = priced = False  # whether this line began with a label, and whether it has a price before a colon
-    for sentence in divide(passage, scope.lexicon):
-        starts = any(r.terminal == "LABEL" for _, found in scope.lexicon.matches(sentence.atoms, 0) for r in found)
-        starts = starts and any(atom.key in (":", "-", "—") for atom in sentence.atoms)
-        goes_on, labelled = (
-            labelled and not (starts or sentence.starts_line),
-            starts or (labelled and not sentence.starts_line),
-        )
-        marks = [atom.key for atom in sentence.atoms if atom.key in (":", "-", "—")][starts:]
-        bought = priced and not (starts or sentence.starts_line or ":" in marks)
-        priced, joined = bought or ":" in marks, paid_for if bought else join
-        joined = going_on if sentence.atoms[0].key == "then" and not bought else joined
+    for sentence, has_label, under_a_label, has_price, joined in _on_their_lines(passage, scope):
         # In "When this is scattered, return it to your hand. It costs 1 more", the change is made then.
         scope.standing = not (isinstance(current, Trigger) and home == "card" and _goes_on_about_it(sentence))
         for part, opens_line in _parts(sentence, scope):
-            opens_line |= starts or (":" in marks and isinstance(part, i.Attempt) and part.cost)
+            opens_line |= has_label or (has_price and isinstance(part, i.Attempt) and part.cost)
             try:
                 if isinstance(part, Trigger) and isinstance(part.event, i.Moment) and refers_into(part, (own, current)):
                     part = timely(part, _where(sentence), scope)  # "Summon a Beast. Discard it at the end of the Turn."
@@ -144,7 +156,7 @@ def meaning(
                     current = None  # what follows a keyword is no part of it
                 elif current is None and own == i.NOTHING and (others := _otherwise(part, abilities[-1:])):
                     abilities += others
-                elif goes_on and current is None and isinstance(own, i.If) and not isinstance(part, Ability):
+                elif under_a_label and current is None and isinstance(own, i.If) and not isinstance(part, Ability):
                     own = evolve(own, then=join(own.then, part, scope))
                 elif isinstance(part, Ability):
                     abilities.append(part)
@@ -163,7 +175,7 @@ def meaning(
                 else:
                     _check_independent(part, tuple(abilities), sentence, scope)
                     own, current = joined(own, part, scope), None
-                    prices += ":" in marks and any(one.cost for one in find(part, i.Attempt))
+                    prices += has_price and any(one.cost for one in find(part, i.Attempt))
             except Mistake as mistake:
                 raise _located(mistake, scope) from None
     if home == "card":
