@@ -45,8 +45,9 @@ def names_made(effect: object) -> set[e.Ref]:
 def refers_into(part: Part, effect: object) -> bool:
     if isinstance(part, Follow):
         return True
-    made = names_made(effect)
-    return bool(made) and not (made - names_made(part)).isdisjoint(find(part, e.Ref))
+    borrowed = set(find(part, e.Ref)) - {e.YOU, e.THIS}
+    borrowed = borrowed and borrowed - names_made(part)
+    return bool(borrowed) and not borrowed.isdisjoint(names_made(effect))
 
 
 def join(before: i.Instruction, part: i.Instruction | Follow, scope: Scope) -> i.Instruction:
