@@ -271,12 +271,16 @@ def _for_each(node: Node, scope: Scope) -> Wrap:
     value = node.children[1]
     each, things, had = scope.fresh("it"), None, None
     times: e.Amount
-    if sort_of(value, scope) == "amount":
+    if sort_of(value, scope) == "amount" and (dice := rolls.faces_shown(value, scope)):
+        times = dice
+    elif sort_of(value, scope) == "amount":
         head = head_of(value.children[0], scope) if value.data == "described" else None
         if head and head.number and head.number.type == "NUMBER" and not head.words:  # "for each 6" of some dice
             raise scope.stray(value, "Say of what.", weak=False)
         step = head.number if head and head.words and head.number and head.number.type == "NUMBER" else None
         whole = amounts.amount(without(value, [step.meaning]) if step else value, scope)
+        if isinstance(whole, e.Level):
+            raise scope.misfit(value, "something that can be counted")
         times = calculate("divided by", whole, step.meaning if step else 1)
     elif value.data == "described" and "different" in head_of(value.children[0], scope).marks:
         times = amounts.counted(None, value, scope)

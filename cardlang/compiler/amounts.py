@@ -127,6 +127,10 @@ def _qualified(head: Head, posts: list[Node], node: Node, scope: Scope) -> e.Amo
     )
     noun = head.last.name
     if said_earlier and (earlier := scope.recall(lambda m: m.kind == "number" and noun in m.nouns)):
+        floor = getattr(scope.vocabulary.counters.get(noun), "least", None)
+        if earlier.verb == "lose" and isinstance(earlier.value, int) and floor is not None:
+            hint = f'There may be less than that to lose. Write "pay up to", or "lose all your {noun}".'
+            raise scope.stray(node, hint, weak=False)
         return recalled(earlier)
     raise scope.stray(node)
 
@@ -225,7 +229,8 @@ def _simple(head: Head, scope: Scope) -> e.Amount:
     ):
         return recalled(earlier)
     if head.last.kind == "level":
-        return level(head.words[0], scope)
+        dice = None if scope.levels else rolls.faces_shown(Node("described", [head.node]), scope)
+        return dice or level(head.words[0], scope)
     owner = references.owner(head, scope, belongs_to(head.words[0], scope), single=True)
     return measure(head.words[0], owner, None, scope)
 
@@ -309,6 +314,8 @@ def limited(
 
 def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
     """That an amount is as a phrase says: "5 or 6", "10 or less", "at least its cost", "even"."""
+    if isinstance(value, e.Rolled) and (shown := rolls.any_shows(value, node, scope)):
+        return shown
     joiner, items = listed(node, scope)
     if len(items) > 1 and re.search(r"\b(more|less)\b(?<!or more)(?<!or less)", scope.quote(items[-1])):
         if (first := plain(items[0], scope)) and first.number and not first.or_more:  # "1 or 2 more"
@@ -327,8 +334,9 @@ def compared(value: e.Amount, node: Node, scope: Scope) -> e.Test:
         return e.all_of(
             [e.Compare(value, ">=", head.number.meaning[0]), e.Compare(value, "<=", head.number.meaning[1])]
         )
-    if head and len(head.alternatives) > 1 and all(word.meaning.kind == "level" for word in head.words):
-        head.only(scope, nouns=None)
+    of_levels = head and head.words and all(word.meaning.kind == "level" for word in head.words)
+    if head and of_levels and (len(head.alternatives) > 1 or head.marks in (("a",), ("an",))):
+        head.only(scope, "a", "an", nouns=None)
         with scope.having(levels=levels):
             return e.any_of(e.Compare(value, "==", level(word, scope)) for word in head.words)
     bounds, rest = _opening_bound(node)

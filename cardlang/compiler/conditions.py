@@ -167,6 +167,8 @@ def _about(subject: crowds.Crowd, clause: Clause, period: Node | None, node: Nod
     subject = defaults.anywhere_laid_out(subject, scope) if definite else subject
     if clause.verb == "pass" and (definite or subject.known is not None or subject.extent == "all"):
         return [_passed(subject.things, clause, period, scope)]
+    if clause.verb == "win" and subject.players and subject.extent == "all":
+        return _predicates(crowds.Crowd(True, known=subject.things), clause, period, scope)
     if subject.known is not None or definite:
         if isinstance(subject.known, e.Top) and scope.vocabulary.zones[subject.known.place.zone].seen_by == "nobody":
             raise Mistake("hidden", f"Nobody can see {scope.quote(node)}", node, "Reveal it or look at it first.")

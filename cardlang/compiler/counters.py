@@ -80,6 +80,7 @@ def _any_amount(item: Node, holder: e.Things | None, verb: str, scope: Scope) ->
         return None
     head.only(scope, *head.marks, number=most is not None)
     _check_changeable(head.last.name, item, scope)
+    holder = None if scope.vocabulary.measured_on(head.last.name) == "game" else holder
     measure, payer = amounts.measure(head.words[0], holder, None, scope), scope.actor or scope.you
     assert isinstance(measure, e.Measure)
     before, paid = scope.noted(measure), scope.fresh("that many")

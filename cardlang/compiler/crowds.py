@@ -9,7 +9,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from cardlang.compiler import amounts, defaults, nouns, places, qualifiers, references
+from cardlang.compiler import amounts, defaults, nouns, places, qualifiers, references, subjects
 from cardlang.compiler.clauses import clause_of
 from cardlang.compiler.phrases import ARTICLES, ENDS, POSSESSIVES, Head, head_of, listed, plain, sort_of, unbounded
 from cardlang.compiler.scope import Mistake, Scope
@@ -78,6 +78,8 @@ def crowd(node: Node, scope: Scope) -> Crowd:
     joiner, found = crowds(node, scope)
     if len(found) > 1 and any(other.extent == "count" for other in found):
         raise scope.stray(node, "Give each of these a sentence of its own.")
+    if joiner == "and" and any(one.indefinite for one in found) and any(one.known is not None for one in found):
+        found = [subjects.picked(one, node, scope) for one in found]  # "you and another player"
     whole = found[0] if len(found) == 1 else merged(found)
     several = len(found) > 1 and joiner == "and" and not any(other.indefinite for other in found)
     return evolve(whole, plural=True, extent="all") if several else whole

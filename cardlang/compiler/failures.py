@@ -191,8 +191,10 @@ class _Failed:
             respelt = [[guesses[one.start] or one for one in way] for way in stand_ins]
             return any(self.works(*edits, *way, scope=within) for way in dict.fromkeys(map(tuple, respelt + stand_ins)))
 
+        heading = index == 0 and [atom.key for atom in sentence.atoms[1:2]] in ([":"], ["-"], ["—"])
         for edit in respellings(sentence, index, scope.lexicon):
-            if works(edit.start, edit.end, edit):
+            of_a_noun = any(one.terminal in ("LABEL", "NOUN", "VERB") for one in scope.lexicon.readings(edit.words))
+            if (of_a_noun or not heading) and works(edit.start, edit.end, edit):
                 return _Lesson(edit.start, edit.end, self.fix(edit).question, edit.end, self.fix(edit))
         names = (*scope.vocabulary.card_types, *scope.vocabulary.zones, *sorted(scope.vocabulary.phases))
         whole = next((edit for edit in whole_names(sentence, index, names) if works(index, index + 1, edit)), None)

@@ -52,6 +52,7 @@ def definitions(sentence: Sentence, start: int, end: int) -> Iterator[str]:
         following = after[bool(numbered) :][:1]
         if following in ([":"], ["-"], ["—"]) or (not following and sentence.block):
             yield f"Label: {name}{numbered}\n  Means: When this card is played"
+            yield f"Label: {name}{numbered}"
         elif following in ([], [","]) or end + bool(numbered) in sentence.breaks:
             yield f"Keyword: {name}{numbered}\n  Means: Draw {'N cards' if numbered else 'a card'}."
     if last in ("phase", "step"):

@@ -48,6 +48,15 @@ def replacement(event: e.Pattern, body: i.Instruction, condition: e.Test, scope:
     return Replacement(event, body, condition)
 
 
+def by_choice(found: Replacement) -> Replacement:
+    """With "you may ... If you do, ... instead", the event goes ahead for whoever declines."""
+    match found.body:
+        case i.Attempt(i.Offer(_, options, True, 1) as offer, then, i.NOTHING):
+            paid = tuple(i.Attempt(option, then, cost=True) for option in options)
+            return evolve(found, body=evolve(offer, options=paid))
+    return found
+
+
 def _is_the_event(head: Head | None) -> bool:
     if head is None or head.number is not None or head.owner:
         return False

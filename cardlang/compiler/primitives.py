@@ -28,6 +28,7 @@ from cardlang.syntax.trees import Node, Word
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import NAME
 
 
@@ -220,9 +221,9 @@ def _take(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 
 def _lose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    return (
-        i.Finish(e.Related("opponent", actor)) if _is_the_game(clause, scope) else counters.gain(clause, actor, scope)
-    )
+    if not is_the_game(clause, scope):
+        return counters.gain(clause, actor, scope)
+    return i.Finish(None if actor == e.Select(e.ALWAYS, True) else e.Related("opponent", actor))
 
 
 def _pass(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
@@ -230,7 +231,7 @@ def _pass(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     return i.Pass()
 
 
-def _is_the_game(clause: Clause, scope: Scope) -> bool:
+def is_the_game(clause: Clause, scope: Scope) -> bool:
     head = plain(clause.object, scope) if clause.object else None
     bare = head is None and clause.object is None
     the_game = head is not None and head.is_word("game") and head.marks == ("the",) and len(head.words) == 1
@@ -238,8 +239,10 @@ def _is_the_game(clause: Clause, scope: Scope) -> bool:
 
 
 def _win(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    if not _is_the_game(clause, scope):
+    if not is_the_game(clause, scope):
         raise scope.stray(clause.node, 'Write "wins" or "wins the game".', weak=False)
+    if isinstance(actor, e.Select) and find(actor, e.Such):  # "each player with 10 fame wins", if there is one
+        return i.If(e.Compare(e.Count(actor), ">=", 1), i.Finish(actor))
     return i.Finish(actor)
 
 

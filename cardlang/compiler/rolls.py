@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.compiler import amounts, crowds, portions
 from cardlang.compiler.clauses import Clause, clause_of, require_parts
-from cardlang.compiler.phrases import Head, head_of, plain, sort_of
+from cardlang.compiler.phrases import Head, head_of, listed, plain, sort_of
 from cardlang.compiler.scope import Mention, Mistake, Scope
 from cardlang.sources.limits import MOST_SIDES
 from cardlang.syntax.trees import Node, Word
@@ -26,7 +26,7 @@ def _rolled(count: e.Amount, die: int | str, actor: e.Things, node: object, scop
         raise scope.misfit(node, "a roll that can be made")
     result = scope.fresh("the roll")
     levels = scope.vocabulary.scales.get(str(die), ())
-    scope.mention(Mention(result, "roll", verb="roll", die=die, levels=levels, by=scope.actor))
+    scope.mention(Mention(result, "roll", verb="roll", die=die, levels=levels, by=scope.actor, several_dice=count != 1))
     return i.Roll(count, die, result, actor)
 
 
@@ -113,6 +113,31 @@ def reading(node: Node, scope: Scope) -> e.Amount | None:
     return _showing(head, rest[0], of_dice, scope) if len(rest) == 1 else None
 
 
+def faces_shown(node: Node, scope: Scope) -> e.Showing | None:
+    """After a roll, "each sun" and "each 5 or 6" count the dice that show them."""
+    roll = scope.recall(lambda mention: mention.verb == "roll")
+    heads = [plain(item, scope) for item in listed(node, scope)[1]]
+    if roll is None or not all(head and _is_a_face(head, roll) for head in heads):
+        return None
+    return _dice_showing(node, node, scope)
+
+
+def any_shows(total: e.Rolled, node: Node, scope: Scope) -> e.Test | None:
+    """Named faces have no total, so "on a sun" asks whether one of the dice shows it."""
+    roll = scope.recall(lambda mention: mention.things == total.dice)
+    if roll is None or not (roll.levels and roll.several_dice) or total.keep:
+        return None
+    if (dice := faces_shown(node, scope)) is None:
+        raise scope.stray(node, 'Count the faces, as in "if the number of ... is 2".', weak=False)
+    return e.Compare(dice, ">=", 1)
+
+
+def _is_a_face(head: Head, roll: Mention) -> bool:
+    if head.number is not None:
+        return head.number.type in ("NUMBER", "RANGE") and not head.words
+    return bool(head.words) and all(word.meaning.name in roll.levels for word in head.words)
+
+
 def _showing(head: Head, post: Node, of_dice: bool, scope: Scope) -> e.Showing | None:
     """ "Dice that show 5 or more", "flags rolled"."""
     clause = clause_of(post.children[0].children[0], scope) if post.data == "that" else None
@@ -125,7 +150,11 @@ def _showing(head: Head, post: Node, of_dice: bool, scope: Scope) -> e.Showing |
         face = Node("described", [head.node])
     else:
         return None
-    name, mention = _latest(head.node, scope, "roll")
+    return _dice_showing(face, head.node, scope)
+
+
+def _dice_showing(face: Node, node: Node, scope: Scope) -> e.Showing:
+    name, mention = _latest(node, scope, "roll")
     each = scope.fresh("it")
     with scope.having(mentions=(*scope.mentions, Mention(each, "number", levels=mention.levels))):
         return e.Showing(name, each, amounts.compared(each, face, scope))

@@ -52,6 +52,7 @@ class Mention:
     pronoun: bool = True  # whether "it" or "they" can mean it
     levels: tuple[str, ...] = ()  # the names of a number's values
     die: int | str | None = None  # what was rolled
+    several_dice: bool = False
     value: Amount | None = None  # a number that needs no name
     origin: Place | None = None  # where cards were found
     by: Things | None = None  # who did the verb

@@ -315,6 +315,8 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         return scope.you, None
     things = references.chosen(crowd, scope, clause.subject)
     together = signature.block is None and signature.name in ("win", "take turns", "become")
+    if things == e.Select(e.ALWAYS, True) and primitives.builtin(clause, scope) == "lose":
+        together = primitives.is_the_game(clause, scope)
     if together or not (crowd.plural or _could_tie(things, scope)):
         references.remember(crowd, things, scope)
         actor, everyone = things, None

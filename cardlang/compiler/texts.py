@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
-from cardlang.compiler import statements
+from cardlang.compiler import prevention, statements
 from cardlang.compiler.joining import (
     Follow,
     Join,
@@ -204,6 +204,8 @@ def _final(effect: T, scope: Scope) -> T:
     def settled(node: object) -> object:
         if isinstance(node, i.Sequence):
             return i.sequence(node.steps)
+        if isinstance(node, Replacement):
+            return prevention.by_choice(node)
         if not isinstance(node, i.Lasting) or not isinstance(change := node.ability, Modifier):
             return node
         if isinstance(change.amount, int | Ref | Level) or change.subject.name in find(change.amount, Ref):
@@ -211,7 +213,7 @@ def _final(effect: T, scope: Scope) -> T:
         name = scope.fresh("that many")
         return i.sequence([i.Note(change.amount, name), evolve(node, ability=evolve(change, amount=name))])
 
-    return normalise(rewrite(effect, settled) if find(effect, i.Lasting) else effect)
+    return normalise(rewrite(effect, settled) if isinstance(effect, Replacement) or find(effect, i.Lasting) else effect)
 
 
 def _check_independent(part: Part, others: object, sentence: Sentence, scope: Scope) -> None:

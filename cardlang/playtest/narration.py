@@ -103,8 +103,9 @@ class Narrator:
             return f"The game cannot go on: {over.stall}."
         if len(over.winners) == 1:
             return f"{self.english.agree(self.viewer.name(over.winners[0]), 'win')}."
-        between = f" between {listing(map(self.viewer.name, over.winners), 'and')}" * bool(over.winners)
-        return f"The game ends in a tie{between}."
+        if not over.winners:
+            return "Nobody wins."
+        return f"The game ends in a tie between {listing(map(self.viewer.name, over.winners), 'and')}."
 
 
 def _replaced(node: Any, old: object, new: object) -> Any:

@@ -55,6 +55,8 @@ SAME = {
         ),
         "Trash a card and gain a cheaper card.": "Trash a card and gain a card costing less than it.",
         "Double your coins.": "Get coins equal to your coins.",
+        "Roll 3d6. For each 6, +$1.": "Roll 3d6. +$1 for each die that shows 6.",
+        "Reveal your hand. Trash those costing $2.": "Reveal your hand. Trash all cards among them costing $2.",
         "At the end of the game, +1 VP per Gold you have.": "Worth 1 VP per Gold you have.",
     },
     "great-war": {
@@ -127,7 +129,6 @@ REFUSED = (
     "Each player may discard a card. If you do, +2 Cards.",
     "Each other player discards a card. If no Curses were discarded, gain a Gold.",
     "Each other player reveals their hand. If no Curses were revealed, gain a Gold.",
-    "Roll 3d6. For each 6, +$1.",
     "Each player rolls 1d6. If you rolled 4 or more, +1 Card.",
     "Each other player reveals their hand. If any of them revealed a Curse, +$3.",
     "Play this card when another player gains a card. +2 Cards.",

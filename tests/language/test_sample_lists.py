@@ -54,6 +54,12 @@ def test_every_text_compiles(listed):
     assert [str(one) for one in referee_of(listed).design.diagnostics if one.severity != "note"] == []
 
 
+@pytest.mark.parametrize("listed", LISTS, ids=lambda listed: listed.stem)
+def test_the_games_own_rulings_hold_with_more_cards_in_it(listed):
+    own = [one for one in sources_with(listed).of_kind("Ruling") if one not in laid_over(listed, "Ruling")]
+    assert [one.name for one in own if not referee_of(listed).judge(one).passed] == []
+
+
 @pytest.mark.parametrize(("listed", "ruling"), cases("Ruling"))
 def test_a_text_plays_as_it_reads(listed, ruling):
     verdict = referee_of(listed).judge(ruling)

@@ -54,11 +54,12 @@ class Contrast:
 
 
 def outcomes(plan: Plan, tally: Tally) -> list[Share]:
-    """Each player's wins, then the ties and the stalls."""
+    """Each player's wins, then any games that nobody won, the ties and the stalls."""
     named = len(set(plan.bot_names)) > 1
     labels = [player + f" ({bot})" * named for player, bot in zip(plan.players, plan.bot_names, strict=True)]
     rows = [(f"{label} won", tally.wins(player)) for player, label in enumerate(labels, 1)]
-    rows += [("Tied", tally.ties), ("Stalled", tally.stalled)]
+    lost = tally.results[()]
+    rows += [*[("Nobody won", lost)] * bool(lost), ("Tied", tally.ties - lost), ("Stalled", tally.stalled)]
     return [Share(label, games, estimates.rate(games, tally.games)) for label, games in rows]
 
 

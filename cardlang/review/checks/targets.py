@@ -8,7 +8,7 @@ from cardlang.review.checks.findings import Finding
 from cardlang.review.survey import Survey, Text, about
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Grant, Modifier, Replacement, Restriction, Trigger
-from cardlang_engine.effects.instructions import Moment, Steer
+from cardlang_engine.effects.instructions import NOTHING, Moment, Steer, steps_of
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import SET_UP, TURN
 
@@ -24,7 +24,7 @@ def check(catalogue: Catalogue) -> Iterator[Finding]:
                 reason = "No card in the game fits, whatever happens in play, so this part of the text does nothing."
                 yield Finding("no-target", message, reason, text.block, "Text", about=target)
         for ability in (node for node in text.nodes if isinstance(node, Trigger | Replacement)):
-            if why := _why_never(ability.event, text, phases, catalogue, english):
+            if why := _too_late(ability, survey) or _why_never(ability.event, text, phases, catalogue, english):
                 message = f'"{text.block.name}" waits for something that never happens'
                 yield Finding("dead-trigger", message, why, text.block, "Text", about=f"when {why}")
 
@@ -62,6 +62,17 @@ def _phases_played(survey: Survey) -> set[str]:
     for block, phase in survey.design.phases:
         played.update(phase.steps, [phase.name] * bool(block.get("After") or block.get("Before")))
     return played
+
+
+def _too_late(ability: Trigger | Replacement, survey: Survey) -> str | None:
+    """To end a phase drops all that was waiting in it."""
+    if not isinstance(ability, Trigger) or ability.before or isinstance(ability.event, Moment):
+        return None
+    for name in ability.event.verbs:
+        body = survey.verbs[name].body if name in survey.verbs else None
+        if any(isinstance(step, Steer) and step.how == "end" for step in steps_of(body or NOTHING)):
+            return f'To {name} ends the phase, and nothing comes after that. Write "Before" in place of "When".'
+    return None
 
 
 def _why_never(

@@ -100,13 +100,16 @@ class Hook:
 
     def hearing(self, s: Position, event: Event) -> Heard:
         heard: Heard = []
+        actor = event[0]
+        if actor >= s.layout.first_card and not s.layout.cards_act:  # a card gains a counter, and cannot be "you"
+            actor = s.active
         if self.rules:
-            v = context(event[0], 0)
+            v = context(actor, 0)
             heard = [(listener, v) for listener in self.rules if listener.test(s, v, event)]
         face_of = s.layout.face_of
         for index, by_face in self.own.items():
             if listeners := by_face.get(face_of[event[index]]):
-                v = context(bearer(s, event[index], event[0] or s.active), event[index])
+                v = context(bearer(s, event[index], actor or s.active), event[index])
                 heard += [(listener, v) for listener in listeners if listener.test(s, v, event)]
         borne: Heard = []
         for zone, by_face in self.borne.items():

@@ -29,6 +29,7 @@ class Layout:
         self.hiding = sum(self.state_bit[state.name] for state in rulebook.states if state.hides)
         self.zones = {zone.name: zone for zone in rulebook.zones}
         self.cards_hold = any(zone.holder not in (None, EACH_PLAYER) for zone in rulebook.zones)
+        self.cards_act = self.cards_hold or any(verb.done_by_cards for verb in rulebook.verbs)
 
         self.rows = False  # whether any text asks what is next to a card
         self.faces = [Face("", name) for name in ("nobody", *rulebook.players)] + list(rulebook.faces)

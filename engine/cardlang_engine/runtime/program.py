@@ -51,7 +51,7 @@ class Program:
         self.verbs = {verb.name: verb for verb in rulebook.verbs}
         self.facts = {fact.name: fact for fact in rulebook.facts}
         self.relations = RELATIONS
-        self.cards_act = layout.cards_hold or any(verb.done_by_cards for verb in rulebook.verbs)
+        self.cards_act = layout.cards_act
         self.running_verbs = {face.runs_on for face in rulebook.faces}
         self._namespace: dict[str, Any] = dict(QUERY_FUNCTIONS)
         self._constants: dict[int, str] = {}
