@@ -216,3 +216,11 @@ def test_a_trial_edit_to_a_spreadsheets_card_becomes_an_erratum(studio, write, c
     assert [
         one for one in cardlang("check", "orchard", "--json").data["diagnostics"] if one["severity"] != "note"
     ] == []
+
+
+def test_a_draft_is_read_while_another_program_is_halfway_through_a_save(studio, monkeypatch):
+    edit = studio.edit("/edit?card=Wasp", Text="Draw a card.")
+    workshop = studio.studio.workshop
+    monkeypatch.setattr(workshop, "stamp", lambda stamp=workshop.stamp(): stamp)  # noqa: B008
+    Path("orchard/tree.cards").write_text("")
+    assert "Draw" in studio.post("/edit/check", edit).json["meaning"]

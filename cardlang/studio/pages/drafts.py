@@ -117,7 +117,8 @@ def mend(studio: Studio, asked: Edit) -> Json:
 
 def _told(studio: Studio, asked: Edit, subject: Subject, draft: Draft, found: Proofread) -> Json:
     loaded, diagnostics = subject.loaded, found.diagnostics
-    if subject.card and asked.form.name and _filled(asked.form) == _filled(subject.form):
+    on_disk = subject.block is not None or not asked.address.file  # another program may be halfway through a save
+    if subject.card and on_disk and asked.form.name and _filled(asked.form) == _filled(subject.form):
         # The design checks need the whole game, so they speak only of the card as it is saved.
         told = {one.message for one in diagnostics}
         saved = (one for one in loaded.by_card().get(subject.card.name, ()) if one.message not in told)
