@@ -199,6 +199,8 @@ def describe(head: Head, scope: Scope, owner: e.Things | None = None) -> list[Cr
     """A head that stands on its own words, and points back to nothing."""
     if not head.alternatives:
         raise Mistake("no-noun", f"{scope.quote(head.node)} of what? Say which cards you mean", head.node, weak=True)
+    if head.owner and "each" in head.owner.marks and head.last and not head.last.plural and scope.home == "card":
+        raise scope.stray(head.node, 'Start with "For each ...,", and write "their".', weak=False)
     owner = owner or references.owner(head, scope)
     first, *others = nouns.described(head, owner, scope)
     if not others or head.number is None:

@@ -17,7 +17,7 @@ def passed_over(clause: Clause, scope: Scope) -> tuple[Mention, ...]:
     if not scope.mentions or not _changes_it(clause, scope):
         return ()
     verbs = ((one, one.verb or one.underwent) for one in scope.mentions if one.kind == "card")
-    done = ((one, _zones(verb, scope)) for one, verb in verbs if verb)
+    done = ((one, zones_of(verb, scope)) for one, verb in verbs if verb)
     gone = tuple(one for one, zones in done if {z.seen_by == "everyone" and not z.table for z in zones} == {True})
     cards = [one for one in scope.mentions if one.pronoun and one.kind == "card" and one not in gone]
     if clause.verb in ("get", "gain") and cards[1:] and cards[-1].underwent and cards[-2].is_this:
@@ -51,7 +51,7 @@ def not_in_question(clause: Clause, subject: Node, scope: Scope) -> tuple[Mentio
 def brings_into_play(verb: str, scope: Scope) -> bool:
     usual = terms.usually(scope.vocabulary.verbs[verb].block, scope.vocabulary)
     from_elsewhere = usual is not None and IN_PLAY not in (defaults.zones_in(usual.tests) or {IN_PLAY})
-    return from_elsewhere and any(zone.name == IN_PLAY for zone in _zones(verb, scope))
+    return from_elsewhere and any(zone.name == IN_PLAY for zone in zones_of(verb, scope))
 
 
 def _gets_rid(verb: str | None, scope: Scope) -> bool:
@@ -69,12 +69,12 @@ def _changes_it(clause: Clause, scope: Scope) -> bool:
     if is_it(clause.subject):
         return clause.negated or clause.verb in ("get", "gain") or clause.helpers == ("have",)
     if is_it(clause.object) and clause.verb:
-        in_place = scope.vocabulary.verbs[clause.verb].block and not any(_zones(clause.verb, scope))
+        in_place = scope.vocabulary.verbs[clause.verb].block and not any(zones_of(clause.verb, scope))
         return clause.verb == "give" or bool(in_place)
     return any(argument.preposition == "on" and is_it(argument.value) for argument in clause.arguments)
 
 
-def _zones(verb: str, scope: Scope, through_others: bool = True) -> Iterator[Zone]:
+def zones_of(verb: str, scope: Scope, through_others: bool = True) -> Iterator[Zone]:
     """Those that a verb's definition names."""
     block = getattr(scope.vocabulary.verbs.get(verb), "block", None)
     words = atoms(block.text("Does")) if block else []
@@ -85,4 +85,4 @@ def _zones(verb: str, scope: Scope, through_others: bool = True) -> Iterator[Zon
             elif terminal == "PLACE" and meaning in scope.vocabulary.zones:
                 yield scope.vocabulary.zones[str(meaning)]
             elif terminal == "VERB" and isinstance(meaning, Form) and through_others:
-                yield from _zones(meaning.verb, scope, False)
+                yield from zones_of(meaning.verb, scope, False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from cardlang.compiler import amounts, crowds, keywords, patterns, primitives, subjects, texts
+from cardlang.compiler import amounts, crowds, defaults, keywords, patterns, primitives, subjects, terms, texts
 from cardlang.compiler.clauses import Clause, gift_of
 from cardlang.compiler.phrases import Head, head_of, listed, plain, quoted, sort_of, unbounded, without
 from cardlang.compiler.portions import portion
@@ -15,6 +15,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Adjustment, CountsAs, Grant, Meaning, Modifier
 from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.rulebook import OUT_OF_GAME
 
 _CHANGES = {"more": 1, "less": -1, "fewer": -1}
 
@@ -205,6 +206,16 @@ def _modifier(node: Node, clause: Clause, subject: e.Role, players: bool, scope:
     return Modifier(word.meaning.name, subject, how, amount)
 
 
+def _could_be_on_sale(subject: e.Role, scope: Scope) -> bool:
+    """In a game with a market, "your Beasts cost 1 less" is hardly about those that are already yours."""
+    if not (scope.home == "card" and subject.test and defaults.aspects(subject.test) - {"what"} == {"whose"}):
+        return False
+    vocabulary = scope.vocabulary
+    shared = {name for name, zone in vocabulary.zones.items() if not zone.holder and name != OUT_OF_GAME}
+    objects = (terms.usually(verb.block, vocabulary) for verb in vocabulary.verbs.values())
+    return any(usual and defaults.zones_in(usual.tests) & shared for usual in objects)
+
+
 def valued(clause: Clause, scope: Scope) -> list[Ability]:
     """ "Costs 2 less", "is worth 3 points"."""
     node = clause.object
@@ -219,6 +230,11 @@ def valued(clause: Clause, scope: Scope) -> list[Ability]:
         )
         printed = subject != texts.ITSELF or found.measure in scope.own_stats  # "is worth 0" replaces what is printed
         return [evolve(found, how="set" if outright and printed else "add")]
+    if _could_be_on_sale(subject, scope):
+        hint = 'Say where they are, as in "in your hand", or write "... cost you ..." for those that you would buy.'
+        raise Mistake(
+            "ambiguous", f"{scope.quote(clause.subject)} could be those you have, or not", clause.subject, hint
+        )
     stat, sign = scope.vocabulary.stat_verbs[clause.verb], 0
     if node.data == "described":
         head, posts = head_of(node.children[0], scope), node.children[1:]

@@ -14,6 +14,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Replacement
 from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.rulebook import counter_verb
 
 _EXAMPLE = "if you would lose life, prevent 1 of it"
 
@@ -34,6 +35,16 @@ def lessened(event: e.Pattern, by: e.Amount, node: object, scope: Scope) -> i.In
         raise scope.stray(node, "Only an event that has a number can be made smaller.", weak=False)
     left = calculate("minus", objects[0], by)
     return i.If(e.Compare(left, ">=", 1), i.Act(event.verbs[0], actor, (left, *objects[1:]), source=source))
+
+
+def topped_up(event: e.Pattern | i.Moment, body: i.Instruction, scope: Scope) -> Replacement | None:
+    """ "Whenever you gain fame, gain 1 more" makes that gain larger, and does not set itself off."""
+    match event, body:
+        case e.Pattern((verb,), actor), i.Change(counter, of, "add", int(more)) if verb == counter_verb(counter, True):
+            if more > 0 and of and actor.test == e.Among(of):
+                whole = named(event, scope)
+                return Replacement(whole, i.Act(verb, of, (calculate("plus", whole.objects[0].name or 0, more),)))
+    return None
 
 
 def replacement(event: e.Pattern, body: i.Instruction, condition: e.Test, scope: Scope) -> Replacement:

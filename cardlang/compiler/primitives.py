@@ -90,6 +90,8 @@ def _name(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """ "Put" also puts counters on cards, and puts cards back where they were found."""
     if _is_no_card(clause.object, scope):
+        if clause.verbs[0].text.casefold() in ("move", "moves"):
+            raise scope.stray(clause.node, 'Say from where, or write "put" or "give".', weak=False)
         return counters.add(clause, actor, scope)
     return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
 
@@ -113,6 +115,7 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """Giving a counter hands it over, where the giver is a player who has such counters too."""
     receiver, gift = gift_of(clause, scope)
     crowd = crowds.crowd(receiver, scope)
+    crowd = evolve(crowd, extent="a") if crowd.extreme and not crowd.plural else crowd  # the giving may change who
     holders = references.chosen(crowd, scope, receiver)
     holder = scope.fresh("they") if crowd.players and crowd.plural else holders
     if holder != holders:
@@ -136,9 +139,9 @@ def _give(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
             return i.Attempt(loss, gain, cost=True)
         held, given = e.Measure(gain.counter, actor), scope.fresh("that many")  # as many as they can
         spare = calculate("minus", held, least) if least else held
-        steps = (evolve(loss, amount=calculate("times", given, -1)), evolve(gain, amount=given))
+        handing = i.Attempt(evolve(loss, amount=calculate("times", given, -1)), evolve(gain, amount=given), cost=True)
         return i.If(
-            e.Compare(spare, ">=", 1), i.sequence([i.Note(e.Arithmetic("at most", gain.amount, spare), given), *steps])
+            e.Compare(spare, ">=", 1), i.sequence([i.Note(e.Arithmetic("at most", gain.amount, spare), given), handing])
         )
 
     return (

@@ -230,6 +230,8 @@ def _cost(node: Node, scope: Scope) -> list[Part]:
     action = _instruction(price, scope)
     if isinstance(action, i.Act) and action.verb == "choose":  # "Choose one:" opens a menu
         raise scope.stray(price)
+    if isinstance(action, i.Finish | i.Steer) and _has_subject(price, scope):
+        raise scope.stray(price, 'To say when, write "At the end of ...", or define a Label.', weak=False)
     scope.subject, scope.topic, scope.loose_ends["price"] = None, None, False
     bought = _block(effect, scope) if isinstance(effect, Word) else _instruction(effect, scope)
     # "Roll 1d6: on a 6, ..." has no price.

@@ -24,7 +24,7 @@ from cardlang.compiler.joining import (
 )
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.compiler.timing import out_of_harms_way
+from cardlang.compiler.timing import holder_noted, out_of_harms_way
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.limits import MOST_CHARACTERS
@@ -35,8 +35,8 @@ from cardlang.syntax.trees import Span
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, Trigger
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.effects.trees import find, normalise, rewrite
-from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Ref, Role
+from cardlang_engine.effects.trees import find, normalise, rewrite, walk
+from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Ref, Related, Role
 
 T = TypeVar("T")
 ITSELF = Role(Among(THIS))
@@ -203,7 +203,7 @@ def _final(effect: T, scope: Scope) -> T:
 
     def settled(node: object) -> object:
         if isinstance(node, i.Sequence):
-            return i.sequence(node.steps)
+            return i.sequence(holder_noted(node.steps, scope) if scope.home == "card" else node.steps)
         if isinstance(node, Replacement):
             return prevention.by_choice(node)
         if not isinstance(node, i.Lasting) or not isinstance(change := node.ability, Modifier):
@@ -213,7 +213,8 @@ def _final(effect: T, scope: Scope) -> T:
         name = scope.fresh("that many")
         return i.sequence([i.Note(change.amount, name), evolve(node, ability=evolve(change, amount=name))])
 
-    return normalise(rewrite(effect, settled) if isinstance(effect, Replacement) or find(effect, i.Lasting) else effect)
+    unsettled = any(isinstance(node, i.Lasting | Replacement | Related) for node in walk(effect))
+    return normalise(rewrite(effect, settled) if unsettled else effect)
 
 
 def _check_independent(part: Part, others: object, sentence: Sentence, scope: Scope) -> None:

@@ -104,6 +104,8 @@ def _trigger(word: Word, clause: Clause, when: Node | None, node: Node, scope: S
             hint = 'Write "When ..., you may play this card from your hand. If you do, ...".'
             raise Mistake("ambiguous", "This does not say where the card is, or that it is a choice", node, hint)
         found: Ability = Trigger(event, body, would, condition, word.meaning == "after")
+        if word.meaning != "the first time" and "instead" not in scope.loose_ends:
+            found = prevention.topped_up(event, body, scope) or found
         if would and isinstance(event, e.Pattern) and scope.loose_ends.pop("instead", None):
             found = prevention.replacement(event, body, condition, scope)
             if word.meaning == "the first time" and when and scope.home == "card":  # what is replaced never happens

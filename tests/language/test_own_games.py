@@ -1,5 +1,7 @@
 """Dice, endings and rules as a designer's own game has them, and as no bundled game does."""
 
+import re
+
 import pytest
 
 from tests.starting.test_new import holds
@@ -103,3 +105,73 @@ def test_nothing_comes_after_a_verb_that_ends_the_phase(cardlang, write, word, d
     write("quarry/game.rules", WORDS.format(f"Quit. {word} you quit, gain 1 gold."))
     codes = [one["code"] for one in cardlang("check", "quarry", "--json").data["diagnostics"]]
     assert ("dead-trigger" in codes) == dead
+
+
+SHARED = """
+    Zone: discard pile
+    Zone: deck
+      Seen by: nobody
+    Deck: Tools
+      Holds: all cards
+      Starts in: the deck
+    Zone: stall
+    Stat: Cost
+    Verb: steal a card
+      Usually: an enemy card in play
+      Does: Take control of the card.
+    Verb: buy a card
+      Usually: a card in the stall
+      Does: Play the card.
+    Verb: scrap a card
+      Usually: an enemy card in play
+      Does: Put the card into the discard pile.
+    Card: Spade
+      Types: Tool
+      Cost: 1
+    Card: Purse
+      Text: You cannot lose gold.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "outcome"),
+    [
+        ("Scrap a Spade. Its controller gains 2 gold.", "", "Player 2 has 7 gold."),
+        ("Take control of a Spade until the end of the turn.", "The Turn ends.", "Player 2 has Spade in play."),
+        ("Steal a Spade from an opponent.", "", "Player 1 has Spade in play."),
+        ("Steal a Spade from each opponent.", "", "Player 1 has Spade in play."),
+        ("Move 2 gold to an opponent.", "Player 1 chooses Player 2.", "Player 1 has 2 gold. Player 2 has 7 gold."),
+        ("Steal 2 gold from an opponent.", "Player 1 chooses Player 3.", "Player 1 has 4 gold. Player 3 has 3 gold."),
+        ("Gain 2 gold. Whenever you gain gold, gain 1 extra gold.", "", "Player 1 has 7 gold."),
+        (
+            "The player with the most gold gives 2 gold to the player with the least gold.",
+            "",
+            "Player 2 has 3 gold. Player 3 has 5 gold.",
+        ),
+        ("Take another turn.", "The Turn ends. The Turn begins.", "Player 1 is the active player."),
+    ],
+)
+def test_a_text_plays_as_it_reads_where_all_share_one_deck(cardlang, write, text, moves, outcome):
+    write("quarry/game.rules", shared(text))
+    ruling = f"""
+        Ruling: A try
+          Given: It is the Turn. It is Player 1's turn. Player 1 has Pick in hand.
+            Player 2 has Spade in play. Player 3 has Purse in play.
+            Player 1 has 4 gold. Player 2 has 5 gold. Player 3 has 3 gold.
+          When: Player 1 plays Pick. {moves}
+          Then: {outcome}
+    """
+    assert holds(cardlang, write, "quarry", ruling)
+
+
+@pytest.mark.parametrize(
+    "text", ["Game end: Gain 2 gold.", "Your Tools cost 1 less.", "Scrap each opponent's Tool with the highest Cost."]
+)
+def test_a_text_that_a_table_would_read_otherwise_is_refused(cardlang, write, text):
+    write("quarry/game.rules", shared(text))
+    found = cardlang("check", "quarry", "--json").data["diagnostics"]
+    assert [one["card"] for one in found if one["severity"] == "error"] == ["Pick"]
+
+
+def shared(text):
+    return re.sub(r"    (Deck: Tools|Verb: scrap a card)\n(      .*\n)*", "", WORDS.format(text)) + SHARED
