@@ -74,15 +74,19 @@ def _changes_it(clause: Clause, scope: Scope) -> bool:
     return any(argument.preposition == "on" and is_it(argument.value) for argument in clause.arguments)
 
 
-def zones_of(verb: str, scope: Scope, through_others: bool = True) -> Iterator[Zone]:
+def zones_of(verb: str, scope: Scope) -> tuple[Zone, ...]:
     """Those that a verb's definition names."""
+    return scope.vocabulary.meaning("zones of", verb, lambda: tuple(_named_by(verb, scope, True)))
+
+
+def _named_by(verb: str, scope: Scope, through_others: bool) -> Iterator[Zone]:
     block = getattr(scope.vocabulary.verbs.get(verb), "block", None)
     words = atoms(block.text("Does")) if block else []
-    for _, readings in (found for at in range(len(words)) for found in scope.lexicon.matches(words, at)):
+    for _, readings in (found for at in range(len(words)) for found in scope.vocabulary.lexicon.matches(words, at)):
         for terminal, meaning, _ in readings:
             if terminal == "ZONE" and isinstance(meaning, Noun):
                 yield scope.vocabulary.zones[meaning.name]
             elif terminal == "PLACE" and meaning in scope.vocabulary.zones:
                 yield scope.vocabulary.zones[str(meaning)]
             elif terminal == "VERB" and isinstance(meaning, Form) and through_others:
-                yield from zones_of(meaning.verb, scope, False)
+                yield from _named_by(meaning.verb, scope, False)

@@ -24,7 +24,7 @@ from cardlang.compiler.joining import (
 )
 from cardlang.compiler.reading import read
 from cardlang.compiler.scope import Mistake, Scope
-from cardlang.compiler.timing import holder_noted, out_of_harms_way
+from cardlang.compiler.timing import asks_who_has, holder_noted, out_of_harms_way
 from cardlang.compiler.vocabulary import Noun, NounKind, Vocabulary
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.limits import MOST_CHARACTERS
@@ -36,7 +36,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, Trigger
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find, normalise, rewrite, walk
-from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Ref, Related, Role
+from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Ref, Role
 
 T = TypeVar("T")
 ITSELF = Role(Among(THIS))
@@ -199,7 +199,7 @@ def _otherwise(part: Part, last: list[Ability]) -> list[Ability]:
 
 
 def _final(effect: T, scope: Scope) -> T:
-    """How much a lasting change is, is settled when it begins, unless it differs from card to card."""
+    """Settles in advance who had a card, and how much a lasting change is, unless that differs from card to card."""
 
     def settled(node: object) -> object:
         if isinstance(node, i.Sequence):
@@ -213,7 +213,7 @@ def _final(effect: T, scope: Scope) -> T:
         name = scope.fresh("that many")
         return i.sequence([i.Note(change.amount, name), evolve(node, ability=evolve(change, amount=name))])
 
-    unsettled = any(isinstance(node, i.Lasting | Replacement | Related) for node in walk(effect))
+    unsettled = any(node.__class__ in (i.Lasting, Replacement) or asks_who_has(node) for node in walk(effect))
     return normalise(rewrite(effect, settled) if unsettled else effect)
 
 

@@ -43,6 +43,10 @@ def _takes_the_rest(step: i.Instruction, shown: e.Ref) -> bool:
     return e.Among(shown) in e.conjuncts(rest.test) and all(isinstance(test, e.Not) for test in others)
 
 
+def asks_who_has(node: object) -> bool:
+    return isinstance(node, e.Related) and node.relation in ("controller", "owner") and node.of != e.YOU
+
+
 def holder_noted(steps: tuple[i.Instruction, ...], scope: Scope) -> list[i.Instruction]:
     """In "Remove a Beast from the game. Its controller gains 1 fame", that is whoever had it before."""
     for index, step in enumerate(steps):
