@@ -177,6 +177,8 @@ def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
     for relative, following in pairwise(posts):
         if following.data in ("located", "placed") and _ends_in_possession(relative, scope):
             raise scope.stray(following)  # in "that has 2 cards in hand", the place is that of the 2 cards
+    if head.joiner == "or" and head.alternatives[1:] and posts and _asks_for_a_keyword(posts[0], scope):
+        raise scope.stray(posts[0], 'Is that for both, or for the last? Give each its own "a".', weak=False)
     known = references.resolve(head, scope, bool(posts))
     found = [known] if known else describe(head, scope)
     for index, post in enumerate(posts, 1):
@@ -186,6 +188,11 @@ def _described(head: Head, posts: list[Node], scope: Scope) -> list[Crowd]:
         if vague and "the" in head.marks:
             raise scope.dangling(head.node)
     return found
+
+
+def _asks_for_a_keyword(post: Node, scope: Scope) -> bool:
+    had = plain(post.children[1], scope) if post.data == "having" else None
+    return had is not None and had.last is not None and had.last.kind == "keyword"
 
 
 def _ends_in_possession(post: Node, scope: Scope) -> bool:

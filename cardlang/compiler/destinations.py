@@ -8,20 +8,15 @@ from cardlang.compiler.phrases import plain
 from cardlang.compiler.scope import Scope
 from cardlang.syntax.trees import Node
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Act
-from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, IN_PLAY
 
 
 def own_side(place: e.Value, cards: e.Value | None, each: e.Ref | None, said: Argument | None, scope: Scope) -> e.Value:
-    """A card that goes "back into play", and may be anyone's, does not change sides."""
+    """A card that goes "back into play" does not change sides."""
     if place != e.Place(IN_PLAY, scope.you) or scope.home != "card" or not (said and each and isinstance(cards, e.Ref)):
         return place
-    chosen = tuple(act.objects[:1] for act in find((scope.so_far, scope.last), Act) if act.result == cards)
-    holders = {test.holders for test in find(chosen, e.HeldBy)}
-    yours = cards == e.THIS or holders in ({scope.you}, {e.Related("controller", scope.you)})
     again = scope.quote(said.node).casefold() in ('"to play"', '"back to play"', '"back into play"')
-    return e.Place(IN_PLAY, e.Related("owner", each)) if again and not yours else place
+    return e.Place(IN_PLAY, e.Related("owner", each)) if again and cards != e.THIS else place
 
 
 def usual_for(

@@ -138,9 +138,7 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
         case "trait", _:
             each = scope.fresh("it")
             return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
-        case "done", "attach" if scope.home == "card" and not scope.recall(
-            lambda m: m.verb == name and m.nouns - {"card"}
-        ):
+        case "done", "attach" if scope.home == "card" and not scope.recall(_is_another_attached):
             return "card", e.Among(e.Related("host", e.THIS))
         case "done", _ if earlier := scope.recall(lambda mention: mention.verb == name and mention.kind != "number"):
             return "", e.Namesake(earlier.things) if name == NAME else references.still_there(earlier, scope)

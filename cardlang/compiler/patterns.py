@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from cardlang.compiler import crowds, defaults, leavings, quantities, subjects, terms
+from cardlang.compiler import crowds, defaults, quantities, subjects, terms, verb_zones
 from cardlang.compiler.clauses import Argument, Clause, fit
 from cardlang.compiler.phrases import plain, sort_of, unbounded
 from cardlang.compiler.scope import Mention, Mistake, Scope
@@ -146,7 +146,7 @@ def pattern(clause: Clause, scope: Scope, subject: crowds.Crowd | None = None, p
             elif crowd and parameter.or_player and crowd.test == e.ALWAYS:
                 crowd = crowd.narrowed(e.Among(crowd.things))
             objects.append(part(crowd, node) if crowd else e.Role())
-    if objects and scope.home == "card" and not past and leavings.brings_into_play(signature.name, scope):
+    if objects and scope.home == "card" and not past and verb_zones.brings_into_play(signature.name, scope):
         actor, objects[0] = _on_its_way(actor, objects[0], usual)
     # "It" and "the card" mean the verb's own object, before any that a preposition brings in.
     main = None if signature.main is None else objects[signature.main].name

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from cardlang.compiler import leavings
+from cardlang.compiler import verb_zones
 from cardlang.compiler.scope import Scope
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -72,6 +72,6 @@ def _swapped(steps: tuple[i.Instruction, ...], names: dict[e.Related, e.Ref]) ->
 def _lost(act: i.Act, scope: Scope) -> tuple[str, ...]:
     """What can no longer be told of a card afterwards. One from a shared deck is owned by whoever has it."""
     holders: list[object] = [place.owner for place in find(act.objects[1:], e.Place)]
-    if None in (holders or [zone.holder for zone in leavings.zones_of(act.verb, scope)]):
+    if None in (holders or [zone.holder for zone in verb_zones.zones_of(act.verb, scope)]):
         return "controller", "owner"
     return ("owner",) * (act.verb == "take control of")

@@ -142,6 +142,7 @@ REFUSED_IN_A_DUEL = (
     "The next Creature you play this Turn costs 2 less and gains Swift.",
     "Whenever this blocks a Creature, it gets +2 Power.",
     "This cannot be chosen by enemy Spells.",
+    "Destroy a Relic or Creature with Flying.",
     "As an additional cost, sacrifice a Creature.",
 )
 
