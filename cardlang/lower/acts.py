@@ -22,8 +22,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import IN_PLAY, OUT_OF_GAME, Parameter
-from cardlang_engine.runtime.acts import AFFECT
+from cardlang_engine.rulebook import AFFECT, IN_PLAY, OUT_OF_GAME, Parameter
 
 _BELOW = ("on the bottom of", "under")
 

@@ -32,7 +32,7 @@ from cardlang.semantics.forms import (
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import IN_PLAY, RESOLVE, counter_verb
-from cardlang_engine.runtime.movement import PRIMITIVES
+from cardlang_engine.state.movement import PRIMITIVES
 
 
 def is_an_event(verb: Signature) -> bool:

@@ -11,7 +11,7 @@ from cardlang.sources.limits import MOST_SIDES
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.runtime.dice import MOST_DICE
+from cardlang_engine.rules.limits import MOST_DICE
 
 # Each bound, as a comparison with the number plus an offset.
 _BOUNDS: dict[str, tuple[e.Comparison, int]] = {

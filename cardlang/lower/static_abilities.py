@@ -18,8 +18,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
 from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.rulebook import TURN
-from cardlang_engine.runtime.acts import AFFECT
+from cardlang_engine.rulebook import AFFECT, TURN
 
 _THIS = e.Among(e.THIS)
 _FOR_THE_TURN = Lapse(e.ALWAYS, Moment(TURN, True))

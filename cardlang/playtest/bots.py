@@ -10,8 +10,7 @@ from cardlang.playtest.priorities import StrategyBot
 from cardlang.playtest.search import SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
-from cardlang_engine.game import Game
-from cardlang_engine.playouts.running import Seat, random_seat
+from cardlang_engine.game import Game, Seat
 from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
@@ -24,7 +23,7 @@ def random_bot(game: Game, decision: Decision, random: Random) -> int:
 def seat_of(bot: Bot, game: Game, player: int, random: Random) -> Seat | None:
     """The same bot for a playout, if it can choose from the options and the table, with no paused game to copy."""
     if bot is random_bot:
-        return random_seat(random.random)
+        return Seat()
     return bot.seat(game, player, random) if isinstance(bot, StrategyBot) else None
 
 

@@ -13,7 +13,8 @@ from cardlang_engine.effects.instructions import Act
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Pick
 from cardlang_engine.rulebook import TURN
-from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST
+from cardlang_engine.rules.logbook import APPLIES
+from cardlang_engine.state.position import BECOME, CHANGE, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -57,7 +58,7 @@ class Chronicle:
         for told, firsts in self._runs(self.viewer.log(since - owed)):
             if told.verb == "begin" and told.cause == TURN:
                 turn, heading = turn + 1, None
-                taken_in_turn = phases[TURN].phase.rotates and len(self.program.layout.players) > 1
+                taken_in_turn = phases[TURN].rotates and len(self.program.layout.players) > 1
                 lines.append(Line(f"{TURN} {turn}" + f": {told.actor}" * taken_in_turn, heading=True))
             elif told.verb == "begin":  # one that a verb begins is part of that verb
                 heading = heading if told.depth else Line(told.cause, depth=1, heading=True)
@@ -82,7 +83,9 @@ class Chronicle:
                 return evolve(told, objects=told.objects[1:])
             return evolve(told, actor="") if told.verb == BECOME else number
 
-        worth = (told for told in log if not told.implied and told.verb != "affect" and not self._is_nil(told))
+        worth = (
+            told for told in log if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told)
+        )
         for _, group in groupby(enumerate(worth), kind):
             run = [told for _, told in group]
             yield run[0], [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]

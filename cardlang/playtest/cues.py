@@ -53,7 +53,7 @@ class Prompter:
         match waiting:
             case Milestone(phase, end):
                 opening = f"{self.english.proper(phase)} {'ends' if end else 'begins'}"
-                starts = not end and game.position.phases == (TURN,)
+                starts = not end and game.position.phases[-1:] == (TURN,)
                 beat = Beat(turn, opening, "", False, opening, frozenset([opening]), unlogged(game), starts)
             case Chance("die", _, actor):
                 beat = Beat(turn, self._does(words, actor, "roll"), faces_of(game.program, waiting)[option])

@@ -17,12 +17,13 @@ from cardlang.sources.passages import Passage
 from cardlang_engine import manual
 from cardlang_engine.effects.instructions import NOTHING, Instruction
 from cardlang_engine.effects.trees import normalise
-from cardlang_engine.game import BETWEEN_DECISIONS, MOST_STEPS, Game
+from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
+from cardlang_engine.program import Program
 from cardlang_engine.restoring import Restoration
 from cardlang_engine.rulebook import TURN, Rulebook
-from cardlang_engine.runtime.program import Program
 from cardlang_engine.snapshots import Camera, Snapshot
+from cardlang_engine.state.layout import MOST_STEPS
 from cardlang_engine.waiting import (
     PASS,
     PAST_A_LIMIT,
@@ -210,12 +211,12 @@ class History:
         game, s = self.game, self.game.position
         while not isinstance(waiting := game.waiting, Over):
             if self._idle > MOST_STEPS:
-                limit = f"{PAST_A_LIMIT} {BETWEEN_DECISIONS}"
+                limit = f"{PAST_A_LIMIT} {MOST_STEPS:,} steps between two decisions"
                 s.waiting = Over(stall=f"play goes round without end, in {s.phases[-1]}, {limit}")
             elif self.decisions > MOST_DECISIONS:
                 s.waiting = Over(stall=f"the game is {PAST_A_LIMIT} {MOST_DECISIONS:,} decisions")
             elif isinstance(waiting, Milestone | Decision) and len(waiting.options) == 1:
-                if isinstance(waiting, Milestone) and not waiting.end and s.phases == (TURN,):
+                if isinstance(waiting, Milestone) and not waiting.end and waiting.phase == TURN:
                     self.turns.append(TurnStart(unlogged(game), taken, len(s.log or ())))
                 self._witness(game, 0, "")
                 self._idle += 1

@@ -11,7 +11,7 @@ from cardlang.playtest.chronicle import Chronicle, Line
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.values import YOU
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.offers import lead_of
+from cardlang_engine.ir.asking import lead_of
 from cardlang_engine.views import CardView, Viewer
 from cardlang_engine.waiting import PASS, Option, Over, Question
 

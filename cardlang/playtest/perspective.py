@@ -15,8 +15,8 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
-from cardlang_engine.runtime.movement import lift
-from cardlang_engine.runtime.position import Unknown
+from cardlang_engine.state.movement import lift
+from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import HIDDEN, Numbers, Viewer
 
 
@@ -61,7 +61,6 @@ class Perspective(Viewer):
         for card in self.layout.cards:
             if not self.knows(card):
                 lift(game.position, card)
-                game.position.where[card] = 0
         return game
 
     def _terms(self, player: int) -> Iterator[tuple[str, str]]:
@@ -75,6 +74,8 @@ class Perspective(Viewer):
         parts = list(walk(one.amount))
         zones = [self.layout.zones[part.zone] for part in parts if isinstance(part, e.Within | e.Place)]
         public = all(zone.seen_by == "everyone" for zone in zones)
+        counters = (self.layout.counters.get(part.name) for part in parts if isinstance(part, e.Measure))
+        public = public and not any(counter and counter.secret for counter in counters)
         return one.of == "player" and bool(zones) and public and not any(isinstance(part, e.Times) for part in parts)
 
     def _changed_stats(self, card: int) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from cardlang_engine.effects.values import THIS, Measure
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.rulebook import OUT_OF_GAME, TURN, TURN_NUMBER
-from cardlang_engine.runtime.position import Unknown
+from cardlang_engine.state.position import Unknown
 from cardlang_engine.waiting import Over
 
 

@@ -9,13 +9,11 @@ from cardlang.diagnostics import error
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.game import Game
-from cardlang_engine.playouts.running import Seat
+from cardlang_engine.game import Game, Seat
+from cardlang_engine.ir.asking import lead_of
+from cardlang_engine.ir.queries import Queries
+from cardlang_engine.program import Program
 from cardlang_engine.redealing import redealt
-from cardlang_engine.runtime.hooks import context
-from cardlang_engine.runtime.offers import lead_of
-from cardlang_engine.runtime.program import Program
-from cardlang_engine.runtime.queries import Queries
 from cardlang_engine.waiting import PASS, Choice, Decision, Option
 
 _OR_ELSE_PASS = Priority(e.ALWAYS, i.Pass())
@@ -46,7 +44,9 @@ class StrategyBot:
             raise error("unknown-word", message, None, "Compare them with another bot.") from None
         lines = ["best = []"]
         lines += [line for search in searches for line in search]
-        self._choose = program.procedure("s, v, fraction, options", [*lines, "return int(fraction() * len(options))"])
+        self._choose = program.procedure(
+            "s, you, this, fraction, options", [*lines, "return int(fraction() * len(options))"]
+        )
         self._interests = _interests(self.strategy, program)
         self._program, self._peeks = program, _could_peek(self.strategy, program)
 
@@ -55,12 +55,12 @@ class StrategyBot:
             self.prepare(game.program)
         if self._peeks:
             game = redealt(game, decision.player, random)
-        return self._choose(game.position, context(decision.player, 0), random.random, game.waiting.options)
+        return self._choose(game.position, decision.player, 0, random.random, game.waiting.options)
 
     def seat(self, game: Game, player: int, random: Random) -> Seat | None:
         if game.program is not self._program:
             self.prepare(game.program)
-        choose = partial(self._choose, game.position, context(player, 0), random.random)
+        choose = partial(self._choose, game.position, player, 0, random.random)
         return None if self._peeks else Seat(choose, self._interests)
 
 

@@ -7,10 +7,10 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Finish
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
+from cardlang_engine.ir.queries import Queries
+from cardlang_engine.program import Program
 from cardlang_engine.rulebook import Rulebook
-from cardlang_engine.runtime.hooks import context
-from cardlang_engine.runtime.program import Program
-from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.rules.references import defined_in
 
 Scores = Callable[[Game], list[int]]
 
@@ -33,10 +33,16 @@ def scores_in(program: Program) -> Scores | None:
     queries = Queries(program)
     with queries.binding([(ranking.each, "player")]):
         amount = queries.amount(ranking.measure)
-    if queries.size > Queries(program).size:  # it depends on something that only its own rule has named
+    if set(find(ranking.measure, e.Ref)) - {
+        e.YOU,
+        e.THIS,
+        *defined_in(ranking),
+    }:  # it depends on something that only its own rule has named
         return None
-    scores = program.function("s, v", f"[{'' if ranking.highest else '-'}{amount} for player in s.layout.players]")
-    return lambda game: list(scores(game.position, context(game.position.active, 0)))
+    scores = program.function(
+        "s, you, this", f"[{'' if ranking.highest else '-'}{amount} for player in s.layout.players]"
+    )
+    return lambda game: list(scores(game.position, game.position.active, 0))
 
 
 def lead(scores: list[int], player: int) -> int:

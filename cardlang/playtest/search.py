@@ -5,7 +5,6 @@ The budget is small, so the first move is chosen by halving: the moves still in 
 and the worse half is dropped. Below that, moves are chosen by their upper confidence bound.
 """
 
-import sys
 from math import ceil, log, log2, sqrt
 from random import Random
 
@@ -13,15 +12,14 @@ from attrs import Factory, define, frozen
 
 from cardlang.playtest.scores import lead, scores_in
 from cardlang_engine import probes
-from cardlang_engine.game import Game
-from cardlang_engine.playouts.running import random_seat
+from cardlang_engine.game import Game, Seat
 from cardlang_engine.redealing import redealt
+from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.waiting import Decision, Option, Over, Question
 
 ITERATIONS = 40
 _ITERATIONS_A_TURN = 100  # in a game with a score, each this many let it look one more turn ahead
 _MOST_MOVES = 1_000  # in one iteration
-_FUEL = 10 * _MOST_MOVES  # the same limit, for a playout
 _WIN = 1_000  # what winning is worth, in points of score
 _EXPLORATION = 0.7
 
@@ -71,14 +69,17 @@ class _Search:
         def luck(count: int) -> int:
             return int(fraction() * count)
 
+        def table(question: Question) -> int:
+            return probes.simulated(game, question, luck)
+
         path = [(player, root)]
         waiting = game.answer(option, luck)
         for _ in range(_MOST_MOVES):
             if isinstance(waiting, Over) or (scores and game.turn > self.last_turn):
                 break
-            if game.can_be_played_out and not path[-1][1].visits:  # the walk has left the tree
-                seats = [random_seat(fraction)] * len(game.program.layout.players)
-                waiting, _ = game.play_out(seats, fraction, self.last_turn if scores else sys.maxsize, _FUEL)
+            if not path[-1][1].visits:  # the walk has left the tree
+                seats = [Seat()] * len(game.program.layout.players)
+                waiting, _ = game.play_out(seats, fraction, table, self.last_turn if scores else MOST_TURNS)
                 break
             if isinstance(waiting, Question):
                 option = probes.simulated(game, waiting, luck)

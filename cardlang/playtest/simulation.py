@@ -10,8 +10,8 @@ from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.playtest.bots import Bot, seat_of, simulated_answer
 from cardlang_engine.game import Game
+from cardlang_engine.program import Program
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
-from cardlang_engine.runtime.program import Program
 from cardlang_engine.waiting import PAST_A_LIMIT, Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
@@ -57,9 +57,11 @@ def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, obse
     """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
     game = Game.boxed(program)
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
-    if not game.can_be_played_out or len(seats) < len(bots) or (observe and not program.traced):
+    if len(seats) < len(bots) or (observe and not program.traced):
         return None
-    result, decisions = game.play_out(seats, random.random, watch=observe and partial(observe, game))
+    result, decisions = game.play_out(
+        seats, random.random, partial(simulated_answer, game, random=random), watch=observe and partial(observe, game)
+    )
     if result.stall:
         return None
     if observe:

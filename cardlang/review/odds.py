@@ -27,7 +27,7 @@ from cardlang_engine.effects.values import Level
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.odds import Enumeration, OverLimit, Weights
-from cardlang_engine.runtime.position import Unknown
+from cardlang_engine.state.position import Unknown
 
 MOST_CASES = 200  # in one sweep
 _MOST_ANSWERS = 100_000  # in one sampled game

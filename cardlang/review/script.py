@@ -16,10 +16,10 @@ from cardlang_engine import manual, probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Change
 from cardlang_engine.game import Game
+from cardlang_engine.ir.asking import lead_of
 from cardlang_engine.names import number_in
 from cardlang_engine.refusals import Refusal, refusals
 from cardlang_engine.rulebook import TURN, counter_verb
-from cardlang_engine.runtime.offers import lead_of
 from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question, Waiting
 
 ANY_VERB = "choose"
@@ -58,6 +58,7 @@ class Script:
         self.refusals: list[Cue] = []
         self.spare_passes: list[int] = []  # players whose scripted pass fell where they had no other choice
         self.drawing: Cue | None = None  # a move that chose a pile, and also says what comes off it
+        self.wanted = 0  # the card that a move has named for a blind pick
         self.missed: tuple[Cue, str] | None = None  # a move that play has gone past, and why
 
     def play(self, cues: Sequence[Cue]) -> None:
@@ -170,6 +171,7 @@ class Script:
             if found:
                 self._use()
                 unknown = len(probes.could_take(self.game, options[found[0]])) > 1
+                self.wanted = options[found[0]][2][0] if probes.is_blind(self.game, options[found[0]]) else 0
                 self.drawing = evolve(cue) if unknown and cue.kind == "move" else None
                 return found[0]
         passing = next((index for index, option in enumerate(options) if option[0] is PASS), None)
@@ -221,6 +223,9 @@ class Script:
         return chance.options.index(face)
 
     def _pick(self, chance: Chance) -> int:
+        wanted, self.wanted = self.wanted, 0
+        if wanted in chance.options and wanted:
+            return chance.options.index(wanted)
         cue, self.drawing = self.drawing or (self.cues[0] if self.cues else None), None
         found = list(range(len(chance.options)))
         pattern = cue.pattern if cue and cue.kind == "move" else None

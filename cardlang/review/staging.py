@@ -16,8 +16,8 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.game import Game
 from cardlang_engine.manual import needs_notice
-from cardlang_engine.runtime.position import Unknown
-from cardlang_engine.runtime.program import Program
+from cardlang_engine.program import Program
+from cardlang_engine.state.position import Unknown
 
 Reprint = tuple[str, str, int]  # a card's name, a stat, and the value to print in its place
 

@@ -6,13 +6,15 @@ from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN, TURN_NUMBER
-from cardlang_engine.runtime import movement
-from cardlang_engine.runtime.control import Setting
-from cardlang_engine.runtime.hooks import Listener, context
-from cardlang_engine.runtime.lookups import fact_key
-from cardlang_engine.runtime.position import Cause, Frame, Position
-from cardlang_engine.runtime.queries import Queries
+from cardlang_engine.ir.code import Code, Pause
+from cardlang_engine.ir.phases import path_to
+from cardlang_engine.ir.routines import write_staged
+from cardlang_engine.ir.scope import Text
+from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN
+from cardlang_engine.rules.lookups import fact_key
+from cardlang_engine.state import movement
+from cardlang_engine.state.index import reindex
+from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import Over
 
 
@@ -35,8 +37,9 @@ def can_arrange(claim: e.Test) -> bool:
     return False
 
 
-def _stop(s: Position, v: Frame) -> None:
-    s.waiting = Over()
+def _over(reading: object) -> Over:
+    """Naming the reading here keeps what it needs in the frame."""
+    return Over()
 
 
 class Arranger:
@@ -62,6 +65,7 @@ class Arranger:
             case e.Matches(players, test):
                 for player in probes.things(self.game, players):
                     self._put_in_states(player, e.conjuncts(test))
+        reindex(self.s)
 
     def stage(self, instruction: Instruction, name: str, asked: e.Amount = 0) -> Callable[[Position], int]:
         """Has the game do just this, within the phase that has been given, and then be over.
@@ -69,36 +73,38 @@ class Arranger:
         Gives a way to read the amount afterwards, which may point back to what was done.
         """
         s = self.s
-        s.phases, s.jump = s.jump or (TURN,), ()
-        listener = Listener(Cause(name), Queries(self.game.program))
-        setting = Setting(listener.queries, name)
-        read = setting.query(listener.queries.amount(asked))
-        listener.start = setting.lower(instruction, _stop)
-        s.stack.clear()
-        listener.launch(s, context(s.active, 0), ())
+        s.phases, s.jump = s.jump or path_to(TURN, self.game.program.rulebook.phases), ()
+        program, reading = self.game.program, []
+
+        def write(out: Code) -> None:
+            reading.append(write_staged(program, Text(name, (instruction, asked)), instruction, out).amount(asked))
+            out.add(Pause(f"{program.constant(_over)}(lambda: {reading[0]})"))
+
+        s.stack[:] = [program.routine(name, write).frame(s.active, 0)]
+        read = program.on_frame(reading[0])
         return lambda end: int(read(end, end.stack[0]))
 
     def _start_at(self, phase: str) -> None:
-        parents = {step: one.name for one in self.game.program.rulebook.phases for step in one.steps}
-        path = [phase]
-        while path[0] in parents:
-            path.insert(0, parents[path[0]])
-        if path[0] not in (SET_UP, TURN):
+        path, turn = (path_to(name, self.game.program.rulebook.phases) for name in (phase, TURN))
+        if path[0] not in (SET_UP, turn[0]):
             raise CannotArrange(f"the {phase} has no place in the sequence of play")
-        self.phase, self.s.jump = phase, tuple(path)
-        turn = self.layout.offset[TURN_NUMBER]
-        if path[0] == TURN:
-            self.s.next, self.s.counts[turn] = 0, max(self.s.counts[turn], 1)
+        self.phase, self.s.jump = phase, path
+        if TURN in path:
+            self.s.next, self.s.counts[self.layout.turn_at] = 0, max(self.s.turn, 1)
 
     def _set(self, measure: e.Measure, value: int) -> None:
         name = measure.name
+        if isinstance(measure.of, e.Place):
+            zone = self._zone((e.Within(measure.of.zone), *[e.HeldBy(measure.of.owner)] * bool(measure.of.owner)), None)  # type: ignore[arg-type]
+            self.s.counts[self.s.counter_at(name, self.layout.size + zone)] = value
+            return
         holders, others = ((0,) if of is None else probes.things(self.game, of) for of in (measure.of, measure.to))
         holders = holders if others else ()
         if not holders or (name not in self.layout.counters and name not in self.game.program.facts):
             raise CannotArrange(f"{name} is printed, and cannot be set" if holders else "there is no such card yet")
         for holder in holders:
             if name in self.layout.counters:
-                self.s.counts[self.layout.offset[name] + holder] = value
+                self.s.counts[self.s.counter_at(name, holder)] = value
             else:
                 for other in others:
                     self.s.asked[fact_key(self.s, self.game.program.facts[name], holder, other)] = value
@@ -171,7 +177,9 @@ class Arranger:
     def _move(self, card: int, zone: int, stacking: bool) -> None:
         """Cards that are stacked on a pile come off it in the order in which they are named."""
         s = self.s
-        movement.move(s, 0, card, zone)
+        if not movement.move(s, 0, card, zone):
+            raise CannotArrange("there is no room for it there")
+        zone = s.where[card]
         s.seen[card] = movement.viewers(s, zone)
         self.placed.append(card)
         if stacking:

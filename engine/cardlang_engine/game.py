@@ -5,32 +5,37 @@ Rulings script the answers, bots choose them, odds enumerate them and people cli
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
+from math import floor
+from typing import NamedTuple
 
-from cardlang_engine.playouts.running import Finished, Playout, Seat, run_down_to
-from cardlang_engine.rulebook import TURN_NUMBER
-from cardlang_engine.runtime.position import CAUSE, NEXT, Position, Stall, Unknown
-from cardlang_engine.runtime.program import Program
-from cardlang_engine.waiting import PAST_A_LIMIT, Chance, Decision, Over, Question, Waiting
-
-MOST_STEPS = 100_000  # between one answer and the next
-BETWEEN_DECISIONS = f"{MOST_STEPS:,} steps between two decisions"
-MOST_STEPS_IN_ALL = 1_000_000
-MOST_NESTING = 400  # events within events
+from cardlang_engine.backends.running import run
+from cardlang_engine.program import Program
+from cardlang_engine.state.layout import MOST_TURNS
+from cardlang_engine.state.position import Playout, Position
+from cardlang_engine.waiting import Chance, Decision, Option, Over, Question, Waiting
 
 Luck = Callable[[int], int]
+
+
+class Seat(NamedTuple):
+    """`choose` gives the number of the option that the player takes. Without it, they pick at random.
+
+    If there are `interests`, the player would rather pass than pick a card with any other face, and need not see it.
+    """
+
+    choose: Callable[[Sequence[Option]], int] | None = None
+    interests: Sequence[int] = ()
 
 
 class Game:
     """A game in progress. A driver may lend `luck` to a call, to settle chance without being asked."""
 
-    __slots__ = ("position", "program", "steps")
+    __slots__ = ("position", "program")
 
     def __init__(self, program: Program, position: Position) -> None:
         self.program = program
         self.position = position
-        self.steps = 0  # since it was boxed or cloned
 
     @classmethod
     def boxed(cls, program: Program, *, logged: bool = False, watched: bool = False) -> Game:
@@ -49,89 +54,67 @@ class Game:
 
     @property
     def turn(self) -> int:
-        return self.position.counts[self.program.layout.offset[TURN_NUMBER]]
+        return self.position.turn
 
     def clone(self) -> Game:
         return Game(self.program, self.position.clone())
 
     def answer(self, option: int, luck: Luck | None = None) -> Waiting:
+        self.give(option)
+        return self.run(luck)
+
+    def give(self, option: int) -> None:
+        """Answers, and leaves it to `run` or `play_out` to go on."""
         s, waiting = self.position, self.waiting
         if not 0 <= option < len(waiting.options):
             raise IndexError(f"there is no option {option}")
         if isinstance(waiting, Decision):
-            s.chosen = waiting.options[option]
+            s.result = waiting.options[option]
         elif isinstance(waiting, Chance):
             s.reply = option
         elif isinstance(waiting, Question):
             s.asked[waiting.fact.name, waiting.about, waiting.other] = waiting.options[option]
-        return self.run(luck)
+        s.waiting = None
 
     def run(self, luck: Luck | None = None) -> Waiting:
         s = self.position
-        stack = s.stack
-        s.waiting, s.luck, steps = None, luck, 0
-        try:
-            for steps in range(MOST_STEPS):  # noqa: B007
-                v = stack[-1]
-                step = v[NEXT]
-                while step is not None:
-                    step = step(s, v)
-                if s.waiting is not None or len(stack) > MOST_NESTING:
-                    break
-        except Unknown as unknown:
-            v[NEXT], s.waiting = step, unknown.waiting
-        except Stall as stall:
-            s.waiting = Over(stall=str(stall))
-        except RecursionError:
-            s.waiting = Over(stall=f"the rules depend on each other in a circle, in {v[CAUSE].name}")
+        s.luck = luck
+        waiting = run(s)
         s.luck = None
-        self.steps += steps
-        if s.waiting is None or (self.steps > MOST_STEPS_IN_ALL and not isinstance(s.waiting, Over)):
-            s.waiting = self._endless()
-        return s.waiting
-
-    def _endless(self) -> Over:
-        s = self.position
-        if len(s.stack) > MOST_NESTING:
-            limit = f"{MOST_NESTING} events within each other"
-        else:
-            limit = f"{MOST_STEPS_IN_ALL:,} steps in one game" if s.waiting else BETWEEN_DECISIONS
-        names = dict.fromkeys(frame[CAUSE].name for frame in s.stack[-20:] if frame[CAUSE].name)
-        return Over(stall=f"play goes round without end, in {', '.join(names)}, {PAST_A_LIMIT} {limit}")
-
-    @property
-    def can_be_played_out(self) -> bool:
-        """A question to the table could stop a playout in the middle of a function."""
-        return not self.program.facts
+        return waiting
 
     def play_out(
         self,
         seats: Sequence[Seat],
         fraction: Callable[[], float],
-        last_turn: int = sys.maxsize,
-        fuel: int = MOST_STEPS,
+        table: Callable[[Question], int],
+        last_turn: int = MOST_TURNS,
         watch: Callable[[], None] | None = None,
     ) -> tuple[Over, int]:
-        """Plays on without pausing, and gives the result and the number of decisions. `fraction` settles chance.
+        """Plays on without pausing, and gives the result and the number of decisions.
 
-        The table can be read afterwards, but play cannot go on. A stall is not explained, and may only mean that the
-        fuel ran out: play that game again by its steps. If the program is traced, `watch` is called at each decision.
+        `fraction` settles chance, and `table` answers for facts. The table can be read afterwards, but play cannot go
+        on. A stall may not name its cause: play that game again by its steps. If the program is traced, `watch` is
+        called at each decision.
         """
         s = self.position
-        choosers, interests = zip(seats[0], *seats, strict=True)
-        s.playout = playout = Playout(choosers, interests, fraction, last_turn, fuel, watch)
-        s.log, s.watched, s.live = [] if watch else None, False, self.program.routines.live(s)
-        s.luck = lambda count: int(fraction() * count)
-        if isinstance(s.waiting, Decision):
-            playout.decisions += 1
-            s.chosen = s.waiting.options[choosers[s.waiting.player](s.waiting.options)]
-        try:
+
+        def show(player: int, options: Sequence[Option], cause: str) -> None:
+            s.waiting = Decision(player, options, cause)
+            watch and watch()  # type: ignore[func-returns-value]
             s.waiting = None
-            run_down_to(s, 0)
-        except Finished:
-            pass
-        except (Stall, RecursionError):
-            s.waiting = Over(stall="the playout cannot go on")
+
+        choosers, interests = zip(seats[0], *seats, strict=True)
+        s.playout = playout = Playout(choosers, interests, fraction, table, watch and show)
+        s.log, s.watched, s.last_turn = [] if watch else None, False, last_turn
+        s.luck = lambda count: floor(fraction() * count)
+        waiting = s.waiting
+        while not isinstance(waiting, Over):
+            if isinstance(waiting, Decision):
+                options, seat = waiting.options, choosers[waiting.player]
+                show(waiting.player, options, waiting.cause)
+                playout.decisions += 1
+                s.result = options[seat(options) if seat else floor(fraction() * len(options))]
+            waiting = run(s)
         s.playout = s.luck = None
-        assert isinstance(s.waiting, Over)
-        return s.waiting, playout.decisions
+        return waiting, playout.decisions

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from cardlang_engine.runtime.layout import Layout
+from cardlang_engine.state.layout import Layout
 
 
 class Names:
@@ -29,6 +29,10 @@ class Names:
             f"{kind.name} of {self.entities[holder]}" if holder else kind.name
             for kind, holder in zip(layout.zone_kind, layout.holder, strict=True)
         ]
+        for space, (_, row, column) in layout.coordinates.items():
+            self.zones[space] += f", row {row}, column {column}"
+        self.holders = [*self.entities, *(f"the {zone}" for zone in self.zones)]  # of counters
+        self._holders = {name: number for number, name in reversed(list(enumerate(self.holders)))}
         self._numbers = {name: number for number, name in enumerate(self.entities)}
         self._places = {self.of(n, "place"): n for zone in range(len(self.zones)) for n in (zone, ~zone)}
 
@@ -40,7 +44,7 @@ class Names:
     def find(self, name: str, kind: str = "card") -> int | None:
         if kind == "number":
             return number_in(name)
-        return (self._places if kind == "place" else self._numbers).get(name)
+        return {"place": self._places, "holder": self._holders}.get(kind, self._numbers).get(name)
 
 
 def level_name(value: int, levels: Sequence[str]) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import TypeVar
 
+from cardlang_engine.backends.resumable import needed_in
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Top
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.position import Position
+from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import Chance, Over
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ class OverLimit(Exception):
 
 
 def _frozen(value: object) -> object:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value  # type: ignore[call-overload]
 
 
 def _numbers(value: object) -> Iterator[int]:
@@ -41,7 +42,8 @@ def _outcomes(s: Position, chance: Chance) -> Weights:
     if chance.kind == "die":
         places = {face: at for at, face in reversed(list(enumerate(chance.options)))}
         return Counter(map(places.__getitem__, chance.options))
-    named = {*_numbers([s.stack, s.records, s.lasting]), *s.hosts, *s.hosts.values(), *_numbers(list(s.asked))}
+    held = [frame[at] for frame in s.stack for at, shape in needed_in(frame) if shape]
+    named = {*_numbers([held, s.records, s.lasting]), *s.hosts, *s.hosts.values(), *_numbers(list(s.asked))}
     firsts: dict[object, int] = {}
     weights: Counter[int] = Counter()
     for index, card in sorted(enumerate(chance.options), key=lambda pair: pair[1]):
@@ -72,8 +74,8 @@ class Enumeration:
         ]
         table = (tuple(zones), tuple(s.loose), tuple(s.flags), tuple(s.counts), frozenset(s.hosts.items()))
         history = (frozenset(s.asked.items()), tuple(s.records), s.lasting, s.active, s.next, s.phases, s.skipped)
-        frames = tuple([tuple([_frozen(x) if x.__class__ is list else x for x in v]) for v in s.stack])
-        return table, history, s.departed, frames
+        frames = [(v[0], *[_frozen(v[at]) for at in v[0].steps.needed[v[0].number]]) for v in s.stack]
+        return table, history, tuple(s.memory.gaps.items()), s.memory[1:], s.now, *frames
 
     def distribution(self, read: Callable[[Game], T], tick: Callable[[int], object]) -> dict[T, Fraction]:
         """Games that have waited equally often are merged, so each round holds only one step of a long roll."""

@@ -1,45 +1,48 @@
 """Asks questions of a game from outside its rules, as a ruling does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game, Luck
-from cardlang_engine.rulebook import OTHER, SUBJECT
-from cardlang_engine.runtime.dice import faces_of
-from cardlang_engine.runtime.hooks import context
-from cardlang_engine.runtime.offers import lead_of
-from cardlang_engine.runtime.position import Event
-from cardlang_engine.runtime.queries import Queries
-from cardlang_engine.waiting import Option, Question
+from cardlang_engine.ir.asking import lead_of
+from cardlang_engine.ir.dice import faces_of
+from cardlang_engine.ir.queries import Queries
+from cardlang_engine.rulebook import OTHER, SUBJECT, Fact
+from cardlang_engine.state.listeners import Event
+from cardlang_engine.waiting import Decision, Option, Question
 
 
-def _evaluate(game: Game, source: str, event: Event = ()) -> Any:
-    s = game.position
-    return game.program.function("s, v, event", source)(s, context(s.active, 0), event)
+def _evaluate(game: Game, key: Hashable, write: Callable[[Queries], str], event: Event = ()) -> Any:
+    program, s = game.program, game.position
+    return program.once(("probe", key), lambda: program.query(write, "event"))(s, s.active, 0, event)
 
 
 def holds(game: Game, test: e.Test, entity: int = 0) -> bool:
-    return bool(_evaluate(game, Queries(game.program).test(test, "event[0]"), (entity,)))
+    return bool(_evaluate(game, ("test", test), lambda q: q.test(test, "event[0]"), (entity,)))
 
 
 def amount(game: Game, wanted: e.Amount, name: e.Ref | None = None, entity: int = 0) -> int:
     """`name` stands for the entity."""
-    queries = Queries(game.program)
-    with queries.binding([(name, "event[0]")]):
-        return int(_evaluate(game, queries.amount(wanted), (entity,)))
+
+    def write(q: Queries) -> str:
+        with q.binding([(name, "event[0]")]):
+            return q.amount(wanted)
+
+    return int(_evaluate(game, (wanted, name), write, (entity,)))
 
 
 def things(game: Game, wanted: e.Things) -> Sequence[int]:
-    return tuple(_evaluate(game, Queries(game.program).many(wanted)))
+    return tuple(_evaluate(game, ("things", wanted), lambda q: q.many(wanted)))
 
 
 def fits(game: Game, pattern: e.Pattern, event: Event) -> bool:
     """Whether an event passes a pattern's tests. One that lacks an object fails any test of it."""
     if any(role.test is not None for role in pattern.objects[len(event) - 2 :]):
         return False
-    return bool(_evaluate(game, Queries(game.program).pattern(pattern, "event"), event))
+    return bool(_evaluate(game, pattern, lambda q: q.pattern(pattern, "event"), event))
 
 
 def simulated(game: Game, question: Question, luck: Luck) -> int:
@@ -47,16 +50,26 @@ def simulated(game: Game, question: Question, luck: Luck) -> int:
     fact, program = question.fact, game.program
     if fact.simulated is None:
         return luck(len(question.options))
-    if fact.name not in program.simulations:
-        q = Queries(program)
-        names = [(roll.result, f"rolls[{n}]") for n, roll in enumerate(fact.rolls)]
-        with q.binding([(SUBJECT, "about"), (OTHER, "other"), *names]):
-            program.simulations[fact.name] = program.function("s, v, about, other, rolls", q.amount(fact.simulated))
     dice = [(faces_of(roll.die, program), amount(game, roll.count)) for roll in fact.rolls]
     rolls = [[faces[luck(len(faces))] for _ in range(count)] for faces, count in dice]
-    s = game.position
-    wanted = program.simulations[fact.name](s, context(s.active, 0), question.about, question.other, rolls)
+    s, simulation = (
+        game.position,
+        program.once(fact, lambda: program.query(partial(_simulation, fact), "about, other, rolls")),
+    )
+    wanted = simulation(s, s.active, 0, question.about, question.other, rolls)
     return min(range(len(question.options)), key=lambda n: abs(question.options[n] - wanted))
+
+
+def _simulation(fact: Fact, q: Queries) -> str:
+    names = [(roll.result, f"rolls[{n}]") for n, roll in enumerate(fact.rolls)]
+    with q.binding([(SUBJECT, "about"), (OTHER, "other"), *names]):
+        return q.amount(fact.simulated or 0)
+
+
+def is_blind(game: Game, option: Option) -> bool:
+    """Whether chance will say which card this option of the waiting decision gives."""
+    assert isinstance(game.waiting, Decision)
+    return len(game.program.decisions.blind(game.position, option, game.waiting.options)) > 1
 
 
 def could_take(game: Game, option: Option) -> Sequence[int]:

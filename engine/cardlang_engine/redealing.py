@@ -8,24 +8,25 @@ from random import Random
 
 from attrs import evolve
 
+from cardlang_engine.backends.resumable import needed_in
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import Verb
-from cardlang_engine.runtime.events import Procedure
-from cardlang_engine.runtime.movement import lay
-from cardlang_engine.runtime.position import Position
+from cardlang_engine.state import shapes
+from cardlang_engine.state.index import reindex
+from cardlang_engine.state.movement import lay
+from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import Decision
 
-Swaps = dict[int, int]  # for each hidden card, the one that takes its place
+_MOST_TRIES = 200
 
 
 def redealt(game: Game, player: int, random: Random) -> Game:
     """A game that looks the same to the player. The options of its decision keep their numbers."""
     s, twin = game.position, game.clone()
-    swaps: Swaps = {}
+    swaps: dict[int, int] = {}
     for places in _packs(s, player):
         cards = sorted(places)
         random.shuffle(cards)
-        swaps.update(zip(places, cards, strict=True))
+        swaps.update(zip(places, _as_hinted(s, places, cards, random) if s.memory.hints else cards, strict=True))
     t = twin.position
     for old, new in swaps.items():
         t.where[new], t.seen[new], t.flags[new] = s.where[old], s.seen[old], s.flags[old]
@@ -37,15 +38,53 @@ def redealt(game: Game, player: int, random: Random) -> Game:
         in_another_hand = kind.seen_by == "owner" and not kind.table
         lay(t, zone, sorted(cards) if in_another_hand else cards, s.loose[zone])
     t.hosts = {swaps.get(card, card): swaps.get(host, host) for card, host in s.hosts.items()}
-    _forget_secrets(t, player, swaps)
-    if isinstance(s.waiting, Decision):
-        verbs = game.program.verbs
-        options = [
-            (choice, actor, _swapped(verbs[choice.verb], objects, swaps) if choice.verb else objects)
-            for choice, actor, objects in s.waiting.options
-        ]
-        t.waiting = evolve(s.waiting, options=options)
+    for name in (name for name, counter in s.layout.counters.items() if counter.secret):
+        for entity, index in enumerate(s.layout.span(name)):
+            if entity >= s.layout.size or s.player(entity) != player:
+                t.counts[index] = s.layout.counts[index]
+    cards_at = game.program.once("cards at", lambda: {name: one.cards_at for name, one in game.program.actions.items()})
+    _follow(twin, shapes.Swap(swaps, cards_at, lambda actor: s.player(actor) == player))
+    reindex(t)
     return twin
+
+
+def _follow(game: Game, swap: shapes.Swap) -> None:
+    """Whatever points at a hidden card points at the one in its place."""
+    s = game.position
+    for frame in s.stack:
+        for at, shape in needed_in(frame):
+            frame[at] = shape(frame[at], swap) if shape else frame[at]
+    for (verb, _), index in game.program.records.items():
+        s.records[index] = tuple([shapes.parts(event, swap.cards_at[verb], swap) for event in s.records[index]])
+    s.lasting = tuple(
+        one._replace(context=shapes.context(one.listener, one.context, swap), follows=shapes.cards(one.follows, swap))
+        for one in s.lasting
+    )
+    if s.now.roles or s.now.gathered:
+        roles = tuple((verb, shapes.parts(event, swap.cards_at[verb], swap)) for verb, event in s.now.roles)
+        s.now = s.now._replace(roles=roles, gathered=tuple(shapes.heard(one, swap) for one in s.now.gathered))
+    if s.memory.hints:
+        s.memory = s.memory._replace(hints=tuple((shapes.cards(card, swap), *rest) for card, *rest in s.memory.hints))  # type: ignore[misc]
+    if isinstance(s.waiting, Decision):
+        s.waiting = evolve(s.waiting, options=[shapes.option(option, swap) for option in s.waiting.options])
+
+
+def _as_hinted(s: Position, places: list[int], cards: list[int], random: Random) -> list[int]:
+    """Changes cards round until each fits what has been said of its place."""
+
+    def fits(at: int, card: int) -> bool:
+        hints = (hint for hint in s.memory.hints if hint[0] == places[at])
+        return all((s.layout.face(card).stats.get(stat, 0) == value) == has for _, stat, value, has in hints)
+
+    hinted = sorted({places.index(hint[0]) for hint in s.memory.hints if hint[0] in places})
+    for _ in range(_MOST_TRIES):
+        wrong = [at for at in hinted if not fits(at, cards[at])]
+        if not wrong:
+            return cards
+        at = random.choice(wrong)
+        other = random.choice([other for other, card in enumerate(cards) if fits(at, card)] or [at])
+        cards[at], cards[other] = cards[other], cards[at]
+    return cards
 
 
 def _packs(s: Position, player: int) -> list[list[int]]:
@@ -66,30 +105,3 @@ def _pack(s: Position, card: int) -> int:
     start = layout.start[card]
     zone = s.where[card] if layout.zone_kind[start].seen_by == "everyone" else start
     return layout.holder[zone] or ~zone
-
-
-def _swapped(verb: Verb, objects: tuple[int, ...], swaps: Swaps) -> tuple[int, ...]:
-    pairs = zip(objects, verb.parameters, strict=False)
-    return tuple(swaps.get(x, x) if parameter.kind == "card" else x for x, parameter in pairs)
-
-
-def _forget_secrets(s: Position, player: int, swaps: Swaps) -> None:
-    """Secret counters go back to their start. A secret choice is of another hidden card, or else is not made."""
-    layout = s.layout
-    for name in (name for name, counter in layout.counters.items() if counter.secret):
-        for entity, index in enumerate(layout.span(name)):
-            if s.player(entity) != player:
-                s.counts[index] = layout.counts[index]
-    for frame in s.stack:
-        for index, entry in enumerate(frame):
-            if type(entry) is tuple and entry and type(entry[0]) is tuple and entry[0]:
-                if isinstance(entry[0][0], Procedure):
-                    frame[index] = tuple(
-                        (procedure, (*event[:2], *_swapped(procedure.verb, event[2:], swaps)), aim)
-                        for procedure, event, aim in entry
-                        if s.player(event[0]) == player or _is_hidden(procedure.verb, event[2:], swaps)
-                    )
-
-
-def _is_hidden(verb: Verb, objects: tuple[int, ...], swaps: Swaps) -> bool:
-    return bool(objects) and verb.parameters[0].kind == "card" and objects[0] in swaps

@@ -1,19 +1,16 @@
 """Finds why a move is missing from a decision: the rule, card or verb that stands in its way."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Literal
 
 from attrs import frozen
 
-from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.offers import lead_of
-from cardlang_engine.runtime.openings import ways
-from cardlang_engine.runtime.position import AIM, THIS, Event, Unknown
-from cardlang_engine.waiting import Choice, Decision, Option
+from cardlang_engine.ir.listening import permits
+from cardlang_engine.rulebook import TARGET
+from cardlang_engine.state.listeners import THIS, Event
+from cardlang_engine.state.position import Unknown
+from cardlang_engine.waiting import Decision, Option
 
 Ground = Literal["cannot", "must", "only if", "permission", "aim", "condition"]
 
@@ -36,31 +33,10 @@ def refusals(game: Game) -> list[Refusal]:
     decision = game.waiting
     assert isinstance(decision, Decision)
     game = game.clone()  # asking what is allowed can settle the order of a pile
-    found = []
-    for move in _moves(game, decision):
-        if not any(_same(game, move, option) for option in decision.options):
-            found.append(_refusal(game, decision, move))
-    return found
-
-
-def _moves(game: Game, decision: Decision) -> Iterator[Option]:
     assert decision.origin is not None
-    instruction, q = decision.origin
-    s, v = game.position, game.position.stack[-1]
-    for branch, option in enumerate(instruction.options if isinstance(instruction, i.Offer) else (instruction,)):
-        act = lead_of(option)
-        if isinstance(act, i.Pass):
-            continue
-        choice = Choice(getattr(act, "verb", None), option, branch)
-        if not isinstance(act, i.Act) or find(act.objects, e.Top):
-            yield choice, decision.player, ()
-            continue
-        actor = game.program.function("s, v", q.one(act.actor))(s, v)
-        item, loops = ways(q, act, "actor", gated=False)
-        with suppress(Unknown):  # an option that play never came near may rest on a fact not yet asked
-            for objects in game.program.function("s, v, actor", f"[{item}{loops}]")(s, v, actor):
-                yield choice, actor, objects
-    yield from (option for option in decision.offered if option[0].branch < 0)
+    moves = [*decision.origin.moves(game.position), *(one for one in decision.offered if one[0].branch < 0)]
+    missing = (move for move in moves if not any(_same(game, move, option) for option in decision.options))
+    return [_refusal(game, decision, move) for move in missing]
 
 
 def _same(game: Game, move: Option, option: Option) -> bool:
@@ -77,43 +53,47 @@ def _same(game: Game, move: Option, option: Option) -> bool:
 
 
 def _refusal(game: Game, decision: Decision, move: Option) -> Refusal:
-    s, v = game.position, game.position.stack[-1]
+    s, this = game.position, decision.this
     choice, actor, objects = move
     offered = next((option for option in decision.offered if _same(game, move, option)), None)
     if offered is None:
         whole = choice.verb is not None and len(objects) == len(game.program.verbs[choice.verb].parameters)
         try:
-            found = _objection(game, choice.verb or "", (actor, v[THIS], *objects), True) if whole else None
+            found = _objection(game, choice.verb or "", (actor, this, *objects, 0), True) if whole else None
+            if found is None and objects and this and TARGET in game.program.actions:
+                found = _objection(game, TARGET, (actor, this, objects[0]), True)
         except Unknown:
             found = None
-        return Refusal(move, *(found or ("condition", decision.cause, v[THIS])))
-    options = [option for option in decision.offered if option[2][:1] == (v[AIM],)] or list(decision.offered)
+        return Refusal(move, *(found or ("condition", decision.cause, this)))
+    options = [option for option in decision.offered if option[2][:1] == (decision.aim,)] or list(decision.offered)
     if offered in options:
-        for (listener, card), met in game.program.decisions.meeting(s, v[THIS], options).items():
+        for (listener, card), met in game.program.decisions.meeting(s, this, options).items():
             options = [option for option in options if option in met] or options
             if offered not in options:
-                return Refusal(move, "must", listener.cause.name, card)
-    return Refusal(move, "aim", decision.cause, v[THIS])
+                return Refusal(move, "must", listener.cause, card)
+    return Refusal(move, "aim", decision.cause, this)
 
 
 def _objection(game: Game, verb: str, event: Event, chosen: bool) -> tuple[Ground, str, int] | None:
-    s, gate = game.position, game.program.gates[verb]
+    s, gate = game.position, game.program.actions[verb]
     if gate.allows(s, event, chosen):
         return None
-    if not gate.permits(s, event):
+    if not permits(s, gate, event):
         return "permission", verb, 0
-    if gate.only_if and not gate.only_if(s, event):
+    if gate.plays and not game.program.can_pay(s, gate, event[2], event[0]):
+        return "condition", s.layout.name(event[2]), event[2]
+    if not gate.only_if(s, event):
         return _borrowed(game, verb, event) or ("only if", verb, 0)
     assert gate.cannot is not None
-    listener, context = next(heard for heard in gate.cannot.hearing(s, event) if chosen or not heard[0].by_choice)
-    return "cannot", listener.cause.name, context[THIS]
+    listener, context, _ = next(heard for heard in gate.cannot.hearing(s, event) if chosen or not heard[0].by_choice)
+    return "cannot", listener.cause, context[THIS]
 
 
 def _borrowed(game: Game, verb: str, event: Event) -> tuple[Ground, str, int] | None:
     """Where a verb needs another to be allowed ("Only if: You can play the card"), what forbids that one."""
     known = game.program.verbs[verb]
     names = (e.YOU, e.THIS, *(parameter.name for parameter in known.parameters))
-    parts: dict[object, int] = dict(zip(names, event, strict=True))
+    parts: dict[object, int] = dict(zip(names, event, strict=False))
     for test in e.conjuncts(known.only_if):
         if isinstance(test, e.Able) and all(value in parts for value in (test.actor, *test.objects)):
             inner = (parts[test.actor], event[1], *(parts[value] for value in test.objects))

@@ -1,22 +1,29 @@
 """Sets a snapshot up again, in a game that may have changed since, and says what could not be carried over."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TypeVar
 
-from cardlang_engine import manual
 from cardlang_engine.effects.instructions import Lasting
 from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import THIS, YOU
 from cardlang_engine.game import Game
+from cardlang_engine.ir.abilities import lasting_listener
+from cardlang_engine.ir.phases import path_to
+from cardlang_engine.ir.scope import Text
 from cardlang_engine.names import Names, number_in
+from cardlang_engine.program import Program
 from cardlang_engine.rulebook import TURN
-from cardlang_engine.runtime import hooks
-from cardlang_engine.runtime.events import leave
-from cardlang_engine.runtime.hooks import InForce, Listener
-from cardlang_engine.runtime.lookups import fact_key
-from cardlang_engine.runtime.movement import lay, viewers
-from cardlang_engine.runtime.position import FIXED
-from cardlang_engine.runtime.program import Program
-from cardlang_engine.snapshots import Effect, Pile, Record, Snapshot, Typed, event_kinds, remembered, texts
+from cardlang_engine.rules import batches, continuous
+from cardlang_engine.rules.hooks import COPY, STATE
+from cardlang_engine.rules.lasting import in_force
+from cardlang_engine.rules.lookups import fact_key
+from cardlang_engine.rules.references import event_kinds
+from cardlang_engine.snapshots import Effect, Pile, Record, Snapshot, Typed, remembered, texts
+from cardlang_engine.state.index import reindex
+from cardlang_engine.state.listeners import InForce
+from cardlang_engine.state.movement import lay, viewers
+from cardlang_engine.state.position import Unknown
 
 T = TypeVar("T")
 
@@ -41,7 +48,21 @@ class Restoration:
             self._record(record)
         s.lasting = tuple(filter(None, map(self._effect, snapshot.lasting)))
         s.active, s.next = self._player(snapshot.active) or 1, self._player(snapshot.next)
-        s.skipped, s.jump = self._bits(snapshot.skipped, self.layout.phase_bit, "phase"), (TURN,)
+        s.skipped = self._bits(snapshot.skipped, self.layout.phase_bit, "phase")
+        s.jump = path_to(TURN, program.rulebook.phases)
+        hints = ((self._card(card), *rest) for card, *rest in snapshot.hints)
+        s.memory = s.memory._replace(hints=tuple(sorted(hint for hint in hints if hint[0])))  # type: ignore[misc]
+        self._follow_on()
+
+    def _follow_on(self) -> None:
+        """What the rest of the position implies. A "when" that is already true has been acted on."""
+        s, hooks = self.s, self.program.hooks
+        reindex(s)
+        with suppress(Unknown):
+            if COPY in hooks:
+                continuous.wear(s, *continuous.copies(s, hooks[COPY]))
+            if STATE in hooks:
+                s.memory = s.memory._replace(met=batches.due(s, hooks[STATE])[1])
 
     def _known(self, found: T | None, what: str, name: str) -> T | None:
         if found is None:
@@ -49,7 +70,7 @@ class Restoration:
         return found
 
     def _find(self, name: str, kind: str = "card") -> int | None:
-        return self._known(self.names.find(name, kind), kind, name)
+        return self._known(self.names.find(name, kind), "card" if kind == "holder" else kind, name)
 
     def _card(self, name: str) -> int:
         found = self.names.find(name) or 0
@@ -96,7 +117,7 @@ class Restoration:
 
     def _values(self, name: str, values: Mapping[str, str], levels: Sequence[str]) -> dict[int, int]:
         pairs = (
-            (self._find(holder), self._known(number_in(value, levels), f"{name} of", value))
+            (self._find(holder, "holder"), self._known(number_in(value, levels), f"{name} of", value))
             for holder, value in values.items()
         )
         return {holder: value for holder, value in pairs if holder is not None and value is not None}
@@ -123,40 +144,43 @@ class Restoration:
 
     def _record(self, record: Record) -> None:
         index = self.program.records.get((record.verb, record.since))
-        kinds = () if index is None else event_kinds(self.program, record.verb)
-        if index is None or any(len(event) != len(kinds) for event in record.events):
+        kinds = () if index is None else event_kinds(self.program.verbs[record.verb])
+        width = 0 if index is None else 2 + len(self.program.verbs[record.verb].parameters)
+        if index is None or any(len(event) not in (width, len(kinds)) for event in record.events):
             self._known(None, "record of the verb", record.verb)
             return
-        events = (self._all(event, kinds) for event in record.events)
-        self.s.records[index] = tuple(event for event in events if len(event) == len(kinds))
-
-    def _listener(self, effect: Effect) -> tuple[Lasting, Listener] | None:
-        program = self.program
-        homes = {(kind, text): meaning for kind, text, meaning in texts(program, self.typed)}
-        lasting = dict(enumerate(find(homes.get((effect.kind, effect.text)), Lasting), 1)).get(effect.ordinal)
-        if lasting is None:
-            return None
-        if effect.kind == "card":  # a card's instructions are compiled only when they are needed
-            program.instructions([face.id for face in self.layout.faces].index(effect.text))
-        elif effect.kind == "instruction":
-            manual.link(program, self.typed[effect.text], effect.cause, leave)
-        return next((pair for pair in reversed(program.lastings) if pair[0] is lasting), None)
+        named = ((event, self._all(event, kinds)) for event in record.events)
+        events = tuple((*found, *[0] * (len(kinds) - len(found))) for event, found in named if len(found) == len(event))
+        if record.whose is None:
+            self.s.records[index] = events
+        else:
+            earlier = (*self.s.memory.earlier, (index, self._player(record.whose), events))
+            self.s.memory = self.s.memory._replace(earlier=earlier)
 
     def _effect(self, effect: Effect) -> InForce | None:
-        found = self._listener(effect)
-        in_force = found and self._in_force(effect, *found)
-        return self._known(in_force, f"lasting effect of the {effect.kind}", effect.text)
+        return self._known(self._in_force(effect), f"lasting effect of the {effect.kind}", effect.text)
 
-    def _in_force(self, effect: Effect, lasting: Lasting, listener: Listener) -> InForce | None:
-        refs, queries = remembered(self.program, effect.kind, effect.text, lasting), listener.queries
+    def _in_force(self, effect: Effect) -> InForce | None:
+        program, kind = self.program, effect.kind
+        whole = {(kind, text): meaning for kind, text, meaning in texts(program, self.typed)}.get((kind, effect.text))
+        lasting = dict(enumerate(find(whole, Lasting), 1)).get(effect.ordinal)
+        if lasting is None:
+            return None
+        refs = remembered(program, kind, effect.text, whole, lasting)
         if [ref.label for ref in refs] != [label for label, _ in effect.remembers]:
             return None
-        context: dict[int, Any] = {}
-        for (ref, kind), (_, value) in zip(refs.items(), effect.remembers, strict=True):
-            one = isinstance(value, str)
-            context[queries.entry(ref)] = self._find(value, kind) if one else self._all(value, [kind] * len(value))  # type: ignore[arg-type]
+        values = {}
+        for (ref, sort), (_, value) in zip(refs.items(), effect.remembers, strict=True):
+            names = (value,) if isinstance(value, str) else value
+            values[ref] = self._all(names, [sort] * len(names))
         until = effect.until and (*effect.until[:2], self._player(effect.until[2]))
-        if None in context.values() or (until and until[0] not in self.layout.phase_bit):
+        if not (values[YOU] and values[THIS]) or (until and until[0] not in self.layout.phase_bit):
             return None
-        frame = [*hooks.context(0, 0), *[()] * (queries.size - FIXED)]
-        return InForce(listener, tuple(context.get(at, blank) for at, blank in enumerate(frame)), until, lasting.once)
+        parameters = program.verbs[effect.text].parameters if kind == "verb" else ()
+        listener = lasting_listener(
+            program, lasting, Text(effect.cause, whole, kind in ("card", "instruction"), parameters)
+        )
+        gone = self._all(effect.gone, ["card"] * len(effect.gone))
+        return in_force(
+            self.s, listener, (*values[YOU], *values[THIS], gone, *map(values.get, listener.remembers)), until
+        )

@@ -18,6 +18,12 @@ OUT_OF_GAME = "out of the game"
 EACH_PLAYER = "player"
 NAME = "name"  # the verb for naming a card
 RESOLVE = "resolve"  # the verb for following a card's instructions
+MOVE, SWAP, CHOOSE, PLAY = "move", "swap", "choose", "play"
+AFFECT = "affect"  # the verb for a card's text reaching a player, or a player's card
+TARGET = "target"  # the verb for a card's text picking a player, or a card on the table
+ROLLED = "roll"  # the verb for a roll that can still be changed
+GAME_END = "the game"  # in place of a phase, for text that runs before the winner is found
+ELIMINATED = OUT_OF_GAME  # the state of a player who has lost while others play on
 
 Kind = Literal["card", "player", "place", "number"]
 
@@ -27,19 +33,27 @@ class Zone:
     """`holder` is None for a shared zone, EACH_PLAYER, or the type of card that has one each.
 
     Cards keep their states, counters and attachments only while they move to a `table` zone.
+    A zone with `columns` is a grid of spaces. The `capacity` is then that of each space.
     """
 
     name: str
     holder: str | None = None
-    seen_by: Literal["everyone", "owner", "nobody"] = "everyone"
+    seen_by: Literal["everyone", "owner", "others", "nobody"] = "everyone"
     table: bool = False
     refill: Things | None = None
+    rows: int = 1
+    columns: int = 0
+    capacity: int | None = None
 
 
 @frozen
 class State:
+    """A player whose state is `out` has no turn, and is not among "each player". It ends when `resets` begins."""
+
     name: str
     hides: bool = False
+    out: bool = False
+    resets: str | None = None
 
 
 @frozen
@@ -47,10 +61,11 @@ class Counter:
     """A number that play changes. `resets` names the phase at whose start it goes back to `start`.
 
     `levels` names its values, where they have names. A `secret` one is known only to its owner.
+    Players and cards alike have one that is of `either`. A `pile` is a zone, or all the cards of one name.
     """
 
     name: str
-    of: Literal["game", "player", "card"] = "game"
+    of: Literal["game", "player", "card", "either", "team", "pile"] = "game"
     start: int = 0
     least: int | None = None
     most: int | None = None
@@ -144,6 +159,7 @@ class Face:
 
     Its instructions run after the verb `runs_on` is done to it. Its standing text applies in
     `zones`, while it passes `awake`. An `ownerless` card acts for no player, so all are its enemies.
+    A `transient` one is cleared from play in each Turn, which its waiting text takes no notice of.
     """
 
     id: str
@@ -156,6 +172,7 @@ class Face:
     awake: Test = ALWAYS
     ownerless: bool = False
     manual: bool = False
+    transient: bool = False
 
     def fits(self, test: Test) -> bool | None:
         """Whether a card with this face passes the test, or None where that depends on play."""
@@ -190,12 +207,16 @@ class Rule:
 
 @frozen
 class Phase:
-    """Does its own instructions, then its steps. With `rotates`, each time is the next player's."""
+    """Does its own instructions, then its steps. With `rotates`, each time is the next player's.
+
+    With `until`, it is played again and again before the next phase.
+    """
 
     name: str
     body: Instruction = NOTHING
     steps: tuple[str, ...] = ()
     rotates: bool = False
+    until: Test | None = None
 
 
 @frozen
@@ -214,6 +235,7 @@ class Rulebook:
     tests: tuple[DiceTest, ...] = ()
     usual_stats: Mapping[str, int] = field(factory=dict)  # for whatever does not print them
     least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
+    teams: tuple[tuple[int, ...], ...] = ()  # seats, from 1. Anyone in none is a side alone
 
 
 def counter_verb(counter: str, gained: bool) -> str:

@@ -7,13 +7,15 @@ from typing import Literal
 from attrs import frozen
 
 from cardlang_engine.effects.instructions import Instruction, Lasting
-from cardlang_engine.effects.trees import find, walk
+from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import THIS, YOU, Ref
 from cardlang_engine.game import Game
 from cardlang_engine.names import Names, level_name
-from cardlang_engine.runtime.hooks import InForce
-from cardlang_engine.runtime.movement import viewers
-from cardlang_engine.runtime.program import Program
+from cardlang_engine.program import Program
+from cardlang_engine.rulebook import Kind
+from cardlang_engine.rules.references import event_kinds, kinds_in
+from cardlang_engine.state.listeners import GONE, REMEMBERED, Event, InForce
+from cardlang_engine.state.movement import viewers
 
 TextKind = Literal["card", "rule", "verb", "phase", "instruction"]
 Typed = Mapping[str, Instruction]  # what people have typed for Manual cards
@@ -30,11 +32,15 @@ class Pile:
 
 @frozen
 class Record:
-    """What has been done with a verb since a phase began: each time, who did it, for which card, and to what."""
+    """What has been done with a verb since a phase began: each time, who did it, for which card, and to what.
+
+    With `whose`, it is from the last such phase of that player's that is over.
+    """
 
     verb: str
     since: str | None
     events: tuple[tuple[str, ...], ...]
+    whose: str | None = None
 
 
 @frozen
@@ -49,7 +55,10 @@ class Answer:
 
 @frozen
 class Effect:
-    """The lasting effect that comes `ordinal`th in a text, with the cards, players and numbers that it names."""
+    """The lasting effect that comes `ordinal`th in a text, with the cards, players and numbers that it names.
+
+    It no longer reaches the cards and players that are `gone`.
+    """
 
     kind: TextKind
     text: str
@@ -57,6 +66,7 @@ class Effect:
     cause: str
     remembers: tuple[tuple[str, str | tuple[str, ...]], ...]
     until: tuple[str, bool, str] | None
+    gone: tuple[str, ...] = ()
 
 
 @frozen
@@ -75,6 +85,7 @@ class Snapshot:
     facts: tuple[Answer, ...]
     records: tuple[Record, ...]
     lasting: tuple[Effect, ...]
+    hints: tuple[tuple[str, str, int, bool], ...] = ()  # a card, a stat, a value, and whether the card has it
 
 
 def texts(program: Program, typed: Typed) -> Iterator[tuple[TextKind, str, object]]:
@@ -86,16 +97,10 @@ def texts(program: Program, typed: Typed) -> Iterator[tuple[TextKind, str, objec
     yield from (("instruction", text, instruction) for text, instruction in typed.items())
 
 
-def remembered(program: Program, kind: TextKind, text: str, lasting: Lasting) -> dict[Ref, str]:
+def remembered(program: Program, kind: TextKind, text: str, whole: object, lasting: Lasting) -> dict[Ref, Kind]:
     """Everything that an effect can point back to, with its kind."""
-    kinds: dict[Ref, str] = {node.dice: "number" for node in walk(lasting.ability) if hasattr(node, "dice")}
-    if kind == "verb":
-        kinds |= {parameter.name: parameter.kind for parameter in program.verbs[text].parameters}
-    return {ref: kinds.get(ref, "card") for ref in (YOU, THIS, *find(lasting.ability, Ref))}
-
-
-def event_kinds(program: Program, verb: str) -> tuple[str, ...]:
-    return ("card", "card", *(parameter.kind for parameter in program.verbs[verb].parameters))
+    kinds = kinds_in(whole, program.verbs, program.verbs[text].parameters if kind == "verb" else ())
+    return {ref: kinds.get(ref, "card") for ref in (YOU, THIS, *find((lasting.ability, lasting.during), Ref))}
 
 
 class Camera:
@@ -103,7 +108,7 @@ class Camera:
 
     def __init__(self, program: Program, typed: Typed) -> None:
         self.program, self.typed, self.names = program, typed, Names(program.layout)
-        self._homes: dict[int, tuple[TextKind, str, int]] = {}
+        self._homes: dict[int, tuple[TextKind, str, int, object]] = {}
 
     def take(self, game: Game) -> Snapshot:
         s, layout, name = game.position, self.program.layout, self.names.entities
@@ -130,13 +135,21 @@ class Camera:
             {name[card]: name[host] for card, host in s.hosts.items()},
             {counter: values for counter in layout.counters if (values := self._counts(game, counter))},
             facts,
-            tuple(
-                Record(verb, since, tuple(tuple(map(self.names.of, e, kinds)) for e in s.records[index]))
-                for (verb, since), index in sorted(self.program.records.items(), key=repr)
-                if s.records[index] and (kinds := event_kinds(self.program, verb))
-            ),
+            tuple(self._records(game)),
             tuple(map(self._effect, s.lasting)),
+            tuple((name[card], *rest) for card, *rest in s.memory.hints),  # type: ignore[misc]
         )
+
+    def _records(self, game: Game) -> Iterator[Record]:
+        s, keys = game.position, {index: key for key, index in self.program.records.items()}
+        for (verb, since), index in sorted(self.program.records.items(), key=repr):
+            if s.records[index]:
+                yield Record(verb, since, self._events(verb, s.records[index]))
+        for index, player, events in s.memory.earlier:
+            yield Record(*keys[index], self._events(keys[index][0], events), self.names.of(player))
+
+    def _events(self, verb: str, events: tuple[Event, ...]) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(self.names.of, event, event_kinds(self.program.verbs[verb]))) for event in events)
 
     def _pile(self, cards: list[int], low: int, high: int) -> Pile:
         named = tuple(self.names.entities[card] for card in cards)
@@ -146,25 +159,27 @@ class Camera:
         layout = self.program.layout
         counter, span = layout.counters[name], layout.span(name)
         return {
-            self.names.entities[entity]: level_name(count, counter.levels)
+            self.names.holders[entity]: level_name(count, counter.levels)
             for entity, count in enumerate(game.position.counts[span.start : span.stop])
             if count != counter.start or counter.of == "game" or (counter.of == "player" and entity)
         }
 
     def _effect(self, effect: InForce) -> Effect:
-        lasting = next(lasting for lasting, listener in self.program.lastings if listener is effect.listener)
+        listener, context, lasting = effect.listener, effect.context, effect.listener.lasting
+        assert lasting is not None
         if id(lasting) not in self._homes:
             self._homes = {
-                id(one): (kind, text, ordinal)
+                id(one): (kind, text, ordinal, meaning)
                 for kind, text, meaning in texts(self.program, self.typed)
                 for ordinal, one in enumerate(find(meaning, Lasting), 1)
             }
-        kind, text, ordinal = self._homes[id(lasting)]
+        kind, text, ordinal, whole = self._homes[id(lasting)]
+        values = {YOU: context[0], THIS: context[1], **dict(zip(listener.remembers, context[REMEMBERED:], strict=True))}
         remembers: list[tuple[str, str | tuple[str, ...]]] = []
-        for ref, sort in remembered(self.program, kind, text, lasting).items():
-            at = effect.listener.queries.entry(ref)
-            value = effect.context[at] if at < len(effect.context) else ()
-            named = partial(self.names.of, kind=sort)
+        for ref, sort in remembered(self.program, kind, text, whole, lasting).items():
+            value, named = values.get(ref, ()), partial(self.names.of, kind=sort)
             remembers.append((ref.label, named(value) if isinstance(value, int) else tuple(map(named, value))))
         until = effect.until and (*effect.until[:2], self.names.of(effect.until[2]))
-        return Effect(kind, text, ordinal, effect.listener.cause.name, tuple(remembers), until)
+        return Effect(
+            kind, text, ordinal, listener.cause, tuple(remembers), until, tuple(map(self.names.of, context[GONE]))
+        )

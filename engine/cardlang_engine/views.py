@@ -1,14 +1,12 @@
 """What one player may know. A view holds names and counts, and never a number that identifies a card."""
 
-from collections.abc import Iterator
-
 from attrs import frozen
 
-from cardlang_engine.effects.instructions import NOTHING, SetState, steps_of
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
-from cardlang_engine.rulebook import NAME, TURN
-from cardlang_engine.runtime.position import BECOME, CHANGE, ROLL, TEST, THIS, Entry, Event
+from cardlang_engine.rulebook import NAME
+from cardlang_engine.state.listeners import Event
+from cardlang_engine.state.position import CHANGE, ROLL, Entry
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
@@ -83,7 +81,7 @@ class Viewer:
         return self.name(card, seen) if card and name == self.layout.name(card) else name
 
     def asker(self, decision: Decision) -> str:
-        return self.cause(decision.cause, self.s.stack[-1][THIS])
+        return self.cause(decision.cause, decision.this)
 
     def place(self, zone: int) -> str:
         bottom, zone = "bottom of " * (zone < 0), max(zone, ~zone)
@@ -114,41 +112,16 @@ class Viewer:
 
     # The log
 
-    def log(self, since: int = 0, nested: bool = True) -> tuple[Happening, ...]:
-        """`depth` counts the events that each line is part of. It is quicker to leave that out."""
+    def log(self, since: int = 0) -> tuple[Happening, ...]:
         lines = []
-        for entry, around in self._nested(since) if nested else ((one, []) for one in (self.s.log or [])[since:]):
+        for entry in (self.s.log or [])[since:]:
             (actor, source, *objects), seen = entry.event, entry.seen
             cause = self.cause(entry.cause, source, seen[1] if seen else None)
             is_verb = entry.verb in self.game.program.verbs
             names = self._objects(entry.verb, tuple(objects), seen[2:]) if is_verb else self._values(entry)
             who = self.name(actor, seen[0] if seen else None)
-            lines.append(
-                Happening(entry.verb, who, names, cause, len(around), self._implied(entry, around), entry.name)
-            )
+            lines.append(Happening(entry.verb, who, names, cause, entry.depth, entry.implied, entry.name))
         return tuple(lines)
-
-    def _nested(self, since: int) -> Iterator[tuple[Entry, list[Entry]]]:
-        log, verbs = self.s.log or [], self.game.program.verbs
-        earlier = range(min(since, len(log) - 1), 0, -1)
-        start = next((n for n in earlier if log[n].verb == "begin" and log[n].cause == TURN), 0)
-        around: list[Entry] = []
-        for index, entry in enumerate(log[start:], start):
-            while around and not _inside(entry, around[-1]):
-                around.pop()
-            if index >= since:
-                yield entry, around
-            if entry.verb in verbs and verbs[entry.verb].body is not None:
-                around.append(entry)
-
-    def _implied(self, entry: Entry, around: list[Entry]) -> bool:
-        if not around or _level(entry) != (outer := around[-1]).depth + 1:
-            return False
-        if entry.verb == BECOME:
-            steps = steps_of(self.game.program.verbs[outer.verb].body or NOTHING)
-            always = any(isinstance(step, SetState) and step.state == entry.name for step in steps)
-            return always and entry.event[0] in outer.event[2:]
-        return entry.verb in ("move", "attach", "detach", "shuffle") and entry.event[2] in outer.event[2:]
 
     # The table
 
@@ -203,16 +176,3 @@ class Viewer:
             tuple(map(self.option, options)),
             self.log(since),
         )
-
-
-def _level(entry: Entry) -> int:
-    """A verb is logged from a frame of its own, and a number or a state from the frame that changes it.
-
-    A phase counts as text that is set off, since it is its own cause.
-    """
-    return entry.depth + (entry.verb in (ROLL, TEST, CHANGE, BECOME, "begin"))
-
-
-def _inside(entry: Entry, outer: Entry) -> bool:
-    """A verb's own steps stand one frame above it and share its cause. Text that it sets off stands higher."""
-    return _level(entry) > outer.depth + (entry.cause != outer.cause)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from attrs import define, frozen
 
 from cardlang_engine.effects.instructions import Instruction
 from cardlang_engine.rulebook import Fact
-
-if TYPE_CHECKING:
-    from cardlang_engine.runtime.queries import Queries
 
 
 @frozen(eq=False)
@@ -30,10 +27,10 @@ Option: TypeAlias = tuple[Choice, int, tuple[int, ...]]
 
 
 class Origin(NamedTuple):
-    """The instruction that puts a decision, and the routine that it stands in."""
+    """The instruction that puts a decision. `moves` lists all that it speaks of, allowed or not, in a position."""
 
     instruction: Instruction
-    queries: Queries
+    moves: Callable[[Any], Sequence[Option]]
 
 
 @define
@@ -41,6 +38,7 @@ class Decision:
     """A response is a decision inside a trigger that can be passed. `cause` is the rule or card asking.
 
     `offered` is the options before any duty narrowed them. With `origin`, it tells why a move is missing.
+    `this` is the card whose text asks, and `aim` a target that was fixed earlier.
     """
 
     player: int
@@ -49,6 +47,8 @@ class Decision:
     response: bool = False
     origin: Origin | None = None
     offered: Sequence[Option] = ()
+    this: int = 0
+    aim: int = 0
 
 
 @define
@@ -96,10 +96,11 @@ class Milestone:
 
 @define
 class Over:
-    """`stall` says why a game that has no result cannot go on."""
+    """Several winners have all won, unless they are `tied`. `stall` says why a game with no result cannot go on."""
 
     winners: tuple[int, ...] = ()
     stall: str | None = None
+    tied: bool = False
     options: Sequence[None] = ()
 
 

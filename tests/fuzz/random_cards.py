@@ -14,7 +14,7 @@ from cardlang.lexicon.atoms import atoms
 from cardlang.playtest.bots import simulated_answer
 from cardlang.sources.passages import Passage
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.program import Program
+from cardlang_engine.program import Program
 from cardlang_engine.waiting import Over, Question
 from tests.fuzz import mutating
 from tests.games.bundled import GAMES, design_of, ways_to_play

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import NAME
-from cardlang_engine.runtime.position import CHANGE, ROLL
+from cardlang_engine.state.position import CHANGE, ROLL
 from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Chance, Decision
 

@@ -11,10 +11,10 @@ from cardlang.playtest.bots import random_bot
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Details
 from cardlang.playtest.simulation import play_out, program_for
-from cardlang_engine.game import Game
-from cardlang_engine.playouts.running import Seat
-from cardlang_engine.runtime.program import Program
-from cardlang_engine.waiting import Over
+from cardlang_engine import probes
+from cardlang_engine.game import Game, Seat
+from cardlang_engine.program import Program
+from cardlang_engine.waiting import Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
 
 
@@ -29,12 +29,15 @@ def course(program, seed, as_playout):
         offered.append([(choice.verb, actor, tuple(objects)) for choice, actor, objects in options])
         return luck(len(options))
 
+    def table(question):
+        return probes.simulated(game, question, luck)
+
     if as_playout:
-        result, _ = game.play_out([Seat(seat)] * len(program.layout.players), fraction, fuel=10**7)
+        result, _ = game.play_out([Seat(seat)] * len(program.layout.players), fraction, table)
     else:
         result = game.run(luck)
         while not isinstance(result, Over):
-            result = game.answer(seat(result.options), luck)
+            result = game.answer(table(result) if isinstance(result, Question) else seat(result.options), luck)
     s = game.position
     return "stalled" if result.stall else (offered, result, s.zones, s.counts, s.seen, s.flags, s.hosts)
 
@@ -63,10 +66,9 @@ def main(games):
     wrong = 0
     for way in (way for game in GAMES for way in ways_to_play(game)):
         program = program_for(design_of(way.game, way.players), way.options)
-        if Game.boxed(program).can_be_played_out:
-            seeds = [seed for seed in range(games) if differs(program, seed) or is_reported_differently(program, seed)]
-            wrong += len(seeds)
-            print(f"{way}: {len(seeds)} of {games} differ", *seeds[:5])
+        seeds = [seed for seed in range(games) if differs(program, seed) or is_reported_differently(program, seed)]
+        wrong += len(seeds)
+        print(f"{way}: {len(seeds)} of {games} differ", *seeds[:5])
     return bool(wrong)
 
 

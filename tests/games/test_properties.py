@@ -10,8 +10,8 @@ from cardlang.playtest.bots import random_bot, simulated_answer
 from cardlang.playtest.simulation import MOST_DECISIONS, play_out, program_for
 from cardlang.sources.games import load_sources
 from cardlang_engine.game import Game
-from cardlang_engine.runtime import movement
-from cardlang_engine.runtime.position import CHANGE, ROLL, Position
+from cardlang_engine.state import movement
+from cardlang_engine.state.position import CHANGE, ROLL, Position
 from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Decision, Over, Question
 from tests.games.bundled import GAMES, design_of, ways_to_play
@@ -94,8 +94,6 @@ def test_a_clone_plays_on_identically_and_leaves_its_original_alone(way):
 @every_way_to_play
 def test_a_playout_takes_the_same_course_as_the_steps(way):
     program = program_of(way)
-    if not Game.boxed(program).can_be_played_out:
-        pytest.skip("the game asks questions of the table")
     assert not [number for number in range(GAMES_TO_THE_END) if differs(program, number)]
     assert not is_reported_differently(program, SEED)
 

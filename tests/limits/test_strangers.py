@@ -18,7 +18,8 @@ import cardlang_engine
 from cardlang.playtest.bots import random_bot
 from cardlang.playtest.simulation import play_out
 from cardlang.studio.launchers import launcher
-from cardlang_engine.runtime.program import Program
+from cardlang_engine.ir import constants
+from cardlang_engine.program import Program
 from tests.fuzz.random_cards import play
 from tests.games.bundled import GAMES, design_of
 from tests.press.paper import picture
@@ -145,27 +146,16 @@ def test_the_cache_takes_nothing_from_the_folder(cardlang, orchard, monkeypatch)
 @pytest.mark.parametrize("game", GAMES)
 def test_generated_code_holds_only_numbers_and_the_engines_own_names(game, monkeypatch):
     sources = set()
-    function, procedure = Program.function, Program.procedure
-
-    def noted_function(self, parameters, source):
-        sources.add(f"lambda {parameters}: {source}")
-        return function(self, parameters, source)
-
-    def noted_procedure(self, parameters, lines):
-        sources.add("\n ".join([f"def _({parameters}):", *lines, "pass"]))
-        return procedure(self, parameters, lines)
-
-    monkeypatch.setattr(Program, "function", noted_function)
-    monkeypatch.setattr(Program, "procedure", noted_procedure)
+    compiled = constants.compiled
+    monkeypatch.setattr(constants, "compiled", lambda source: sources.add(source) or compiled(source))
     design = design_of(game)
     play(Random(1), design.rulebook(), 200)
     program = Program(design.rulebook())
-    if not program.facts:
-        play_out(program, [random_bot] * len(design.words().players), 1, 1)
+    play_out(program, [random_bot] * len(design.words().players), 1, 1)
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     assert len(nodes) > 1000
     texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes)}
-    assert texts <= {"winners"}
+    assert not texts
     names = {getattr(node, "id", None) or node.attr for node in nodes if isinstance(node, ast.Name | ast.Attribute)}
     engine = " ".join(path.read_text("utf-8") for path in Path(cardlang_engine.__file__).parent.rglob("*.py"))
-    assert {name for name in names if not re.fullmatch("[Kx][0-9]+", name)} <= set(re.findall(r"\w+", engine))
+    assert {name for name in names if not re.fullmatch("[Kxvb][0-9]+", name)} <= set(re.findall(r"\w+", engine))

@@ -9,7 +9,7 @@ from attrs import evolve
 from cardlang.diagnostics import InputError
 from cardlang.playtest.history import History
 from cardlang.playtest.saves import read_save
-from cardlang_engine.runtime.position import Position
+from cardlang_engine.state.position import Position
 from tests.games.bundled import GAMES, design_of
 from tests.playtest.tables import choose, dealt, giving, harbour, sit, wander, whole
 

@@ -13,7 +13,7 @@ from cardlang.playtest.bots import simulated_answer
 from cardlang.review.errata.changes import Version, changes_between
 from cardlang.sources.blocks import read_blocks
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.program import Program
+from cardlang_engine.program import Program
 from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import Over, Question
 from tests.benchmarks.mutations import mutants, versions_with

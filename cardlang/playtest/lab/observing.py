@@ -8,9 +8,8 @@ from cardlang.playtest.scores import lead, scores_in
 from cardlang_engine.effects.instructions import Act
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
+from cardlang_engine.program import Program
 from cardlang_engine.rulebook import TURN
-from cardlang_engine.runtime.position import CAUSE
-from cardlang_engine.runtime.program import Program
 from cardlang_engine.waiting import Decision, Over
 
 _PLAY = "play"
@@ -86,7 +85,7 @@ class Observer:
             elif not first and entry.verb == "begin" and entry.cause == TURN:
                 first = event[0]
         details.first[first or 1, over.winners] += 1
-        details.causes.update(self.causes | {frame[CAUSE].name for frame in s.stack})  # an ending is not logged
+        details.causes.update(self.causes)
         details.moved.update(moved)
         details.drawn.update((name, frozenset(players), over.winners) for name, players in drawn.items())
         details.played.update((name, frozenset(players), over.winners) for name, players in played.items())

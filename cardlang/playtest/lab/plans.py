@@ -19,8 +19,8 @@ from cardlang.playtest.simulation import play_out, rulebook_for
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.passages import Passage
 from cardlang.spelling import did_you_mean
+from cardlang_engine.program import Program
 from cardlang_engine.rulebook import Rulebook
-from cardlang_engine.runtime.program import Program
 
 MOST_VALUES = 25  # in one sweep
 _SWEEP = re.compile(r"(.+):\s*(.+?) from (-?\d{1,9}) to (-?\d{1,9})(?: in steps of ([1-9]\d{0,8}))?", re.IGNORECASE)

@@ -18,7 +18,7 @@ from cardlang_engine.effects.abilities import Grant, Modifier, Restriction
 from cardlang_engine.effects.instructions import NOTHING, Change, Finish, Offer
 from cardlang_engine.effects.trees import find, rename, walk
 from cardlang_engine.rulebook import EACH_PLAYER, Face
-from cardlang_engine.runtime.listeners import named_zones, own_part
+from cardlang_engine.rules.hooks import named_zones, own_part
 
 _PLAY = "play"  # the standard vocabulary's verb
 _ACTOR, _CARD = e.Ref(-1), e.Ref(-2)

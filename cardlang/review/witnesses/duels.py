@@ -12,7 +12,7 @@ from cardlang.review.witnesses.scenes import Scene
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game
-from cardlang_engine.runtime.position import Unknown
+from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import Happening
 
 _SHOWING = ("reveal", "look at")

@@ -78,7 +78,7 @@ class Run:
                 break
             else:
                 self._give(0)
-        self.events = self.viewer.log(self.lines, nested=False)
+        self.events = self.viewer.log(self.lines)
         self.lines += len(self.events)
         self.phase = waiting.phase if isinstance(waiting, Milestone) and not waiting.end else self.phase
         self.moves = self._moves(waiting.options) if isinstance(waiting, Decision) else []

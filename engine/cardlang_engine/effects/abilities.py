@@ -6,15 +6,16 @@ from typing import Literal, TypeAlias
 
 from attrs import frozen
 
-from cardlang_engine.effects.instructions import NOTHING, Instruction, Moment
-from cardlang_engine.effects.values import ALWAYS, Amount, Pattern, Role, Test
+from cardlang_engine.effects.instructions import NOTHING, Instruction, Moment, Standing
+from cardlang_engine.effects.values import ALWAYS, Amount, Pattern, Ref, Role, Test, Things
 
 
 @frozen
-class Trigger:
+class Trigger(Standing):
     """Runs after its event or, with `before`, in the window while the event can still be stopped.
 
     Where the event makes a card's text run, a trigger goes ahead of that text, unless it is `late`.
+    One that hears `together` runs once for a whole instruction, and its names then stand for all that took part.
     """
 
     event: Pattern | Moment
@@ -22,10 +23,25 @@ class Trigger:
     before: bool = False
     condition: Test = ALWAYS
     late: bool = False
+    together: bool = False
 
 
 @frozen
-class Replacement:
+class StateRule(Standing):
+    """Runs after any batch that leaves the condition true: for each of `things`, if it is about some.
+
+    With `anew`, it runs only when the condition has become true since it last looked.
+    """
+
+    each: Ref | None
+    things: Things | None
+    body: Instruction
+    anew: bool = False
+    condition: Test = ALWAYS
+
+
+@frozen
+class Replacement(Standing):
     """Runs in place of its event. One that can be declined lets the event go ahead when it is."""
 
     event: Pattern
@@ -34,10 +50,10 @@ class Replacement:
 
 
 @frozen
-class Restriction:
+class Restriction(Standing):
     """Says what cannot, can or must be done.
 
-    "can" matters to verbs that need a permission. "must" narrows a player's choices to those that
+    "can" allows a verb that needs a permission, and lets any other take cards from a further zone. "must" narrows a player's choices to those that
     obey it, whenever there are any. `by_choice` limits a "cannot" to objects that the actor picks.
     A "can" with a `quota` allows that many more times; the quotas that bear on an event add up.
     """
@@ -55,7 +71,7 @@ Adjustment = Literal["set", "add", "multiply", "divide", "floor", "retake", "nat
 
 
 @frozen
-class Modifier:
+class Modifier(Standing):
     measure: str
     subject: Role
     how: Adjustment
@@ -64,7 +80,7 @@ class Modifier:
 
 
 @frozen
-class CountsAs:
+class CountsAs(Standing):
     """Lends a type to other cards: everywhere, or only in what is said about one verb."""
 
     subject: Role
@@ -74,7 +90,7 @@ class CountsAs:
 
 
 @frozen
-class Grant:
+class Grant(Standing):
     """Gives other cards an ability as if it were printed on them. They have it once, however many grant it."""
 
     subject: Role
@@ -82,7 +98,27 @@ class Grant:
     condition: Test = ALWAYS
 
 
-Ability: TypeAlias = Trigger | Replacement | Restriction | Modifier | CountsAs | Grant
+@frozen
+class Loss(Standing):
+    """Takes away a keyword, which stands for `abilities`, or with no keyword all of a card's text."""
+
+    subject: Role
+    keyword: str | None = None
+    abilities: tuple[Ability, ...] = ()
+    condition: Test = ALWAYS
+
+
+@frozen
+class Copy(Standing):
+    """Gives cards the text of others as well as their own or, if `whole`, the name, types, stats and text instead."""
+
+    subject: Role
+    original: Things
+    whole: bool = False
+    condition: Test = ALWAYS
+
+
+Ability: TypeAlias = Trigger | StateRule | Replacement | Restriction | Modifier | CountsAs | Grant | Loss | Copy
 
 
 @frozen

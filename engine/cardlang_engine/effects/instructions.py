@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from attrs import field, frozen
 
-from cardlang_engine.effects.values import YOU, Amount, Ref, Test, Things, Value
+from cardlang_engine.effects.values import YOU, Amount, Pick, Place, Ref, Test, Things, Value
 
-if TYPE_CHECKING:
-    from cardlang_engine.effects.abilities import Ability
+
+class Standing:
+    """What each class of `abilities` is, so that an instruction can put one in force."""
+
+    __slots__ = ()
+
+
+@frozen
+class Discount:
+    """What an act takes off the stat that its verb pays. With no amount, it is all of it."""
+
+    stat: str
+    amount: Amount | None
 
 
 @frozen
 class Act:
-    """A verb, done to each of its first objects in turn.
+    """A verb, done to each of its first objects.
 
     `result` names the object in hand while the others are worked out, and afterwards all the cards or
     players that the verb was done to. `aim` is a card that any choice of target along the way must take if it can.
@@ -28,12 +39,13 @@ class Act:
     result: Ref | None = None
     aim: Things | None = None
     source: Things | None = None
+    discount: Discount | None = None
 
 
 @frozen
 class Change:
     counter: str
-    of: Things | None
+    of: Things | Place | None
     how: Literal["add", "set"]
     amount: Amount
 
@@ -65,6 +77,33 @@ class Reroll:
     each: Ref | None
     test: Test
     actor: Things = YOU
+
+
+@frozen
+class ChangeRoll:
+    """Changes the roll that is being responded to."""
+
+    how: Literal["add", "set", "again"]
+    amount: Amount = 0
+
+
+@frozen
+class BreakTie:
+    """Whoever ties for the highest or lowest roll rolls again, until only one does."""
+
+    players: Things
+    count: Amount
+    die: int | str
+    highest: bool
+
+
+@frozen
+class Hint:
+    """Tells everyone which of these cards have this value of a stat, and so which have not."""
+
+    cards: Things
+    stat: str
+    value: Amount
 
 
 @frozen
@@ -122,13 +161,32 @@ class Attempt:
 
 @frozen
 class ForEach:
-    """Players go in seat order from `first`. In secret, everyone chooses before anything is done."""
+    """With a `first`, players go one after another from that seat. In secret, all choose before anything is done."""
 
     each: Ref | None
     things: Things
     body: Instruction
     first: Things | None = None
     secret: bool = False
+
+
+@frozen
+class Together:
+    """Several instructions as one batch."""
+
+    body: Instruction
+
+
+@frozen
+class Share:
+    """The chooser shares out an amount. Then the body is done for each that got a `part` of it, as one batch."""
+
+    total: Amount
+    among: Pick
+    each: Ref
+    part: Ref
+    body: Instruction
+    chooser: Things = YOU
 
 
 @frozen
@@ -172,11 +230,12 @@ class Moment:
 
 @frozen
 class Lasting:
-    """Puts an ability in force until a moment. With `once`, it also ends when it has been used."""
+    """Puts an ability in force until a moment. It also ends on being used, with `once`, and when `during` fails."""
 
-    ability: Ability
+    ability: Standing
     until: Moment | None
     once: bool = False
+    during: Test | None = None
 
 
 @frozen
@@ -195,9 +254,16 @@ class GoNext:
 
 @frozen
 class Finish:
-    """Ends the game. It is a tie unless there is exactly one winner."""
+    """Ends the game. Several winners share the win, unless they are level in a ranking."""
 
     winners: Things | None
+
+
+@frozen
+class Eliminate:
+    """These players lose. The rest play on, for as long as they are on more than one side."""
+
+    players: Things
 
 
 Instruction: TypeAlias = (
@@ -207,12 +273,17 @@ Instruction: TypeAlias = (
     | Note
     | Roll
     | Reroll
+    | ChangeRoll
+    | BreakTie
+    | Hint
     | TakeTest
     | Sequence
     | If
     | Offer
     | Attempt
     | ForEach
+    | Together
+    | Share
     | Repeat
     | Rounds
     | Require
@@ -221,6 +292,7 @@ Instruction: TypeAlias = (
     | Steer
     | GoNext
     | Finish
+    | Eliminate
 )
 
 

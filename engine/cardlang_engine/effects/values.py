@@ -55,6 +55,22 @@ class Levels:
 
 
 @frozen
+class Numbers:
+    """Every whole number in a range, to be picked from."""
+
+    least: Amount
+    most: Amount
+
+
+@frozen
+class Spaces:
+    """The spaces of a grid that pass a test."""
+
+    zone: str
+    test: Test
+
+
+@frozen
 class Pick:
     """Some of a group, chosen by whoever acts or by chance. `most` is None for "any number"."""
 
@@ -66,16 +82,29 @@ class Pick:
 
 @frozen
 class Extreme:
-    """Those with the highest or lowest measure, ties included."""
+    """Those with the highest or lowest measure, ties included. For a later `rank`, so many less one are ahead."""
 
     among: Things
     each: Ref
     measure: Amount
     highest: bool
+    rank: int = 1
 
 
-# The last three go by seats for a player, and by the order of its zone for a card.
-Relation = Literal["controller", "owner", "opponent", "host", "attachment", "holder", "left", "right", "neighbour"]
+# The last four go by seats for a player. For a card they go by its grid, or else by the order of its zone.
+Relation = Literal[
+    "controller",
+    "owner",
+    "opponent",
+    "teammate",
+    "host",
+    "attachment",
+    "holder",
+    "left",
+    "right",
+    "neighbour",
+    "opposite",
+]
 
 
 @frozen
@@ -121,7 +150,7 @@ class Measure:
     """A stat, counter or table fact: of the game, added up over some cards or players, or between two."""
 
     name: str
-    of: Things | None = None
+    of: Things | Place | None = None
     to: Things | None = None
 
 
@@ -146,6 +175,35 @@ class Peak:
 @frozen
 class Position:
     """How many cards stand to the left of this one in its zone."""
+
+    of: Things
+
+
+@frozen
+class Coordinate:
+    """The row or column of a card or a space in its grid, from 1. It is 0 off the grid."""
+
+    of: Things
+    column: bool
+
+
+@frozen
+class Sets:
+    """How many separate sets of `size` these cards make: `alike` or `different` in a measure, or in a `run` of it.
+
+    With no measure they go by name. With no size, it is the size of the largest such set.
+    """
+
+    among: Things
+    each: Ref | None
+    measure: Amount | None
+    kind: Literal["alike", "different", "run"]
+    size: int | None
+
+
+@frozen
+class LastRoll:
+    """The total of someone's latest roll this Turn, or 0."""
 
     of: Things
 
@@ -224,7 +282,14 @@ class Recency(Times):
     """How many events of its verb there had been when this last happened. It is 0 if it never has."""
 
 
-# Tests of one card or player
+@frozen
+class Earlier(Times):
+    """The same as `Times`, for the last such phase that is over. With `whose`, the last that was that player's."""
+
+    whose: Things | None = None
+
+
+# Tests of one card, player or space
 
 
 @frozen
@@ -244,6 +309,30 @@ class Namesake:
     """Has the same name as one of these."""
 
     things: Things
+
+
+@frozen
+class Akin:
+    """Shares a type with one of these."""
+
+    things: Things
+
+
+Bearing = Literal["same", "neighbour", "left", "right", "opposite", "behind", "ahead", "row", "column", "within"]
+
+
+@frozen
+class Near:
+    """Lies in this way to one of some cards or spaces of a grid. `steps` says how far, along rows and columns."""
+
+    bearing: Bearing
+    of: Things
+    steps: Amount = 1
+
+
+@frozen
+class Vacant:
+    """A space with no card in it."""
 
 
 @frozen
@@ -328,7 +417,7 @@ class Passed:
 
 @frozen
 class Won:
-    """The game is over, and these players alone have won it."""
+    """The game is over, and these players have won it, and not in a tie."""
 
     players: Things
 
@@ -369,11 +458,11 @@ class AnyOf:
     tests: tuple[Test, ...]
 
 
-Things: TypeAlias = Ref | Select | Top | Names | Levels | Pick | Extreme | Related | Involved | Group
-Amount: TypeAlias = (
-    int | Ref | Level | Measure | Count | Peak | Position | Rolled | Showing | Outcomes | Cases | Arithmetic | Times
-)
-Trait: TypeAlias = OfType | Named | Namesake | InState | Within | Among | HeldBy | Active | Such
+Things: TypeAlias = Ref | Select | Top | Names | Levels | Numbers | Spaces | Pick | Extreme | Related | Involved | Group
+_OfDice: TypeAlias = Rolled | Showing | Outcomes | LastRoll
+_OfThings: TypeAlias = Measure | Count | Peak | Sets | Position | Coordinate
+Amount: TypeAlias = int | Ref | Level | _OfThings | _OfDice | Cases | Arithmetic | Times
+Trait: TypeAlias = OfType | Named | Namesake | Akin | InState | Within | Near | Vacant | Among | HeldBy | Active | Such
 Condition: TypeAlias = Matches | Compare | Even | Alike | During | Passed | Won | Able | Reaches
 Test: TypeAlias = Trait | Condition | Not | AllOf | AnyOf
 Value: TypeAlias = Things | Amount | Place

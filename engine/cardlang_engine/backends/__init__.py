@@ -1,0 +1,1 @@
+"""Turns lowered routines into Python: steps that can pause, and functions that run straight through."""

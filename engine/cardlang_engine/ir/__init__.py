@@ -1,0 +1,1 @@
+"""The one lowering of effects to a few kinds of statement: loops, branches, calls and decisions."""

@@ -1,0 +1,53 @@
+"""Gives generated code its constants by name, and compiles it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+_CONSTANT = re.compile(r"\bK(\d+)\b")
+
+
+@lru_cache(maxsize=20_000)
+def compiled(source: str) -> CodeType:
+    return compile(source, "<rules>", "exec")
+
+
+def deferred(owner: object, name: str, make: Callable[[], Callable[..., Any]]) -> None:
+    """Gives the owner a function that is made when it is first called."""
+
+    def first_time(*arguments: object) -> Any:
+        if getattr(owner, name) is first_time:
+            setattr(owner, name, make())
+        return getattr(owner, name)(*arguments)
+
+    setattr(owner, name, first_time)
+
+
+class Constants:
+    def __init__(self, names: Mapping[str, object]) -> None:
+        self._names = names
+        self._values: list[object] = []
+        self._numbers: dict[int, str] = {}
+
+    def constant(self, value: object) -> str:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = f"K{len(self._values)}"
+            self._values.append(value)
+        return self._numbers[id(value)]
+
+    def define(self, source: str) -> dict[str, Any]:
+        """Constants are numbered afresh, so that other games with the same text find it compiled."""
+        namespace, local = dict(self._names), dict[str, str]()
+        source = _CONSTANT.sub(lambda found: local.setdefault(found[1], f"K{len(local)}"), source)
+        namespace |= {name: self._values[int(number)] for number, name in local.items()}
+        exec(compiled(source), namespace)
+        return namespace
+
+    def procedure(self, parameters: str, lines: Sequence[str]) -> Callable[..., Any]:
+        source = "\n ".join([f"def procedure({parameters}):", *lines, "pass"])
+        return self.define(source)["procedure"]  # type: ignore[no-any-return]
+
+    def function(self, parameters: str, source: str) -> Callable[..., Any]:
+        return self.procedure(parameters, [f"return {source}"])

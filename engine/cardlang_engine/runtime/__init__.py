@@ -1,1 +1,0 @@
-"""Turns a rulebook into steps, and runs them on a frame stack."""
