@@ -54,7 +54,7 @@ def simulated(game: Game, question: Question, luck: Luck) -> int:
     rolls = [[faces[luck(len(faces))] for _ in range(count)] for faces, count in dice]
     s, simulation = (
         game.position,
-        program.once(fact, lambda: program.query(partial(_simulation, fact), "about, other, rolls")),
+        program.once(("simulated", fact.name), lambda: program.query(partial(_simulation, fact), "about, other, rolls")),
     )
     wanted = simulation(s, s.active, 0, question.about, question.other, rolls)
     return min(range(len(question.options)), key=lambda n: abs(question.options[n] - wanted))

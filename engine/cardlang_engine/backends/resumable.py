@@ -31,7 +31,7 @@ class _Step:
 
     def write(self, *lines: str, changes: bool = False) -> None:
         self.lines += lines
-        self.reads |= {number for line in lines for number in _VARIABLE.findall(line)} - self.sets
+        self.reads |= set(_VARIABLE.findall(" ".join(lines))) - self.sets
         self.has_changed |= changes
 
     def assign(self, target: str, value: str, changes: bool = False) -> None:
@@ -108,7 +108,7 @@ class Steps:
 
     @staticmethod
     def _go(step: _Step, to: _Step) -> _Step:
-        step.write(f"return {to.label}")
+        step.lines.append(f"return {to.label}")
         return to
 
     def _cut(self, block: ir.Block, step: _Step, loop: _Loop | None) -> _Step:
@@ -193,7 +193,9 @@ def _leaving(statement: ir.Statement, in_loop: bool, loop: _Loop | None) -> list
 
 
 def on_frame(source: str) -> str:
-    return _VARIABLE.sub(r"v[\1]", source)
+    parts = _VARIABLE.split(source)
+    parts[1::2] = map("v[{}]".format, parts[1::2])
+    return "".join(parts)
 
 
 def needed_in(frame: Frame) -> Iterator[tuple[int, shapes.Shape | None]]:

@@ -8,7 +8,7 @@ from cardlang_engine.backends.printing import indented, printed
 from cardlang_engine.ir.code import Ask, Call, Code, Guarded, Jump, Return, Statement
 from cardlang_engine.ir.constants import Constants
 
-_LISTS = ("zones", "where", "seen", "loose", "counts")  # a position keeps the same ones for good, so they can be locals
+_LISTS = ("zones", "where", "seen", "loose", "counts", "flags")  # a position keeps the same ones for good, so they can be locals
 
 
 def _special(statement: Statement, in_loop: bool) -> list[str]:
@@ -23,8 +23,8 @@ def _special(statement: Statement, in_loop: bool) -> list[str]:
             return [
                 f"if len({options}) == 1: {result} = {options}[0]",
                 "else:",
-                f" playout.decisions += 1; seat = playout.seats[{player}]",
-                f" {result} = {options}[seat({options}) if seat else floor(playout.fraction() * len({options}))]",
+                f" playout.decisions += 1; seat = seats[{player}]",
+                f" {result} = {options}[seat({options}) if seat else floor(fraction() * len({options}))]",
             ]
         case Guarded(_, phase, body, recovery):
             lines = ["try:", *indented(printed(body, _special)), "except PhaseEnded as ended:"]
@@ -35,6 +35,7 @@ def _special(statement: Statement, in_loop: bool) -> list[str]:
 def function_for(code: Code, constants: Constants) -> Callable[..., Any]:
     text = "\n".join(printed(code.body, _special))
     opening = ["playout = s.playout"] * bool(re.search(r"(?<!\.)playout", text))
+    opening += ["seats, fraction = playout.seats, playout.fraction"] * ("seat = seats[" in text)
     text = re.sub(r"s\.live & \d+", r"(s.live and \g<0>)", text)  # mostly no bit is set, and `&` is slow
     for name in _LISTS:
         if text.count(f"s.{name}[") > 3:

@@ -29,7 +29,7 @@ from cardlang_engine.ir.scope import Scope, Text, lower
 from cardlang_engine.rulebook import AFFECT
 from cardlang_engine.rules import continuous, lasting
 from cardlang_engine.rules.hooks import STATE, Hook, hook_keys, pattern_of
-from cardlang_engine.rules.references import kinds_in, main_object, remembered_by
+from cardlang_engine.rules.references import main_object, remembered_by
 from cardlang_engine.rules.replacements import amendment
 from cardlang_engine.state import shapes
 from cardlang_engine.state.listeners import GONE, REMEMBERED, Listener
@@ -58,7 +58,7 @@ class Lowered:
         if self.pattern.verbs:
             listener.cards_at = program.actions[self.pattern.verbs[0]].cards_at
         if source:
-            kinds = kinds_in(text.whole, program.verbs, text.parameters)
+            kinds = program.kinds_of(text.whole, text.parameters)
             listener.remembers = {name: kinds.get(name, "card") in ("card", "player") for name in remembered_by(source)}
             listener.follows_this = e.THIS in find(ability, e.Ref)
             deferred(listener, "during", lambda: self._function(lambda q: q.test(source.during or e.ALWAYS)))
@@ -91,9 +91,7 @@ class Lowered:
             q.gone, q.followed = f"{context}[{GONE}]", frozenset([e.THIS, *followed])
 
     def queries(self) -> Queries:
-        q = Queries(
-            self.program, self.text.on_a_card, kinds_in(self.text.whole, self.program.verbs, self.text.parameters)
-        )
+        q = Queries(self.program, self.text.on_a_card, self.program.kinds_of(self.text.whole, self.text.parameters))
         q.inlines = True
         return q
 

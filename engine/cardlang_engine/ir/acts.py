@@ -87,12 +87,11 @@ class _Act:
             with out.each(pool, self.shape) as x:
                 self._with(x)
             return
-        quickly = shortcuts.for_each_card(w, self.act, self.actor)
         x, zone = out.variable(shapes.cards), out.variable()
-        with out.each(f"[*zip({pool}, map(s.where.__getitem__, {pool}))]", target=f"{x}, {zone}"):
-            with w.or_short(f"s.where[{x}] == {zone}"):
-                quickly(x)
-                self._with(x)
+        with out.within(shortcuts.all_played(w, self.act, self.actor, pool)):
+            with out.each(f"[*zip({pool}, map(s.where.__getitem__, {pool}))]", target=f"{x}, {zone}"):
+                with w.or_short(f"s.where[{x}] == {zone}"):
+                    self._with(x)
 
     def _count_off(self, top: e.Top) -> None:
         w, out = self.w, self.out
@@ -230,7 +229,9 @@ class _Act:
 
     def _at_once(self, event: Sequence[str], aim: str, done: str | None) -> None:
         w, out = self.w, self.out
-        happened = out.variable(shapes.event_of(self.act.verb)) if done or w.short else None
+        action = self.action
+        is_sure = action.verb.body is not None and not (action.hooks or action.verb.roles)
+        happened = out.variable(shapes.event_of(self.act.verb)) if done or (w.short and not is_sure) else None
         last = self.act.objects[-1] if self.act.objects else None
         events.write(w, self.action, event, aim, happened, last if isinstance(last, e.Place) else None)
         if happened:

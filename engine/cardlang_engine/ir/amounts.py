@@ -76,7 +76,7 @@ class Amounts(Selections, ABC):
     def _each(self, among: e.Things, each: e.Ref | None, measure: e.Amount) -> str:
         with self.binding([(each, x := self.variable(among))]):
             value = self.amount(measure)
-        return f"[{value} for {x} in {self.many(among)}]"
+        return f"[{value}{self.going_through(among, x)}]"
 
     def names_of(self, things: e.Things) -> str:
         return f"{{{self.program.name_table()}[{self.face_of('c')}] for c in {self.many(things)}}}"

@@ -16,7 +16,7 @@ from cardlang_engine.rules.decisions import aimed
 from cardlang_engine.state import shapes
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.position import Position, Unknown
-from cardlang_engine.state.supply_piles import without_twins
+from cardlang_engine.state.supply_piles import are_alike, without_twins
 from cardlang_engine.waiting import Choice, Option, Origin
 
 OPTIONS = shapes.many(shapes.option)
@@ -39,6 +39,8 @@ def ask(w: Scope, chooser: str, options: str, source: i.Instruction, result: str
         narrowed = f"{w.constant(w.program.decisions)}.narrow(s, {this}, {options})"
         options = out.new(either(narrowed, w.stirring(w.program.decisions.duties.values()), options), OPTIONS)
     player = f"({chooser} if {chooser} < {w.layout.first_card} else s.player({chooser})) or s.active"
+    if chooser == w.read(e.YOU) and not w.program.cards_act:
+        player = f"{chooser} or s.active"
     if out.hurried and out.logged:
         with out.when(f"len({options}) > 1", "s.playout.watch"):
             out.do(f"s.playout.watch({player}, {options}, {w.cause})")
@@ -114,10 +116,13 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
         with w.binding([(act.result, names[0])]):
             last = conditions_for(w, act, actor, names)
         permitted = w.stirring(permissions_for(w, act))
-    unusual = MARKED * from_supply
+    unusual = 0
     for some in bits:
         unusual |= some
-    signs = [f"s.live & {unusual:d}"] * bool(unusual) + ["any(s.records)"] * bool(from_supply and w.program.records)
+    signs = [f"s.live & {unusual:d}"] * bool(unusual)
+    if from_supply:
+        marks = f"s.live & {MARKED:d}" + " or any(s.records)" * bool(w.program.records)
+        signs.append(f"({marks}) and not {w.constant(are_alike)}(s, {w.place(home.place)})")
     signs += [permitted] * (permitted != "False")
 
     def add(cards: str, *first: str, met: str | None = None) -> None:
@@ -138,7 +143,10 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
         _add_any_options(w, act, choice, actor, options)
     with out.within(usual):
         if not from_supply:
-            add(f"s.zones[{w.place(home.place)}]", met=None if w.layout.zones[home.place.zone].table else out.new("[]"))
+            cards, (printed, _) = f"s.zones[{w.place(home.place)}]", w.printed_part(home.tests)
+            is_rare = printed is not None and len(printed) < len(w.layout.cards) / 4
+            with out.when(f"not {w.constant(printed)}.isdisjoint({cards})" if is_rare else "True"):
+                add(cards, met=None if w.layout.zones[home.place.zone].table else out.new("[]"))
             return
         supply = out.new(first_copies(w, home.place))
         can_pass &= not out.logged
@@ -163,7 +171,12 @@ def _add_any_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: 
         pool = f"{w.constant(without_twins)}(s, {pool})"
     most = first.most if isinstance(first, e.Pick) else None
     with w.out.when("True" if most is None or most == 1 else f"{w.amount(most)} > 0"):
-        w.out.set(options, f"{options} + {options_from(w, act, choice, actor, pool)}")
+        if not w.out.hurried:
+            w.out.set(options, f"{options} + {options_from(w, act, choice, actor, pool)}")
+            return
+        is_whole = isinstance(first, e.Pick) and not (w.planning or w.layout.supplies)
+        with w.out.when(found := w.out.new("[{}{}]".format(*ways(w, act, actor, None if is_whole else pool)))):
+            w.out.do(f"{options} += {w.constant(w.program.decisions)}.options(s, {w.constant(choice)}, {actor}, {found})")
 
 
 def add_option(w: Scope, options: str, choice: Choice, actor: str, objects: str = "()") -> None:

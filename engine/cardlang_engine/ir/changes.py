@@ -94,13 +94,13 @@ def _change(change: i.Change, w: Scope, preset: str | None) -> None:
         if change.how == "add" and is_known and not (limits or out.logged):
             out.do(f"s.counts[{at}] += {by}")
             return
-        at = out.hold(at)
+        at = out.hold(at) if "(" in at else at
         value = out.new(by if change.how == "set" else f"s.counts[{at}] + {by}")
         for sign, limit in limits:
             with out.when(f"{value} {sign} {limit:d}"):
                 out.set(value, f"{limit:d}")
                 w.fall_short()
-        if not is_known:
+        if not is_known and len(limits) < 2:
             with out.when(f"not {-MOST_COUNT:d} <= {value} <= {MOST_COUNT:d}"):
                 out.do(f"{w.constant(overflow)}({w.constant(counter.name)})")
         if out.logged:

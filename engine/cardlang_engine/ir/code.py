@@ -161,7 +161,7 @@ class Code:
 
     def hold(self, value: str, shape: Shape | None = None) -> str:
         """A name for the value that an expression has now. It must not be assigned to."""
-        return value if value.lstrip("$K").isdigit() else self.new(value, shape)
+        return value if value.strip("$K(-)").isdigit() else self.new(value, shape)
 
     def made(self, source: str, shape: Shape | None = None) -> str:
         """The same, for an expression that changes something."""

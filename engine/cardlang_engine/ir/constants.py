@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-_CONSTANT = re.compile(r"\bK(\d+)\b")
+_CONSTANT = re.compile(r"K(?<!\wK)(\d+)\b")
 
 
 @lru_cache(maxsize=20_000)
@@ -39,10 +39,11 @@ class Constants:
 
     def define(self, source: str) -> dict[str, Any]:
         """Constants are numbered afresh, so that other games with the same text find it compiled."""
-        namespace, local = dict(self._names), dict[str, str]()
-        source = _CONSTANT.sub(lambda found: local.setdefault(found[1], f"K{len(local)}"), source)
-        namespace |= {name: self._values[int(number)] for number, name in local.items()}
-        exec(compiled(source), namespace)
+        parts = _CONSTANT.split(source)
+        local = {number: f"K{at}" for at, number in enumerate(dict.fromkeys(parts[1::2]))}
+        parts[1::2] = map(local.__getitem__, parts[1::2])
+        namespace = {**self._names, **{name: self._values[int(number)] for number, name in local.items()}}
+        exec(compiled("".join(parts)), namespace)
         return namespace
 
     def procedure(self, parameters: str, lines: Sequence[str]) -> Callable[..., Any]:

@@ -11,11 +11,10 @@ from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.linker import Linker
 from cardlang_engine.ir.queries import Queries
 from cardlang_engine.ir.whereabouts import contents, zones_of
-from cardlang_engine.rulebook import IN_PLAY, MOVE, NAME, TARGET
+from cardlang_engine.rulebook import IN_PLAY, MOVE, NAME, TARGET, Kind
 from cardlang_engine.rules.continuous import has_lost
 from cardlang_engine.rules.hooks import Hook, bearer, named_zones
 from cardlang_engine.rules.implied import is_only_its_price, priced_parts
-from cardlang_engine.rules.references import kinds_in
 from cardlang_engine.rules.verbs import Action, leads_to, price_of
 from cardlang_engine.state.grids import has_room
 from cardlang_engine.state.index import texts_of
@@ -95,16 +94,30 @@ def conditions_for(q: Queries, act: i.Act, actor: str, objects: Sequence[str]) -
     return tests
 
 
+def _selection(q: Queries, value: e.Value, kind: Kind) -> e.Select | None:
+    """What a pick is from, where that is all that there is to say of it."""
+    plain = isinstance(value, e.Pick) and kind == "card" and not q.follows(value)
+    return value.among if plain and isinstance(value, e.Pick) and isinstance(value.among, e.Select) else None
+
+
+def _through(q: Queries, act: i.Act, actor: str, x: str) -> str:
+    among = _selection(q, act.objects[0], q.program.actions[act.verb].kinds[0])
+    if among and not permissions_for(q, act):
+        return q.going_through(among, x)
+    return f" for {x} in {pool_source(q, act, actor)}"
+
+
 def ways(q: Queries, act: i.Act, actor: str, pool: str | None = None, gated: bool = True) -> tuple[str, str]:
     """The item and the loops of a comprehension over every allowed tuple of the act's objects."""
     kinds = q.program.actions[act.verb].kinds
     names = [q.variable(value) for value in act.objects]
     loops = " for _ in (0,)"
     if names:
-        loops = f" for {names[0]} in {pool or pool_source(q, act, actor)}"
+        loops = f" for {names[0]} in {pool}" if pool else _through(q, act, actor, names[0])
         with q.binding([(act.result, names[0])] * (kinds[0] != "number")):
             for x, value, kind in zip(names[1:], act.objects[1:], kinds[1:], strict=True):
-                loops += f" for {x} in {q.further(value, kind)}"
+                among = _selection(q, value, kind)
+                loops += q.going_through(among, x) if among else f" for {x} in {q.further(value, kind)}"
                 loops += f" if {x}" if kind != "number" else ""
     if gated:
         loops += f" if {' and '.join(conditions_for(q, act, actor, names))}"
@@ -190,11 +203,13 @@ class Capabilities:
     def __init__(self, program: Linker) -> None:
         self.program, self.layout = program, program.layout
         self._query = cache(self._compile)
+        is_fixed = not (program.losses or program.has_copies)
+        self._printed = [(face,) * is_fixed for face in self.layout.face_of]
         self._priced = [is_only_its_price(face) for face in self.layout.faces]
 
     def _compile(self, face: int, verb: str | None) -> Callable[[Position, int, int, int], bool]:
         text = self.layout.faces[face].meaning.instructions
-        q = Queries(self.program, True, kinds_in(text, self.program.verbs))
+        q = Queries(self.program, True, self.program.kinds_of(text))
         q.inlines = True
         source = possible(q, text) if verb is None else " or ".join(_reaching(q, text, verb)) or "False"
         return self.program.function("s, you, this, target", source)
@@ -207,15 +222,15 @@ class Capabilities:
         return [face_of[text] for text in texts_of(s, card)] if self.program.has_copies else (face_of[card],)
 
     def can_resolve(self, s: Position, card: int, actor: int) -> bool:
-        for face in self.faces(s, card):
+        for face in self._printed[card] or self.faces(s, card):
             if self.layout.faces[face].manual or self._query(face, None)(s, bearer(s, card, actor), card, 0):
                 return True
         return False
 
     def reaches(self, s: Position, cards: Sequence[int], verb: str, targets: Sequence[int]) -> bool:
         for card in cards:
-            you = bearer(s, card, s.active)
-            for face in self.faces(s, card):
+            you = self.layout.holder[s.where[card]] or bearer(s, card, s.active)
+            for face in self._printed[card] or self.faces(s, card):
                 for target in targets:
                     if self._query(face, verb)(s, you, card, target):
                         return True

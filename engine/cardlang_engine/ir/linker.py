@@ -9,8 +9,9 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Copy
 from cardlang_engine.ir.code import Code, Routine
 from cardlang_engine.ir.constants import Constants
-from cardlang_engine.rulebook import Face, Rulebook
+from cardlang_engine.rulebook import Face, Kind, Parameter, Rulebook
 from cardlang_engine.rules.hooks import LOSS
+from cardlang_engine.rules.references import kinds_in
 from cardlang_engine.rules.survey import Survey
 from cardlang_engine.rules.verbs import Action
 
@@ -60,9 +61,10 @@ class Linker(Survey, Constants, ABC):
     def replacer(self, action: Action) -> Routine: ...
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._made:
-            self._made[key] = make()
-        return self._made[key]  # type: ignore[no-any-return]
+        found = self._made.get(key, self)  # a key can be slow to hash
+        if found is self:
+            found = self._made[key] = make()
+        return found  # type: ignore[no-any-return]
 
     def by_card(self, key: Hashable, of_face: Callable[[int, Face], object]) -> str:
         """A list with an entry for each entity, from its face and that face's number."""
@@ -79,6 +81,19 @@ class Linker(Survey, Constants, ABC):
 
     def fit_table(self, test: e.Test) -> str:
         return self.by_card(test, lambda _, face: face.fits(test) is True)
+
+    def fit_set(self, test: e.Test) -> frozenset[int]:
+        """The same as a set, which can be held against a whole zone at once."""
+
+        def make() -> frozenset[int]:
+            fits = [face.fits(test) is True for face in self.layout.faces]
+            return frozenset([entity for entity, face in enumerate(self.layout.face_of) if fits[face]])
+
+        return self.once(("set", test), make)
+
+    def kinds_of(self, text: object, parameters: Sequence[Parameter] = ()) -> Mapping[e.Ref, Kind]:
+        key = ("kinds", id(text), *(one.name.number for one in parameters), *(one.kind for one in parameters))
+        return self.once(key, lambda: (text, kinds_in(text, self.verbs, parameters)))[1]
 
     def name_table(self) -> str:
         """For each card, a number that it shares with just the cards of its name."""

@@ -161,7 +161,8 @@ class _Phase:
         if self.name == TURN:
             out.do(f"{turn} += 1")
             with out.when("s.steps"):
-                out.do(f"s.limit = min(s.steps + {MOST_STEPS:d}, {limits.MOST_STEPS_IN_ALL:d})")
+                is_early = f"s.steps < {limits.MOST_STEPS_IN_ALL - MOST_STEPS:d}"
+                out.do(f"s.limit = s.steps + {MOST_STEPS:d} if {is_early} else {limits.MOST_STEPS_IN_ALL:d}")
             if e.LastRoll in program.uses:
                 out.do("s.memory = s.memory._replace(rolls=())")
         self._expire(False)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from copy import copy
 
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Discount
+from cardlang_engine.effects.instructions import Act, Discount
 from cardlang_engine.effects.trees import find
 from cardlang_engine.ir.amounts import Amounts
 from cardlang_engine.ir.bindings import either, tupled
-from cardlang_engine.ir.whereabouts import census
+from cardlang_engine.ir.whereabouts import census, narrowest_source
 from cardlang_engine.rulebook import RESOLVE
 from cardlang_engine.rules.continuous import has_lost, is_given
-from cardlang_engine.rules.lookups import has_won, held
+from cardlang_engine.rules.lookups import all_hold, are_among, has_won, held
 from cardlang_engine.rules.verbs import Action, price_of
 from cardlang_engine.state.grids import has_room, near
 
@@ -84,9 +84,9 @@ class Queries(Amounts):
         parts = [self.test(test, x) for test in folded + rest]
         return f"({(' and ' if every else ' or ').join(parts) or every})"
 
-    def _cost(self, test: e.Test) -> tuple[int, bool]:
+    def _cost(self, test: e.Test) -> tuple[int, bool, bool]:
         facts = sum(measure.name in self.program.facts for measure in find(test, e.Measure))
-        return facts + len(find(test, e.Able)), isinstance(test, e.Such)
+        return facts + len(find(test, e.Able)), isinstance(test, e.Such), not isinstance(test, e.During)
 
     def _among(self, x: str, things: e.Things) -> str:
         if self.is_single(things):
@@ -100,8 +100,15 @@ class Queries(Amounts):
                 self.places |= {x} if self.is_place(things) else set()
                 return self.test_of([things], test, x)
             case e.Matches(things, test):
+                printed, rest = self.printed_part(e.conjuncts(test))
+                if printed is not None and not rest:
+                    return f"{self.constant(are_among)}({self.many(things)}, {self.constant(printed)})"
                 x = self.variable(things)
-                return f"min([bool({self.test_of([things], test, x)}) for {x} in {self.many(things)}], default=False)"
+                return f"{self.constant(all_hold)}([{self.test_of([things], test, x)}{self.going_through(things, x)}])"
+            case e.Compare(e.Count(e.Select() as cards, False), ">=", 1):
+                return census(self, condition) or self._is_any(cards)
+            case e.Compare(e.Count(e.Select() as cards, False), "<=" | "==", 0):
+                return census(self, condition) or f"(not {self._is_any(cards)})"
             case e.Compare(left, comparison, right):
                 return census(self, condition) or f"({self.amount(left)} {comparison} {self.amount(right)})"
             case e.Even(amount):
@@ -119,9 +126,25 @@ class Queries(Amounts):
             case e.Able():
                 return self._able(condition)
             case e.Reaches(card, verb, targets):
-                reach = self.constant(self.program.reaches)
-                return f"{reach}(s, {self.many(card)}, {self.constant(verb)}, {self.many(targets)})"
+                return self._reaches(card, verb, targets)
         raise TypeError(condition)
+
+    def _reaches(self, card: e.Things, verb: str, targets: e.Things) -> str:
+        program = self.program
+        found = f"{self.constant(program.reaches)}(s, {self.many(card)}, {self.constant(verb)}, {self.many(targets)})"
+        if not (isinstance(card, e.Ref) and isinstance(targets, e.Ref) and self.is_single(card)) or program.has_copies:
+            return found
+        speaks_of_it = program.by_card(
+            ("does", verb), lambda _, face: any(act.verb == verb for act in find(face.meaning.instructions, Act))
+        )
+        return f"({speaks_of_it}[{self.one(card)}] and {found})"
+
+    def _is_any(self, cards: e.Select) -> str:
+        source, tests = narrowest_source(self, cards)
+        printed, rest = self.printed_part(tests)
+        if printed is None or rest:
+            return f"(len({self.many(cards)}) > 0)"
+        return f"(not {self.constant(printed)}.isdisjoint({source}))"
 
     def _able(self, able: e.Able) -> str:
         kinds = self.program.actions[able.verb].kinds
@@ -167,7 +190,9 @@ class Queries(Amounts):
         in_full = f"{self.constant(action)}.allows(s, {tupled(event)}, {chosen})"
         if discount is not None:
             return f"discounted(s, {self.discount_of(discount)}, lambda: {in_full})"
-        if not self.inlines or action.verb.needs_permission or verb in self.gates:
+        if self.inlines and action.verb.needs_permission:
+            return either(in_full, self.stirring([action.can], event), "False")
+        if not self.inlines or verb in self.gates:
             return in_full
         stirring = self.stirring([action.cannot], event)
         return in_full if stirring == "True" else either(in_full, stirring, self.requirements(action, event))

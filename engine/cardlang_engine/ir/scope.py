@@ -21,7 +21,7 @@ from cardlang_engine.rulebook import Parameter
 from cardlang_engine.rules import batches
 from cardlang_engine.rules.hooks import STATE
 from cardlang_engine.rules.limits import out_of_steps
-from cardlang_engine.rules.references import defined_in, kinds_in
+from cardlang_engine.rules.references import defined_in
 from cardlang_engine.rules.verbs import Doer
 from cardlang_engine.state import shapes
 
@@ -57,10 +57,7 @@ class Scope(Queries):
     """The strings are expressions. `cause` is the card, rule or phase behind it: in a verb, whichever used the verb."""
 
     def __init__(self, program: Linker, out: Code, text: Text, you: str, this: str = "0", aim: str = "0") -> None:
-        kinds = program.once(
-            ("kinds", id(text.whole), text.name), lambda: (text, kinds_in(text.whole, program.verbs, text.parameters))
-        )[1]
-        super().__init__(program, text.on_a_card, kinds)
+        super().__init__(program, text.on_a_card, program.kinds_of(text.whole, text.parameters))
         self.out, self.text, self.aim, self.cause = out, text, aim, self.constant(text.name)
         self.names, self.inlines = {e.YOU: you, e.THIS: this}, out.hurried
         self.whole = False  # part of a cost, or of what "if you do" asks about
@@ -70,7 +67,7 @@ class Scope(Queries):
         self.gathers = True  # the same, for triggers on "one or more"
         self.round: tuple[str, str] | None = None  # who has passed, and whose go it is
         self.planning: Planning | None = None
-        self._uses = Counter(find(text.whole, e.Ref))
+        self._uses = program.once(("uses", id(text.whole)), lambda: Counter(find(text.whole, e.Ref)))
         self._opening = out.here()
 
     def unset(self, ref: e.Ref) -> str:
@@ -192,7 +189,10 @@ class Scope(Queries):
         with self.having(planning=planning):
             yield
         with self.out.when(planning.plan):
-            self.take_outcomes(planning, self.carry_out(planning))
+            if planning.marks == 1 and not (planning.results or planning.shorts):
+                self.out.call(f"{planning.plan}[0].doer.all", planning.plan, self.cause)
+            else:
+                self.take_outcomes(planning, self.carry_out(planning))
 
     def carry_out(self, planning: Planning) -> str:
         done = self.out.variable(shapes.many(shapes.planned))

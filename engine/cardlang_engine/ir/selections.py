@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardlang_engine.effects import values as e
 from cardlang_engine.ir.bindings import Bindings
 from cardlang_engine.ir.code import ALWAYS
-from cardlang_engine.ir.whereabouts import narrowest_source, place_source, player_source
+from cardlang_engine.ir.whereabouts import is_a_duel, narrowest_source, place_source, player_source
 from cardlang_engine.rulebook import Kind
 from cardlang_engine.rules.limits import few_numbers
 from cardlang_engine.rules.lookups import RELATIONS, extreme, involved
@@ -49,7 +49,12 @@ class Selections(Bindings, ABC):
             case e.Ref():
                 return self.read(things)
             case e.Select():
-                source, test = self.candidates_of(things, x := self.variable())
+                source, tests = narrowest_source(self, things)
+                printed, rest = self.printed_part(tests)
+                if printed is not None and not rest:
+                    is_one = self.program.once(("member", id(printed)), lambda: printed.__contains__)
+                    return f"[*filter({self.constant(is_one)}, {source})]"
+                test = self._test_in(things, x := self.variable(), tests)
                 return source if test in ALWAYS else f"[{x} for {x} in {source} if {test}]"
             case e.Top(count, place):
                 return f"top(s, {self.place(place)}, {self.amount(count)})"
@@ -71,6 +76,8 @@ class Selections(Bindings, ABC):
                 return f"{self.constant(extreme)}({self.many(among)}, {key}, {1 if highest else -1}, {rank:d})"
             case e.Related("opponent", of) if self.is_single(of) and not self.program.players_drop_out:
                 return f"{self.constant(self.layout.opponents)}[{self.player(of)}]"
+            case e.Related("opponent", e.Related("opponent", of)) if self.is_single(of) and is_a_duel(self):
+                return f"{self.constant(self.program.once('selves', lambda: [(1, 2), (1,), (2,)]))}[{self.player(of)}]"
             case e.Related(relation, of):
                 return f"{self.constant(RELATIONS[relation])}(s, {self.many(of)})"
             case e.Group(members):
@@ -82,11 +89,23 @@ class Selections(Bindings, ABC):
             return self.many(things)
         return f"[{self.constant(space_of)}(s, c) for c in {self.many(things)}]"
 
-    def candidates_of(self, select: e.Select, x: str) -> tuple[str, str]:
-        """Where to look, and the test that `x` must pass there."""
-        source, tests = narrowest_source(self, select)
+    def printed_part(self, tests: Sequence[e.Test]) -> tuple[frozenset[int] | None, list[e.Test]]:
+        """The cards that pass those tests which the printed face decides, if there are any such, and the other tests."""
+        program = self.program
+        static = [test for test in tests if not program.has_copies and program.is_static(test, self.about)]
+        return program.fit_set(e.all_of(static)) if static else None, [test for test in tests if test not in static]
+
+    def _test_in(self, select: e.Select, x: str, tests: Sequence[e.Test]) -> str:
         groups = [test.things for test in e.conjuncts(select.test) if isinstance(test, e.Among)]
-        return source, self.test_of(groups, e.all_of(tests), x)
+        return self.test_of(groups, e.all_of(tests), x)
+
+    def going_through(self, things: e.Things, x: str) -> str:
+        """The clauses of a comprehension. They need no list of their own, unless the table's questions have an order."""
+        if not isinstance(things, e.Select) or self.program.facts or self.is_single(things):
+            return f" for {x} in {self.many(things)}"
+        source, tests = narrowest_source(self, things)
+        test = self._test_in(things, x, tests)
+        return f" for {x} in {source}" + f" if {test}" * (test not in ALWAYS)
 
     def test_of(self, things: Sequence[e.Things], test: e.Test, x: str) -> str:
         """A test of `x`, which is one of each of these groups."""

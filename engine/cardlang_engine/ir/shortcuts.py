@@ -1,6 +1,6 @@
 """Quicker code for the commonest thing that happens in a playout: cards move while nothing could hear of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -10,14 +10,16 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.ir.code import Block
 from cardlang_engine.ir.legal_moves import permissions_for
 from cardlang_engine.ir.linker import Linker
-from cardlang_engine.ir.scope import Scope
+from cardlang_engine.ir.scope import Scope, Text
 from cardlang_engine.ir.shields import shield
 from cardlang_engine.ir.whereabouts import home_of, homes_of, zones_of
-from cardlang_engine.rulebook import MOVE
+from cardlang_engine.rulebook import MOVE, Face, counter_verb
 from cardlang_engine.rules import dealing
+from cardlang_engine.rules.hooks import STATE
 from cardlang_engine.state.layout import MARKED
-from cardlang_engine.state.movement import move
 from cardlang_engine.state.position import Position
+
+_MOST_TEXTS = 6  # that are written in line
 
 
 def _is_off(w: Scope) -> bool:
@@ -26,6 +28,10 @@ def _is_off(w: Scope) -> bool:
 
 def _wakeful(w: Scope, *zones: str) -> frozenset[int]:
     return w.program.once(("wakeful", frozenset(zones)), lambda: dealing.bearers(w.layout, *zones))
+
+
+def _mover(w: Scope) -> dealing.Mover:
+    return w.program.once("mover", lambda: dealing.mover(w.layout))
 
 
 def write_move(w: Scope, card: str, zone: str, place: e.Place | None) -> bool:
@@ -47,7 +53,7 @@ def write_move(w: Scope, card: str, zone: str, place: e.Place | None) -> bool:
         with out.when(f"origin in {w.constant(supplies)}" if supplies else "False", *unmarked) as otherwise:
             out.do(f"{w.constant(dealing.take_from_supply)}(s, origin, {card}, {zone})")
         with out.within(otherwise):
-            out.do(f"{w.constant(move)}(s, 0, {card}, {zone})")
+            out.do(f"{w.constant(_mover(w))}(s, ({card},), {zone})")
     return True
 
 
@@ -91,6 +97,11 @@ def _known(condition: e.Test, card: e.Ref, said: Sequence[e.Test], actor: e.Thin
     match condition:
         case e.Not(inner):
             return None if (known := _known(inner, card, said, actor)) is None else not known
+        case e.AnyOf(parts) | e.AllOf(parts):
+            deciding, found = isinstance(condition, e.AnyOf), {_known(part, card, said, actor) for part in parts}
+            return deciding if deciding in found else None if None in found else not deciding
+        case e.Matches(about, e.AnyOf(parts)):
+            return _known(e.AnyOf(tuple(e.Matches(about, part) for part in parts)), card, said, actor) if about == card else None
         case e.Matches(about, e.HeldBy(e.Related("opponent", e.YOU))) if about == card and e.HeldBy(actor) in said:
             return False
         case e.Matches(about, e.Within() as within) if about == card and any(type(one) is e.Within for one in said):
@@ -98,8 +109,8 @@ def _known(condition: e.Test, card: e.Ref, said: Sequence[e.Test], actor: e.Thin
     return None
 
 
-def _quiet(w: Scope, act: i.Act) -> str:
-    """A test that no card is marked, and that nothing could hear of an act that only moves cards."""
+def _quiet(w: Scope, act: i.Act, unmarked: bool = True) -> str:
+    """A test that nothing could hear of an act that only moves cards, and perhaps that no card is marked."""
     program = w.program
     actions = [program.actions[act.verb], program.actions[MOVE], *filter(None, [shield(w)])]
     hooks = [hook for one in actions for hook in (*one.hooks.values(), one.cannot) if hook]
@@ -109,10 +120,10 @@ def _quiet(w: Scope, act: i.Act) -> str:
     unusual = w.planning or w.gone or w.out.logged or program.cards_act or act.discount or actions[0].plays
     if _is_off(w) or gated or unusual or MOVE in program.running_verbs or w.stirring(hooks) == "True":
         return "False"
-    bits = w.layout.careful
+    bits = w.layout.careful * unmarked
     for hook in hooks:
         bits |= hook.bits
-    return f"not s.live & {bits:d}"
+    return f"not s.live & {bits:d}" if bits else "True"
 
 
 def _is_plain(w: Scope, start: e.Place, end: e.Place) -> bool:
@@ -125,53 +136,75 @@ def _zone(w: Scope, place: e.Place, actor: str) -> str:
         return w.out.hold(w.place(place))
 
 
-def for_each_card(w: Scope, act: i.Act, actor: str) -> Callable[[str], None]:
-    """For a verb that moves each card of a kind out of one zone and then runs its text, such as playing them all.
+def _only_counts(w: Scope, face: Face) -> bool:
+    """Whether its text only adds printed numbers to its player's counters, with nothing to hear of that."""
+    return not face.manual and all(
+        isinstance(step, i.Change)
+        and isinstance(step.amount, int)
+        and step.of in (None, e.YOU)
+        and not any(w.program.is_heard(counter_verb(step.counter, gained)) for gained in (True, False))
+        for step in i.steps_of(face.meaning.instructions)
+    )
 
-    Gives what writes one turn of the loop.
+
+def all_played(w: Scope, act: i.Act, actor: str, pool: str) -> Block:
+    """For a verb that moves a few kinds of card out of one zone and runs their texts, where those only count.
+
+    Gives the block for when that will not do.
     """
-    out, place, quiet = w.out, _destination(act, w.program), _quiet(w, act)
-    home = home_of(w, act.objects[0]) if place else None
-    if not (place and home and _is_plain(w, home.place, place)) or quiet == "False" or w.program.losses:
-        return lambda card: None
-    if w.short or w.result(act.result) or act.aim or act.source:
-        return lambda card: None
+    out, program, place, quiet = w.out, w.program, _destination(act, w.program), _quiet(w, act)
+    home = home_of(w, act.objects[0]) if place and place.owner and quiet != "False" else None
+    if not (place and home and _is_plain(w, home.place, place)) or program.losses or STATE in program.hooks:
+        return out.here()
+    cards = w.printed_part(home.tests)[0]
+    faces = {number: w.layout.faces[number] for number in sorted({w.layout.face_of[card] for card in cards or ()})}
+    if not cards or len(faces) > _MOST_TEXTS or not all(_only_counts(w, face) for face in faces.values()):
+        return out.here()
+    if w.short or w.result(act.result) or act.aim or act.source or cards & _wakeful(w, place.zone, home.place.zone):
+        return out.here()
     zone, origin = _zone(w, place, actor), out.hold(w.place(home.place))
-    wakeful = _wakeful(w, place.zone, home.place.zone)
-
-    def write(card: str) -> None:
-        asleep = [f"{card} not in {w.constant(wakeful)}"] * bool(wakeful)
-        with out.when(zone, quiet, f"not s.loose[{origin}][1]", *asleep):
-            _write_plain_move(w, card, origin, place, zone)
-            if w.program.actions[act.verb].runs_text:
-                with out.when(text := out.new(f"{w.program.texts(act.verb)}[{card}]")):
-                    out.call(text, actor, card, w.aim)
-            out.jump("continue")
-
-    return write
+    with out.when(zone, quiet, f"not s.loose[{origin}][1]") as otherwise:
+        pile = out.new(f"s.zones[{origin}]")
+        out.do(f"s.zones[{zone}] += {pool}")
+        with out.each(pool) as card:
+            out.do(f"{pile}.remove({card})", f"s.where[{card}] = {zone}")
+            _write_sighting(w, card, place, zone)
+            kind, rest = out.new(f"{w.constant(w.layout.face_of)}[{card}]"), out.here()
+            for number, face in faces.items():
+                with out.within(rest, nests=False), out.when(f"{kind} == {number:d}") as rest:
+                    if face.runs_on == act.verb:
+                        text = Text(face.name, face.meaning, True)
+                        Scope(program, out, text, actor, card, w.aim).write(face.meaning.instructions)
+    return otherwise
 
 
 def as_a_run(w: Scope, act: i.Act, actor: str) -> Block:
-    """For an act that only moves a whole zone, or the top of a pile. Gives the block for when that will not do."""
+    """For an act that only moves all of some cards, or the top of a pile. Gives the block for when that will not do."""
     out, place, cards = w.out, _destination(act, w.program), act.objects[0] if act.objects else None
     home, homes = home_of(w, cards), homes_of(w, cards) if place and place.owner and cards else None
     from_top = isinstance(cards, e.Top) and cards.until is None and not cards.place.bottom
     whole = (home and not home.tests and place and _is_plain(w, home.place, place)) or (homes and not homes[1])
-    if place is None or not (from_top or whole) or w.program.actions[act.verb].runs_text or _quiet(w, act) == "False":
+    at_once = isinstance(cards, e.Select) and not cards.players and w.program.batching.is_batched(act.verb)
+    if place is None or not (from_top or at_once) or w.program.actions[act.verb].runs_text or _quiet(w, act) == "False":
         return out.here()
     zone = _zone(w, place, actor)
-    with out.when(_quiet(w, act), *[zone] * (not zone.isdigit())) as otherwise:
+    with out.when(_quiet(w, act, unmarked=False), *[zone] * (not zone.isdigit())) as otherwise:
         moved, least = w.result(act.result) or (out.variable() if w.short else None), "1"
         if isinstance(cards, e.Top):
             least = out.hold(w.amount(cards.count))
             dealt = f"{w.constant(_dealers(w))}[{w.place(cards.place)}][{zone}](s, {least})"
             out.do(f"{moved} = tuple({dealt})" if moved else dealt)
-        elif home and not home.tests and _is_plain(w, home.place, place):
-            _write_sweep(w, home.place, place, zone, moved)
         else:
-            assert homes is not None and isinstance(cards, e.Select)
-            wakeful = w.constant(_wakeful(w, place.zone, *zones_of(cards.test) or ()))
-            out.do(f"{moved or '_'} = {w.constant(dealing.gather)}(s, {homes[0]}, {zone}, {wakeful})")
+            assert isinstance(cards, e.Select)
+            with out.when(f"not s.live & {w.layout.careful:d}" if whole else "False") as marked:
+                if home and not home.tests and _is_plain(w, home.place, place):
+                    _write_sweep(w, home.place, place, zone, moved)
+                elif homes:
+                    wakeful = w.constant(_wakeful(w, place.zone, *zones_of(cards.test) or ()))
+                    out.do(f"{moved or '_'} = {w.constant(dealing.gather)}(s, {homes[0]}, {zone}, {wakeful})")
+            with out.within(marked):
+                out.set(found := moved or out.variable(), f"tuple({w.many(cards)})")
+                out.do(f"{w.constant(_mover(w))}(s, {found}, {zone})")
         if w.short:
             with out.when(f"len({moved}) < {least}"):
                 w.fall_short()
@@ -200,7 +233,7 @@ def _dealers(w: Scope) -> list[list[dealing.Dealer]]:
 
     def first_time(origin: int, zone: int) -> dealing.Dealer:
         def deal(s: Position, count: int) -> list[int]:
-            table[origin][zone] = dealing.dealer(layout, w.program.piles, origin, zone, _whole_supply(w, origin, zone))
+            table[origin][zone] = dealing.dealer(layout, w.program.piles, _mover(w), origin, zone, _whole_supply(w, origin, zone))
             return table[origin][zone](s, count)
 
         return deal
@@ -225,6 +258,9 @@ def has_candidates(w: Scope, act: i.Act) -> str:
     home = home_of(w, first.among) if isinstance(first, e.Pick) and w.out.hurried else None
     if home is None or permissions_for(w, act):
         return "True"
+    printed, rest = w.printed_part(home.tests)
+    if printed is not None and not rest:
+        return f"not {w.constant(printed)}.isdisjoint(s.zones[{w.place(home.place)}])"
     found = w.out.new("False")
     with w.out.each(f"s.zones[{w.place(home.place)}]") as card, w.out.when(w.test(e.all_of(home.tests), card)):
         w.out.set(found, "True")

@@ -68,9 +68,28 @@ def narrowest_source(q: Bindings, select: e.Select) -> tuple[str, list[e.Test]]:
             # A holder with no such zone of its own may still hold cards that have one.
             own = f"{q.program.zone_table(within.zone)}[{q.one(held.holders)}]"
             return f"(s.zones[{own}] if {own} else {contents(q, {within.zone})})", tests
+        if held and kind.holder == EACH_PLAYER and not kind.columns and (whose := _side_of_a_duel(q, held.holders)):
+            tests.remove(held)
+            zones = q.layout.instances[within.zone]
+            table = q.program.once(("duel", within.zone, whose[1]), lambda: [0, *(zones[one] for one in whose[1])])
+            return f"(s.zones[{q.constant(table)}[{whose[0]}]] if {whose[0]} else {contents(q, {within.zone})})", tests
         return contents(q, {within.zone}), tests
-    zones = zones_of(select.test)
-    return q.constant(q.layout.cards) if zones is None else contents(q, zones), tests
+    named = zones_of(select.test)
+    return q.constant(q.layout.cards) if named is None else contents(q, named), tests
+
+
+def is_a_duel(q: Bindings) -> bool:
+    return q.layout.opponents == [(1, 2), (2,), (1,)] and not (q.program.players_drop_out or q.program.cards_act)
+
+
+def _side_of_a_duel(q: Bindings, things: e.Things) -> tuple[str, tuple[int, int]] | None:
+    """For someone's opponent, or that one's: the someone, and whom it means for each player. Nobody has two."""
+    match things:
+        case e.Related("opponent", e.Related("opponent", of)) if q.is_single(of) and is_a_duel(q):
+            return player_source(q, of), (1, 2)
+        case e.Related("opponent", of) if q.is_single(of) and is_a_duel(q):
+            return player_source(q, of), (2, 1)
+    return None
 
 
 def _names_anyone(q: Bindings, tests: list[e.Test]) -> bool:

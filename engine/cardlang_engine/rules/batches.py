@@ -24,7 +24,7 @@ Plan = tuple[Planned, ...]
 
 
 def by_doer(plan: Plan) -> tuple[Plan, ...]:
-    doers = dict.fromkeys(one.doer for one in plan)
+    doers = {one[0]: None for one in plan}
     return (plan,) if len(doers) == 1 else tuple(tuple(one for one in plan if one.doer is doer) for doer in doers)
 
 
@@ -47,6 +47,8 @@ def unclaimed(plan: Plan, doer: Doer, cards: Sequence[int]) -> Sequence[int]:
 
 
 def once_each(events: Sequence[Event]) -> tuple[Event | None, ...]:
+    if len({event[2] for event in events}) == len(events):
+        return tuple(events)
     firsts = {event[2]: index for index, event in reversed(list(enumerate(events)))}
     return tuple([event if firsts[event[2]] == index else None for index, event in enumerate(events)])
 

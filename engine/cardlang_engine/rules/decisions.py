@@ -30,18 +30,22 @@ class Decisions:
 
     def options(self, s: Position, choice: Choice, actor: int, ways: Sequence[tuple[int, ...]]) -> list[Option]:
         """One option for each way, but copies of a card in one hand or pile count once. Blind picks come last."""
-        if len(ways) > 1 and choice.verb in self._picks_cards:
+        if len(ways) == 1:
+            return [(choice, actor, ways[0])]
+        if ways and choice.verb in self._picks_cards:
             layout, eye = s.layout, 1 << (s.player(actor) or s.active)
             distinct: dict[object, tuple[int, ...]] = {}
             blind = []
+            where, seen, face_of, kinds, viewers = s.where, s.seen, layout.face_of, layout.zone_kind, layout.viewers
             for way in ways:
-                card = way[0]
-                zone = s.where[card]
-                if not s.seen[card] & eye and is_blind(s, actor, card):
-                    blind.append(way)
+                zone = where[card := way[0]]
+                if seen[card] & eye and not kinds[zone].table and viewers[zone] != -2:
+                    if (key := (face_of[card], zone, way[1:])) not in distinct:
+                        distinct[key] = way
+                elif seen[card] & eye or not is_blind(s, actor, card):
+                    distinct[way] = way
                 else:
-                    alike = s.seen[card] & eye and not layout.zone_kind[zone].table and layout.viewers[zone] != -2
-                    distinct.setdefault((layout.face_of[card], zone, way[1:]) if alike else way, way)
+                    blind.append(way)
             ways = [*distinct.values(), *blind]
         return [(choice, actor, way) for way in ways]
 
@@ -65,6 +69,8 @@ class Decisions:
 
     def narrow(self, s: Position, this: int, options: list[Option]) -> list[Option]:
         """Keeps the options that meet each duty in turn, passing over a duty that none can meet."""
+        if len(options) < 2:
+            return options
         for met in self.meeting(s, this, options).values():
             options = [option for option in options if option in met] or options
         return options

@@ -17,7 +17,16 @@ Entities = Sequence[int]
 
 
 def union(*groups: Iterable[int]) -> list[int]:
-    return list(dict.fromkeys(entity for group in groups for entity in group if entity))
+    return [*{entity: None for group in groups for entity in group if entity}]
+
+
+def all_hold(results: Sequence[object]) -> bool:
+    """Nothing is so of no cards."""
+    return all(results) if results else False
+
+
+def are_among(entities: Entities, fitting: frozenset[int]) -> bool:
+    return fitting.issuperset(entities) if entities else False
 
 
 def extreme(among: Entities, measure: Callable[[int], int], sign: int, rank: int) -> list[int]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.position import Position
 
 
@@ -36,10 +37,19 @@ def leave(s: Position, zone: int, card: int) -> int:
 
 def are_alike(s: Position, zone: int) -> bool:
     """Whether no rule could tell the copies in a supply apart."""
-    if s.layout.card_counters or s.hosts or any([effect.follows for effect in s.lasting]) or any(s.flags):
-        return False
     size, where = s.layout.size, s.where
-    return not any([0 <= x < size and where[x] == zone for record in s.records for e in record for x in e[1:3]])
+    if s.layout.card_counters or s.hosts or (s.live & MARKED and s.flags.count(0) < size):
+        return False
+    for effect in s.lasting:
+        for card in effect.follows:
+            if where[card] == zone:
+                return False
+    for record in s.records:
+        for event in record:
+            for x in event[1:3]:
+                if 0 <= x < size and where[x] == zone:
+                    return False
+    return True
 
 
 def without_twins(s: Position, cards: Sequence[int]) -> Sequence[int]:
