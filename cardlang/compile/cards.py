@@ -103,6 +103,7 @@ def card_text(text: Passage, face: Face, vocabulary: Vocabulary, reading: Passag
             meaning = evolve(meaning, instructions=sequence([then, *later]))
     if IN_PLAY in face.zones and (kind := _from_types(face, None, "Leaves in", vocabulary)):
         phase = leaves_in(kind, vocabulary)
+        face = evolve(face, transient=True)
         meaning = evolve(meaning, abilities=tuple(before_leaving(one, phase) for one in meaning.abilities))
     if meaning.instructions != NOTHING and face.runs_on is None:
         hint = 'Give one of its types, or "Type: card", a line such as "Runs: when played".'

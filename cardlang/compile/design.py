@@ -160,6 +160,8 @@ class Design:
             tuple(self.tests),
             vocabulary.usual_stats,
             {name: block.number("At least") or 0 for name, block in vocabulary.stats.items() if block.get("At least")},
+            actor_types=frozenset(vocabulary.actor_types),
+            teams=vocabulary.teams,
         )
 
     def sequence(self, on: frozenset[str] = frozenset()) -> dict[str, Phase]:

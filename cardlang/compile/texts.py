@@ -75,6 +75,7 @@ def _meaning(scope: Scope) -> Meaning:
     scope.counts_again = any(map(says_that_many, sentences))
     try:
         for sentence in sentences:
+            scope.after_an_ability = text.current is not None
             scope.in_a_trigger = isinstance(text.current, Trigger) and scope.home == "card" and not sentence.starts_line
             scope.goes_on = sentence is not sentences[-1]
             for said in read(sentence, scope, statements.sentences):

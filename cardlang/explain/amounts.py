@@ -43,6 +43,8 @@ class AmountEnglish(DescriptionEnglish):
             case e.Measure(stat, of):
                 if of is None:
                     return f"the {stat}"
+                if isinstance(of, e.Place):
+                    return f"the number of {stat} on {self.place(of)}"
                 several = isinstance(of, e.Group | e.Top) or (isinstance(of, e.Select) and not of.players)
                 if several or (isinstance(of, e.Ref) and self.sort_of(of) == "cards"):
                     return f"the total {stat} of {self.things(of)}"
@@ -51,9 +53,17 @@ class AmountEnglish(DescriptionEnglish):
                 return self._count(amount)
             case e.Arithmetic():
                 return self._worked_out(amount)
-            case e.Times(pattern, phase):
-                return f"the number of times that {self.event(pattern, 'has')} this {phase or 'game'}"
+            case e.LastRoll(of):
+                return self.belonging("roll", of)
+            case e.Times(pattern):
+                return f"the number of times that {self.event(pattern, 'has')} {self.since(amount)}"
         raise TypeError(amount)
+
+    def since(self, times: e.Times) -> str:
+        if not isinstance(times, e.Earlier):
+            return f"this {times.phase or 'game'}"
+        whose = "the" if times.whose is None else self.possessive(times.whose)
+        return f"during {'their' if whose == 'its' else whose} last {times.phase}"
 
     def faces(self, showing: e.Showing) -> str:
         with self.within(showing.each, None, "it"):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from cardlang.explain.amounts import in_steps
 from cardlang.explain.events import each_such
 from cardlang.explain.noun_phrases import with_article
@@ -24,7 +26,11 @@ def actor_of(instruction: i.Instruction) -> e.Things | None:
         case i.Act(actor=actor, source=None) | i.Roll(actor=actor) | i.Reroll(actor=actor) | i.TakeTest(actor=actor):
             return actor
         case i.Change(of=whose, how="add") | i.SetState(things=whose) | i.GoNext(player=whose):
+            return None if isinstance(whose, e.Place) else whose
+        case i.Eliminate(players=whose) | i.Share(chooser=whose):
             return whose
+        case i.ChangeRoll():
+            return e.YOU
     return None
 
 
@@ -71,6 +77,17 @@ class CommandEnglish(StandingEnglish):
                 return said + self.introduce(result, "test" if count == 1 else "roll")
             case i.Note(amount):
                 return f"note {self.amount(amount)}"
+            case i.Eliminate(players):
+                return f"{self.does(players, 'lose', True)} the game"
+            case i.ChangeRoll(how, amount):
+                less = isinstance(amount, int) and amount < 0
+                change = f"subtract {-amount} from" if less else f"add {self.amount(amount)} to"  # type: ignore[operator]
+                said = {"again": "re-roll the roll", "set": f"set the roll to {self.amount(amount)}"}
+                return f"you {modal} " * bool(modal) + said.get(how, f"{change} the roll")
+            case i.BreakTie(highest=highest):
+                return "re-roll ties" + " for the lowest" * (not highest)
+            case i.Share():
+                return self._share(instruction, modal)
             case i.Pass():
                 return "pass"
             case i.Steer(how, phase):
@@ -93,8 +110,27 @@ class CommandEnglish(StandingEnglish):
             dice = f"{count}d{die}" if isinstance(count, int) and isinstance(die, int) else self._several(count, name)
         return f"{opening} {dice}{secret}{self.introduce(result, 'roll', 'rolled')}"
 
+    def _share(self, share: i.Share, modal: str) -> str:
+        among, body = share.among, share.body
+        whom = self.things(evolve(among, random=False)) if among.least or among.most else self.every(among.among)
+        verb, unit = ("move", body.counter) if isinstance(body, i.Change) else (getattr(body, "verb", ""), "")
+        unit = unit or self.vocabulary.verbs[verb].parameters[0].unit or ""
+        doer = getattr(body, "source", None) or share.chooser
+        opening = self.opening(doer, verb, modal, doer != share.chooser).replace("move", "put")
+        return f"{opening} {self.so_much(share.total, unit)} divided {'at random ' * among.random}among {whom}"
+
+    def _price(self, discount: i.Discount | None) -> str:
+        if discount is None:
+            return ""
+        return " for free" if discount.amount is None else f" for {self.amount(discount.amount)} less"
+
     def act(self, act: i.Act, modal: str = "") -> str:
         signature = self.vocabulary.verbs[act.verb]
+        match act.objects:
+            case (e.Pick(e.Numbers(least, most)),):
+                self.introduce(act.result, "number")
+                span = f"from {self.amount(least)} to {self.amount(most)}"
+                return f"{self.opening(act.actor, act.verb, modal)} a number {span}"
         opening = self.opening(act.source or act.actor, act.verb, modal, act.source is not None)
         main = act.objects[signature.main or 0] if act.objects else None
         sort = self.sort_of(main) if signature.entities else "level" if find(main, e.Levels) else "number"
@@ -106,7 +142,7 @@ class CommandEnglish(StandingEnglish):
                 words = f" to the {'bottom' if place.bottom else 'top'} of ".join(words.rsplit(" to ", 1))
         order = " in any order" * (isinstance(main, e.Pick) and main.least == e.Count(main.among))
         against = "" if act.aim is None else f" against {self.things(act.aim)}"
-        return f"{opening}{words}{against}{order}{self._outcome(act, main, sort)}"
+        return f"{opening}{words}{against}{order}{self._price(act.discount)}{self._outcome(act, main, sort)}"
 
     def _outcome(self, act: i.Act, main: e.Value | None, sort: str) -> str:
         """Notes what "it" now is. A card that was already known stays "it"."""
@@ -162,6 +198,8 @@ class CommandEnglish(StandingEnglish):
         amount = change.amount if lost is None else lost
         if change.how == "set":
             return f"set {self.amount(e.Measure(counter, of))} to {self.amount(amount)}"
+        if isinstance(of, e.Place):
+            return f"{'remove' if lost else 'put'} {self.so_much(amount, counter)} {'from' if lost else 'on'} {self.place(of)}"
         if of is None:
             return f"{'subtract' if lost else 'add'} {self.amount(amount)} {'from' if lost else 'to'} the {counter}"
         together = isinstance(of, e.Select | e.Related | e.Extreme | e.Group | e.Ref) and self.sort_of(of) == "cards"

@@ -158,8 +158,8 @@ class ClaimEnglish(AmountEnglish):
         match test:
             case e.Compare(e.Outcomes(dice, passed), ">=", 1) if (met := self.met(dice)) and met.sort == "test":
                 return f"the test is {'passed' if passed else 'failed'}"
-            case e.Compare(e.Times(pattern, phase), comparison, right):
-                since = f"this {phase or 'game'}"
+            case e.Compare(e.Times(pattern) as times, comparison, right):
+                since = self.since(times)
                 if (comparison, right) in ((">=", 1), ("<=", 0)):
                     return f"{self.event(pattern, 'has' if right else 'has not')} {since}"
                 if pattern.objects and pattern.actor.test and self.vocabulary.verbs[pattern.verbs[0]].main == 0:

@@ -13,7 +13,7 @@ from cardlang.explain.terms import fit
 from cardlang.explain.wordings import MOST_TRIED, Draft, Ways, faithful
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, Trigger
+from cardlang_engine.effects.abilities import Ability, Meaning, Replacement, StateRule, Trigger
 
 
 def _this_or_another(abilities: list[Ability]) -> Trigger | None:
@@ -94,7 +94,7 @@ class English(SequenceEnglish):
     def _abilities(self, abilities: list[Ability]) -> tuple[int, Lines]:
         if (both := _this_or_another(abilities)) and self.prefers("this or another", both):
             return 2, self.triggered(both)
-        if isinstance(abilities[0], Trigger | Replacement):
+        if isinstance(abilities[0], Trigger | Replacement | StateRule):
             return 1, self.triggered(abilities[0])
         count, said = self.standing(abilities)
         return count, [sentence(said)]

@@ -8,8 +8,9 @@ from cardlang.explain.conditions import ClaimEnglish
 from cardlang.explain.noun_phrases import listing
 from cardlang.lexicon.inflection import singular
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import Parameter
+from cardlang_engine.rulebook import MOVE, ROLLED, Parameter
 
 
 def each_such(words: str) -> str:
@@ -21,6 +22,8 @@ def each_such(words: str) -> str:
 
 
 class EventEnglish(ClaimEnglish):
+    as_a_batch = False  # the event in hand is of "one or more"
+
     def objects(self, verb: str, words: Sequence[str | None]) -> str:
         """A verb's objects, each after its preposition."""
         bare = self.vocabulary.zones.keys() - self.vocabulary.zone_nouns.keys()  # "out of the game"
@@ -54,6 +57,10 @@ class EventEnglish(ClaimEnglish):
     ) -> str:
         """An event, in the passive when it does not matter who brings it about."""
         verb = pattern.verbs[0]
+        if verb == MOVE and pattern.objects[2:]:
+            return self._change_of_zone(pattern, modal, introduce, every)
+        if verb == ROLLED:
+            return self._roll_of(pattern, modal, introduce)
         signature = self.vocabulary.verbs[verb]
         main, doer = signature.main, pattern.source if pattern.source.test else pattern.actor
         only_its_source = doer is pattern.actor and self.is_used(pattern.source.name) and not signature.agent
@@ -75,6 +82,8 @@ class EventEnglish(ClaimEnglish):
         with self.acting(doer.name if doer.name and a_player else self._actor, None):
             self.introduce(doer.name, "player" if a_player else "card")
             words = [self._part(role, parameter, n == main and needed) for n, (role, parameter) in enumerate(pairs)]
+        if self.as_a_batch and main is not None:
+            words[main] = f"one or more {self.kind(pattern.objects[main].test or e.ALWAYS, False, True)}"
         if count:
             plural = not count.endswith(" 1")
             words[0] = f"{count} {self.kind(pattern.objects[0].test or e.ALWAYS, False, plural)}"
@@ -85,11 +94,43 @@ class EventEnglish(ClaimEnglish):
             subject = each_such(subject) if every else subject
             modal = modal.replace("has", "have") if self.is_plural(subject) else modal
             opening = f"{subject} {modal} be{'en' * modal.startswith('ha')}" if modal else self.agree(subject, "be")
+            opening = f"{subject} are" if self.as_a_batch else opening
             return f"{opening} {listing(map(self.past, pattern.verbs), 'or')}{self.objects(verb, words)}"
         if doer is pattern.source and pattern.actor.test == e.Among(e.YOU) and not modal:
             cause = self.any_of(doer.test.holders) if isinstance(doer.test, e.HeldBy) else subject
             return f"{cause} makes you {listing(map(self.word, pattern.verbs), 'or')}{self.objects(verb, words)}"
         return self._active(each_such(subject) if every else subject, pattern, modal) + self.objects(verb, words)
+
+    def _change_of_zone(self, pattern: e.Pattern, modal: str, introduce: bool, every: bool) -> str:
+        card, to, origin = pattern.objects
+        many = f"one or more {self.kind(card.test or e.ALWAYS, False, True)}"
+        subject = many if self.as_a_batch else self.one(card.test, False)
+        subject = each_such(subject) if every else subject
+        if introduce and not _is_known(card):
+            self.introduce(card.name, "cards" if self.as_a_batch else "card")
+        leaves = origin.test is not None and to.test == negate(origin.test)
+        leaves = leaves and not isinstance(origin.test, e.Not)
+        verb, zone = ("leave", origin) if leaves else ("enter", to)
+        said = f"{subject} {verb}" if self.as_a_batch else self._active(subject, e.Pattern((verb,)), modal)
+        if not leaves and self.vocabulary.lexicon.readings("enter play") and self.prefers("put", pattern):
+            be = f"{subject} {modal} be{'en' * modal.startswith('ha')}" if modal else self.agree(subject, "be")
+            said = f"{subject} are put into" if self.as_a_batch else f"{be} put into"
+        both = not leaves and origin.test != negate(to.test or e.ALWAYS)
+        return f"{said} {self._zone(zone)}" + (f" from {self._zone(origin)}" if both else "")
+
+    def _zone(self, role: e.Role) -> str:
+        return " ".join(self.whereabouts(list(e.conjuncts(role.test or e.ALWAYS)))).removeprefix("in ")
+
+    def _roll_of(self, pattern: e.Pattern, modal: str, introduce: bool) -> str:
+        subject, (total,) = self.one(pattern.actor.test, True), pattern.objects
+        if introduce:
+            self.introduce(pattern.actor.name, "player")
+            self._called |= {total.name: "the roll"} if total.name else {}
+        told = "a die"
+        if isinstance(total.test, e.Such):
+            with self.within(total.test.each, None, "it"):
+                told = self.test(total.test.condition).replace("it is ", "")
+        return f"{self._active(subject, pattern, modal)} {told}"
 
     def _names_a_type(self, role: e.Role) -> bool:
         """Outside what it has or is compared with."""
@@ -110,8 +151,18 @@ class EventEnglish(ClaimEnglish):
         """Where an event names two cards, each is told from the other by its type, or by which came first."""
         signature = self.vocabulary.verbs[pattern.verbs[0]]
         parts = [(doer, "player" if a_player else "card")] if doer else []
+        main = pattern.objects[signature.main] if self.as_a_batch and signature.main is not None else None
         parts += [
-            (role, "player" if self._is_a_player(role) else "level" if parameter.levels else parameter.kind)
+            (
+                role,
+                "cards"
+                if role is main
+                else "player"
+                if self._is_a_player(role)
+                else "level"
+                if parameter.levels
+                else parameter.kind,
+            )
             for role, parameter, said in zip(pattern.objects, signature.parameters, words, strict=False)
             if said or parameter.kind == "number"
         ]

@@ -15,7 +15,7 @@ from cardlang.explain.terms import fit
 from cardlang.explain.usage_limits import limit_in, without_limit
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Replacement, Trigger
+from cardlang_engine.effects.abilities import Ability, Replacement, StateRule, Trigger
 from cardlang_engine.effects.trees import find, rewrite
 
 Lines = list[str]
@@ -89,7 +89,12 @@ class InstructionEnglish(CommandEnglish):
                 return self._repeat(instruction)
             case i.Rounds():
                 return self._rounds(instruction)
-            case i.Lasting(Trigger() | Replacement() as ability, until, once):
+            case i.Together(body):
+                said = " and ".join(self.command(one) for one in i.steps_of(body))
+                return [sentence(f"at the same time, {said}")]
+            case i.Lasting(Trigger() | Replacement() | StateRule() as ability, None, _, during) if during is not None:
+                return opened(f"for as long as {self.test(during)}", self.triggered(ability))
+            case i.Lasting(Trigger() | Replacement() | StateRule() as ability, until, once):
                 lines = self.triggered(ability, once)
                 return lines if once and until is None else opened(self.duration(until), lines)
             case i.Require(action):
@@ -223,7 +228,18 @@ class InstructionEnglish(CommandEnglish):
 
     # Triggers
 
-    def triggered(self, ability: Trigger | Replacement, once: bool = False) -> Lines:
+    def _state_rule(self, rule: StateRule) -> Lines:
+        word = "when" if rule.anew else "as soon as"
+        if rule.things is None:
+            return self.under(f"{word} {self.test(rule.condition)}", rule.body)
+        opening = f"{word} there is {self.any_of(rule.things)}"
+        opening += f" while {self.test(rule.condition)}" * (rule.condition != e.ALWAYS)
+        with self.within(rule.each, rule.things):
+            return self.under(opening, rule.body)
+
+    def triggered(self, ability: Trigger | Replacement | StateRule, once: bool = False) -> Lines:
+        if isinstance(ability, StateRule):
+            return self._state_rule(ability)
         event, body, condition, often = ability.event, ability.body, ability.condition, ""
         if limit := limit_in(condition):
             body, condition, often = without_limit(body), limit.rest, limit.words
@@ -243,7 +259,9 @@ class InstructionEnglish(CommandEnglish):
             would = isinstance(ability, Replacement) or ability.before
             if prevented:  # it names every part of the event, and the words for it name none
                 self._uses -= Counter(find(lessening, e.Ref))
+            self.as_a_batch = getattr(ability, "together", False)
             opening = f"{word} {self.event(event, 'would' * would, introduce=True)}{since}"
+            self.as_a_batch = False
             opening += f" while {self.test(condition)}" if late and condition != e.ALWAYS else ""
         if prevented:
             sequel, *rest = self.lines(i.sequence(later)) or [""]  # on a line of its own, it would be the card's

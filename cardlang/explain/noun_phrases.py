@@ -218,7 +218,7 @@ class Wording(Pronouns, ABC):
             return f"the player to {whose} {relation}" if near else f"the {noun} to the {relation} of {self.things(of)}"
         if relation == "neighbour":
             return f"all {noun}s adjacent to {self.beside(of)}"
-        if relation == "attachment" or (relation == "opponent" and len(self.vocabulary.players) > 2):
+        if relation in ("attachment", "teammate") or (relation == "opponent" and len(self.vocabulary.players) > 2):
             return f"all of {self.belonging(with_s(relation), of)}"
         if relation == "controller" and noun == "player" and not self.vocabulary.cards_act:
             return self.things(of)

@@ -84,7 +84,7 @@ class Pronouns(Wordings):
             case e.Pick(among, _, most):
                 sort = self.sort_of(among).removesuffix("s")
                 return sort + "s" * (most != 1 and sort != "player")
-            case e.Select(_, True) | e.Related("opponent" | "controller" | "owner"):
+            case e.Select(_, True) | e.Related("opponent" | "teammate" | "controller" | "owner"):
                 return "player"
             case e.Related("left" | "right" | "neighbour", of) if self.sort_of(of) == "player":
                 return "player"

@@ -14,10 +14,12 @@ from cardlang.explain.static_abilities import none_yet
 from cardlang.explain.terms import fit
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Modifier, Replacement, Trigger
-from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.effects.trees import find, replace
+from cardlang_engine.effects.abilities import Modifier, Replacement, StateRule, Trigger
+from cardlang_engine.effects.normal_forms import calculate, negate
+from cardlang_engine.effects.trees import find, replace, rewrite
+from cardlang_engine.rulebook import IN_PLAY
 
+_NOTES = ("figure", "tally", "sum", "reading", "mark")
 Steps = Sequence[i.Instruction]
 Run = tuple[int, Lines] | None  # how many steps it has said, and the lines
 
@@ -31,14 +33,28 @@ def _paid(step: i.Instruction) -> str | None:
 
 
 def _stands(step: i.Instruction) -> bool:
-    return isinstance(step, i.Lasting) and not isinstance(step.ability, Trigger | Replacement)
+    return isinstance(step, i.Lasting) and not isinstance(step.ability, Trigger | Replacement | StateRule)
+
+
+def _is_for(step: i.Instruction, them: e.Ref) -> bool:
+    subject = getattr(getattr(step, "ability", None), "subject", None)
+    return isinstance(step, i.Lasting) and step.until is not None and subject == e.Role(e.Among(them))
 
 
 class SequenceEnglish(InstructionEnglish):
     def lines(self, instruction: i.Instruction) -> Lines:
         steps, lines = list(i.steps_of(instruction)), list[str]()
         runs: dict[type, tuple[Callable[[Steps], Run], ...]] = {
-            i.Act: (self._search, self._set_aside, self._dealt_to_each, self._on_a_budget, self._listed, self._moved),
+            i.Act: (
+                self._for_a_time,
+                self._for_those_there,
+                self._search,
+                self._set_aside,
+                self._dealt_to_each,
+                self._on_a_budget,
+                self._listed,
+                self._moved,
+            ),
             i.Note: (self._any_amount, self._all_of_a_counter, self._next_card),
             i.If: (self._handed_over,),
             i.Attempt: (self._handed_over,),
@@ -50,6 +66,9 @@ class SequenceEnglish(InstructionEnglish):
             steps = steps[self.terms.rolls_for_a_table(steps) :]
             first = steps[0]
             found = next(filter(None, (run(steps) for run in runs.get(type(first), ()))), None)
+            if found is None and isinstance(first, i.Note) and first.result and not self.prefers("note", first):
+                name = self._called[first.result] = f"the {_NOTES[len(self._called) % len(_NOTES)]}"
+                found = 1, [sentence(f"note {self.amount(first.amount)} as {name}")]
             if found is None and isinstance(first, i.Note) and first.result:
                 steps = self._noted(first.result, first.amount, steps[1:])
                 continue
@@ -302,8 +321,51 @@ class SequenceEnglish(InstructionEnglish):
         first = steps[0]
         if not (isinstance(first, i.Lasting) and _stands(first)):
             return None
-        alike = takewhile(lambda one: _stands(one) and getattr(one, "until", None) == first.until, steps)
-        opening = self.duration(first.until)
+        alike = takewhile(lambda one: _stands(one) and evolve(first, ability=one.ability) == one, steps)  # type: ignore[union-attr]
+        opening = self.duration(first.until) if first.during is None else f"for as long as {self.test(first.during)}"
+        self.once_only = first.once
         with self.within(None, None):
             count, said = self.standing([one.ability for one in alike if isinstance(one, i.Lasting)], timed=True)
+        self.once_only = False
         return count, [sentence(f"{opening}, {said}")]
+
+    def _for_those_there(self, steps: Steps) -> Run:
+        """A change for a time is made to the cards that are there, which goes without saying."""
+        match steps:
+            case [i.Act("choose", e.YOU, (e.Select(test),), e.Ref() as them), *rest] if rest:
+                theirs = list(takewhile(lambda one: _is_for(one, them), rest))
+                if theirs and self._uses[them] == len(theirs) + 1 and self.prefers("those there", steps[0]):
+                    said = [rewrite(one, lambda node: test if node == e.Among(them) else node) for one in theirs]
+                    return len(theirs) + 1, self.lines(i.sequence(said))
+        return None
+
+    def _for_a_time(self, steps: Steps) -> Run:
+        """What is done now and undone later."""
+        match steps:
+            case [i.Act(_, _, (e.Select(test),), them), i.SetState(same, state, on) as change, later, *_] if (
+                same == them
+            ):
+                among = [one.things for one in e.conjuncts(test) if isinstance(one, e.Among)]
+                if among and (time := self._time_of(later, i.SetState(same, state, not on))):
+                    return 3, [sentence(f"{self.command(evolve(change, things=among[0]))} {time}")]
+            case [
+                i.Act(result=e.Ref() as them) as act,
+                i.Lasting(Trigger(body=back) | StateRule(body=back)) as later,
+                *_,
+            ]:
+                if isinstance(back, i.Act) and back.objects == (
+                    them,
+                    e.Place(IN_PLAY, e.Related("owner", back.result or them)),
+                ):
+                    if self.prefers("for a time", act):
+                        said = self.command(act)
+                        return (2, [sentence(f"{said} {time}")]) if (time := self._time_of(later, back)) else None
+        return None
+
+    def _time_of(self, later: i.Instruction, undoing: i.Instruction) -> str | None:
+        match later:
+            case i.Lasting(Trigger(i.Moment() as moment, body), None, True) if body == undoing:
+                return self.duration(moment)
+            case i.Lasting(StateRule(None, None, body, False, over), None, True) if body == undoing:
+                return f"for as long as {self.test(negate(over))}"
+        return None

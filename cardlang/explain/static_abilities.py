@@ -15,10 +15,10 @@ from cardlang.explain.terms import fit
 from cardlang.lexicon.inflection import with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier, Restriction
+from cardlang_engine.effects.abilities import Ability, Copy, CountsAs, Grant, Loss, Modifier, Restriction
 from cardlang_engine.effects.trees import find, normalise
 
-Change: TypeAlias = Modifier | CountsAs | Grant
+Change: TypeAlias = Modifier | CountsAs | Grant | Loss | Copy
 
 
 def _is_alike(first: Ability, other: Ability) -> bool:
@@ -47,6 +47,8 @@ def none_yet(ability: Ability) -> e.Times | None:
 
 
 class StandingEnglish(EventEnglish):
+    once_only = False  # the ability in hand is used up by its first event
+
     @abstractmethod
     def text(self, ability: Ability) -> str:
         """An ability as a whole text of its own, to stand in quotation marks."""
@@ -106,6 +108,13 @@ class StandingEnglish(EventEnglish):
 
     def _changes(self, changes: Sequence[Change], subject: str) -> tuple[int, str]:
         first = changes[0]
+        if isinstance(first, Loss):
+            return 1, f"{self.agree(subject, 'lose')} {first.keyword or 'all abilities'}"
+        if isinstance(first, Copy):
+            said = (
+                f"{self.agree(subject, 'be')} a copy" if first.whole else f"{self.agree(subject, 'have')} the abilities"
+            )
+            return 1, f"{said} of {self.things(first.original)}"
         if isinstance(first, Grant):
             return 1, f'{self.agree(subject, "have")} "{self.text(first.ability)}"'
         if isinstance(first, CountsAs):
@@ -131,6 +140,13 @@ class StandingEnglish(EventEnglish):
 
     def _restriction(self, rule: Restriction, timed: bool) -> str:
         event, condition = rule.event, rule.condition
+        if rule.force == "can" and not self.vocabulary.verbs[event.verbs[0]].needs_permission:
+            test = event.objects[0].test or e.ALWAYS
+            known = isinstance(test, e.Among) and isinstance(test.things, e.Ref)
+            cards = self.one(test, False) if known or self.once_only else self.kind(test, False, True)
+            return self._provided(
+                f"{self.one(event.actor.test, True)} can {self.word(event.verbs[0])} {cards}", condition
+            )
         if rule.quota is not None:
             return self._provided(self._allowance(event, rule.quota), condition)
         match rule.force, condition:

@@ -1,12 +1,14 @@
 """Declares the verbs that every game has, and those that come with its counters, scales and stats."""
 
+from attrs import evolve
+
 from cardlang.lexicon.inflection import with_ing
 from cardlang.lexicon.phrases import BUILT_IN, GAME, Reading
 from cardlang.lexicon.vocabulary import Signature, Vocabulary
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.rulebook import NAME, TURN_NUMBER, Kind, Parameter, counter_verb
+from cardlang_engine.rulebook import NAME, ROLLED, SWAP, TARGET, TURN_NUMBER, Kind, Parameter, counter_verb
 
 INVOKE = "invoke"  # marks each use of an ability that can be used only so often
 BACK = ("back", "back in", "on top", "back on top", "on the bottom")  # of the pile that some cards were found in
@@ -27,15 +29,23 @@ _EVENTS: dict[str, tuple[tuple[Kind, str | None], ...]] = {
     "affect": (("player", None),),
     NAME: (("card", None),),
     INVOKE: (("card", None),),
+    SWAP: (("card", None), ("card", "with")),
+    "put left of": (("card", None), ("card", "to the left of")),
+    "put right of": (("card", None), ("card", "to the right of")),
+    "choose number": (("number", None),),
+    TARGET: (("card", None),),
+    ROLLED: (("number", None),),
 }
+# The words for those whose names no text uses.
+_WORDS = {"put left of": "put", "put right of": "put", "choose number": "choose", TARGET: "target", ROLLED: "roll"}
 _OTHERS = (
     "turn, become, get, gain, lose, pay, add, subtract, increase, decrease, set, roll, take, re-roll, pass, win, "
-    "go first, go next, begin, end, skip, search, prevent, give, flip a coin, steal"
+    "go first, go next, begin, end, skip, search, prevent, give, flip a coin, steal, note"
 )
 # These have no instruction of their own. A standing sentence, a condition, a loop or a ruling gives them meaning.
 CONTEXTUAL = (
     *("count as", "take turns", "repeat", "decline", "show", "match", "succeed", "fail", "stall"),
-    *("control", "own", "contain", WORTH),
+    *("control", "own", "contain", "leave", "enter", WORTH),
 )
 # Each of these is a short way to say something with other verbs, which the logical form spells out.
 _SHORT = ("keep", "topdeck", "change", "double", "equal", "hold", "survive")
@@ -52,6 +62,8 @@ SYNONYMS = {
     "spend": "pay",
     "grant": "give",
     "ignore": "prevent",
+    "exchange": SWAP,
+    "record": "note",
 }
 
 
@@ -61,10 +73,11 @@ def declare(vocabulary: Vocabulary) -> None:
     for name in (*_EVENTS, *_OTHERS.split(", "), *CONTEXTUAL, *_SHORT):
         if name not in verbs:
             parameters = (Parameter(e.Ref(n), *rest) for n, rest in enumerate(_EVENTS.get(name, ()), _FIRST.number))
-            word = name.removesuffix(" player")
-            verbs[name] = Signature(name, tuple(parameters), word=word)
-            if name not in ("choose player", INVOKE):
-                vocabulary.add_verb(name, name, BUILT_IN)
+            word = _WORDS.get(name, name.removesuffix(" player"))
+            past = {"leave": "left"}.get(name, "")
+            verbs[name] = Signature(name, tuple(evolve(one, or_player=name == TARGET) for one in parameters), word=word)
+            if name not in ("choose player", INVOKE, *_WORDS) or name == TARGET:
+                vocabulary.add_verb(word, name, BUILT_IN, pasts=(past,) if past else ())
     for word, name in SYNONYMS.items():
         vocabulary.add_verb(word, name, BUILT_IN)
     for phrase in BACK:

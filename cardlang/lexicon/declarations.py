@@ -27,6 +27,7 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
     for header in headers:
         _check_language(header)
     vocabulary = Vocabulary(sources.header.name, _players(headers, players), sources.problems)
+    vocabulary.teams = _teams(headers, vocabulary.players)
     vocabulary.add_own_words()
     for passage in filter(None, (header.get("Cards you have") for header in headers)):
         vocabulary.had_anywhere = passage.one_of("Cards you have", ("in play", "anywhere")) == "anywhere"
@@ -88,6 +89,22 @@ def _players(headers: list[Block], wanted: int | None) -> tuple[str, ...]:
         allowed = f"{least} to {most} players" if least < most else f"{most} player{'s' * (most > 1)}"
         raise passage.error("bad-players", f"{headers[-1].name} is for {allowed}, and not for {wanted}")
     return tuple(names[: wanted or min(max(least, 2), most)])
+
+
+def _teams(headers: list[Block], players: tuple[str, ...]) -> tuple[tuple[int, ...], ...]:
+    """A number of teams takes the seats in turn. Otherwise each is a list of names."""
+    passage = next((found for header in reversed(headers) if (found := header.get("Teams"))), None)
+    seats, said = range(1, len(players) + 1), passage.flat.rstrip(".") if passage else ""
+    if passage is None:
+        return ()
+    if said.isdigit() and 0 < int(said[:3]) <= len(players):
+        return tuple(tuple(seats[first :: int(said)]) for first in range(int(said)))
+    teams = [[name.strip() for name in re.split(r",| and ", team) if name.strip()] for team in said.split(";")]
+    names = [name for team in teams for name in team]
+    if not set(names) <= set(players) or len(set(names)) < len(names):
+        hint = 'Write a number, such as 2, or their players, as in "North and South; East and West".'
+        raise passage.error("bad-value", "These are not teams of this game's players", hint)
+    return tuple(tuple(sorted(players.index(name) + 1 for name in team)) for team in teams)
 
 
 def _phase(block: Block, vocabulary: Vocabulary) -> None:

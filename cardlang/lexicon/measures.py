@@ -19,6 +19,12 @@ _HOLDERS: dict[str, Literal["game", "player", "card"]] = {
     "each player": "player",
     "each card": "card",
 }
+_COUNTER_HOLDERS: dict[str, Literal["game", "player", "card", "either", "team", "pile"]] = {
+    **_HOLDERS,
+    "each player and each card": "either",
+    "each team": "team",
+    "each pile": "pile",
+}
 _PAIRS = "each pair of cards"
 
 
@@ -86,7 +92,7 @@ def declare_counter(block: Block, vocabulary: Vocabulary) -> None:
         counter = evolve(counter, start=first, least=block.number("At least"), most=block.number("At most"))
     vocabulary.counters[block.name] = evolve(
         counter,
-        of=_holder(block),
+        of=_COUNTER_HOLDERS[held.one_of("Of", tuple(_COUNTER_HOLDERS))] if (held := block.get("Of")) else "game",
         resets=known_name(resets, resets.flat, vocabulary.phases, "phase") if resets else None,
         secret=seen is not None and seen.one_of("Seen by", ("everyone", "its owner")) != "everyone",
     )

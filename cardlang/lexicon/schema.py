@@ -9,7 +9,7 @@ from cardlang.spelling import did_you_mean
 
 _EDITION = ("Option", "Scenario", "Players", "As printed")
 KEYS = {
-    "Game": ("Language", "Players", "Solo", "Cards you have", "Expands", "Credit"),
+    "Game": ("Language", "Players", "Teams", "Solo", "Cards you have", "Expands", "Credit"),
     "Type": ("Plural", "Also", "Spares", "Runs", "Applies", "Leaves in", "Usually", "Controller", "Mark", "Rings"),
     "Scale": ("Levels", "Usually"),
     "Stat": ("Also", "Of", "Levels", "Usually", "At least", "Verb", "Paid in", "Paired with"),

@@ -117,9 +117,10 @@ class Overgrown(Exception):
 
 
 IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn"  # how a phase is taken
+LAST_ROLL = "latest roll"  # a measure of each player who has rolled
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = """card player opponent controller owner holder host attachment neighbour enemy copy duplicate one name
-    roll result die success failure test phase game"""
+    roll result die success failure test phase game ability text teammate tie"""
 _OWN_WORDS = """other others random friendly own non active number amount rest remaining even odd empty natural
     adjacent unaffected new heads tails control out left right"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")
@@ -131,6 +132,7 @@ class Vocabulary:
     players: tuple[str, ...]
     problems: list[Diagnostic]
     lexicon: Lexicon = Factory(Lexicon)
+    teams: tuple[tuple[int, ...], ...] = ()
     types: dict[str, Block] = Factory(dict)
     stats: dict[str, Block] = Factory(dict)
     stat_holders: dict[str, str] = Factory(dict)
@@ -172,6 +174,8 @@ class Vocabulary:
             self.add_noun(name, "word", origin=BUILT_IN, plural="dice" if name == "die" else None)
         for name in _OWN_WORDS.split():
             self.lexicon.add(name, Reading("NOUN", Noun("word", name), BUILT_IN))
+        for terminal in ("NOUN", "STAT"):
+            self.lexicon.add("roll", Reading(terminal, Noun("measure", LAST_ROLL), BUILT_IN))
         spelt = [(alias, list(self.lexicon.readings(alias.word))) for alias in aliases()]
         for alias, readings in spelt:
             for reading in readings:
@@ -209,7 +213,7 @@ class Vocabulary:
         first, space, rest = phrase.partition(" ")
         pasts = pasts or pasts_of(phrase)
         spelt = {"base": (phrase,), "third": (third or with_s(first) + space + rest,), "past": pasts}
-        for form in {form for forms in spelt.values() for form in forms}:
+        for form in dict.fromkeys(form for forms in spelt.values() for form in forms):
             tenses = frozenset(tense for tense, forms in spelt.items() if form in forms)
             self.lexicon.add(form, Reading("VERB", Form(name, tenses, received, phrase), origin))
         if received:
@@ -257,9 +261,10 @@ class Vocabulary:
         }
 
     def measured_on(self, measure: str) -> str:
-        """Whether a measure belongs to the "game", a "player", a "card" or a "pair" of cards."""
+        """Whether a measure belongs to the "game", a "player", a "card", "either" of those or a "pair" of cards."""
         declared = self.counters.get(measure) or self.facts.get(measure)
-        return declared.of if declared else self.stat_holders.get(measure, "card")
+        of: str = declared.of if declared else self.stat_holders.get(measure, "card")
+        return {"team": "player", "pile": "card"}.get(of, "player" if measure == LAST_ROLL else of)
 
     def meaning(self, kind: str, name: str, work_out: Callable[[], T]) -> T:
         """A definition, compiled when first needed. One that fails is reported once, and not at each use."""

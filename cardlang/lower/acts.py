@@ -172,6 +172,9 @@ def _one_at_a_time(
 ) -> i.Instruction:
     """Where a number comes first, as in "deal 2 harm to each Beast", the verb is done once for each."""
     assert isinstance(things, e.Things)
+    if cards.players and isinstance(things, e.Extreme):  # all who tie
+        scope.mention(cards.referent(things)._replace(pronoun=False))
+        return i.ForEach(each := scope.fresh("they"), things, finish(None, each))
     if not cards.plural and not (isinstance(things, e.Pick) and things.random):
         return finish(result, things)
     if cards.players and cards.extent == "all":
@@ -286,6 +289,8 @@ def _further(signature: Signature, index: int, argument: Argument | None, scope:
     found = defaults.as_usual(_of_kind(value, signature, index, scope), usual, scope, True)
     if found.plural or found.extent in ("no", "down to") or found.least != 1:
         raise misfit(value, f'one {kind}, which "{signature.word}" needs')
+    if found.players and found.extreme:  # only one of those who tie can
+        return chosen(found._replace(extent="a"), scope, value)
     if found.random or found.yours_to_pick:
         return chosen(found, scope, value)
     return found.things if found.known is not None or (found.players and not found.indefinite) else pick(found, scope)

@@ -16,7 +16,16 @@ from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.rulebook import NAME
 
 ARTICLES = ("a", "an", "any", "another", "target", "either")
-_RELATIONS: tuple[e.Relation, ...] = ("opponent", "controller", "owner", "holder", "host", "attachment", "neighbour")
+_RELATIONS: tuple[e.Relation, ...] = (
+    "opponent",
+    "teammate",
+    "controller",
+    "owner",
+    "holder",
+    "host",
+    "attachment",
+    "neighbour",
+)
 _GENERAL = ("card", "player")
 
 
@@ -222,11 +231,15 @@ def _related(phrase: Phrase, owner: e.Things | None, scope: Scope) -> Descriptio
     relation, plural = scope.use(word).name, word.meaning.plural
     if any(one.meaning != Noun("word", "random") for one in adjectives):
         raise senseless(phrase.nouns)
-    if owner is None and relation != "opponent":
+    if owner is None and relation not in ("opponent", "teammate"):
         raise dangling(phrase)
+    plural |= relation == "teammate" and not (phrase.number or {*ARTICLES} & set(phrase.marks))
     lone = not (plural or phrase.number or phrase.posts or {*ARTICLES, "each", "every", "no"} & set(phrase.marks))
     if relation == "opponent" and lone and len(scope.vocabulary.players) > 2:
         raise unclear("{} could be any of several players", phrase, 'Write "an opponent" or "each opponent".')
-    players, related = relation in ("opponent", "controller", "owner"), e.Among(e.Related(relation, owner or scope.you))
+    players, related = (
+        relation in ("opponent", "teammate", "controller", "owner"),
+        e.Among(e.Related(relation, owner or scope.you)),
+    )
     chance = sum(one.tokens for one in adjectives)
     return _named(Description(players, (related,), random=bool(adjectives), proper=True, picking=chance), plural)

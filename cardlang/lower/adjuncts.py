@@ -8,10 +8,11 @@ from collections.abc import Callable
 from attrs import evolve
 
 from cardlang.lexicon.built_in_verbs import CONTEXTUAL, PLAY
-from cardlang.lower import amounts, conditions, dice, keywords, periods, triggers
+from cardlang.lower import amounts, conditions, dice, durations, keywords, movements, periods, permissions, triggers
 from cardlang.lower.for_each import for_each
-from cardlang.lower.joining import Follow, Part, instruction_of, last_of
+from cardlang.lower.joining import Follow, Part, instruction_of, last_of, refers_into
 from cardlang.lower.loops import reached
+from cardlang.lower.movements import LEAVE
 from cardlang.lower.noun_phrases import description
 from cardlang.lower.scope import Scope
 from cardlang.lower.wrapping import Wrap, conditioned, inside, multiplied, passable, unchanged
@@ -39,7 +40,7 @@ from cardlang.semantics.mistakes import Mistake, misfit, senseless, unclear
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
-from cardlang_engine.effects.normal_forms import negate
+from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find
 
 Command = Callable[[Clause, Scope], i.Instruction]
@@ -56,7 +57,9 @@ def foresee(form: Adjunct, scope: Scope) -> None:
         elif not (form.end and form.phase.is_word("game")):
             scope.standing, scope.later = False, form.use == "at"
     elif isinstance(form, Proviso):
-        if form.word == "until":
+        if form.word == durations.AS_LONG_AS or _until_it_leaves(form):
+            scope.timed |= not scope.standing or (scope.bearer is not None and not scope.bearer.stays)
+        elif form.word == "until":
             scope.in_loop, scope.standing = True, False
         elif triggers.opens_trigger(form, scope):
             scope.standing = False
@@ -124,6 +127,12 @@ def _adverb(word: Word, scope: Scope) -> Wrap:
         return lambda parts: [_repeated(times, instruction_of(parts, word, scope))]
     if said == "in secret":
         scope.secret = word.tokens
+    elif said == "at the same time":
+        scope.secret = word.tokens
+        return lambda parts: _at_the_same_time(parts, word, scope)
+    elif said == "for free":
+        scope.use(word)
+        return lambda parts: [*parts[:-1], permissions.discounted(parts[-1], None, word, scope)]
     elif said in ("for each", "each"):
         scope.use(word)
         many, handled = outcomes.that_many(word, scope), outcomes.last_handled(scope, plural=True)
@@ -139,6 +148,48 @@ def _adverb(word: Word, scope: Scope) -> Wrap:
     elif (said == "instead" and scope.replacing) or said == "permanently":
         scope.use(word)
     return unchanged
+
+
+def _at_the_same_time(parts: list[Part], word: Word, scope: Scope) -> list[Part]:
+    """For several players it hides their choices. Several instructions become one batch."""
+    steps = i.steps_of(instruction_of(parts, word, scope))
+    if scope.secret != word.tokens or not steps[1:] or not all(isinstance(one, i.Act | i.Change) for one in steps):
+        return parts
+    if any(refers_into(step, steps[:index]) for index, step in enumerate(steps)):
+        raise senseless(word, "One of these needs the result of another.")
+    scope.in_secret()
+    return [i.Together(i.sequence(steps))]
+
+
+def _as_from_the_hand(part: Part, word: Word) -> Part:
+    if getattr(getattr(part, "ability", part), "force", None) != "can":
+        raise senseless(word)
+    return part
+
+
+def _until_it_leaves(form: Proviso) -> bool:
+    return form.word == "until" and isinstance(form.condition, Clause) and form.condition.verb == LEAVE
+
+
+def _for_a_time(form: Proviso, scope: Scope) -> Wrap:
+    """ "For as long as you have a Beast", "until this leaves play"."""
+    clause = form.condition
+    if _until_it_leaves(form) and isinstance(clause, Clause):
+        cards, _, origin = movements.parts(clause, None, scope)
+        if cards.known is None or origin.test is None:
+            raise misfit(clause.subject, "one particular card")
+        condition: e.Test = e.Matches(cards.known, origin.test)
+    else:
+        condition = conditions.condition(clause, scope)
+
+    def wrap(parts: list[Part]) -> list[Part]:
+        if not scope.timed and all(isinstance(part, Ability) for part in parts):
+            return conditioned(parts, condition, form, scope)
+        if (found := durations.as_long_as(condition, parts, scope)) is None:
+            raise senseless(form, "Only standing text, a state, control and a removal from play can last for a time.")
+        return found
+
+    return wrap
 
 
 def _repeated(times: int, body: i.Instruction) -> i.Instruction:
@@ -177,8 +228,15 @@ def _by_choice(part: Part, word: Word) -> Part:
 def _if_able(part: Part, word: Word) -> Part:
     """An instruction does as much as it can anyway. A payment is then all or nothing, and a duty no longer stalls."""
     part = part.action if isinstance(part, i.Require) else part
-    paying = isinstance(part, i.Change) and part.how == "add" and isinstance(part.amount, int) and part.amount < -1
-    return i.Attempt(part, i.sequence([]), i.NOTHING, cost=True) if paying and isinstance(part, i.Change) else part
+    paying = isinstance(part, i.Change) and part.how == "add" and _loses(part.amount)
+    if paying and isinstance(part, i.Change):
+        return i.If(e.Compare(e.Measure(part.counter, part.of), ">=", calculate("times", part.amount, -1)), part)
+    return part
+
+
+def _loses(amount: e.Amount) -> bool:
+    step = amount.left if isinstance(amount, e.Arithmetic) and amount.operator == "times" else amount
+    return isinstance(step, int) and step < (-1 if step is amount else 0)
 
 
 def _after_this_one(part: Part, word: Word) -> Part:
@@ -192,6 +250,7 @@ _EACH_PART: dict[str, Callable[[Part, Word], Part]] = {
     "by choice": _by_choice,
     "if able": _if_able,
     "after this one": _after_this_one,
+    "as if it were in your hand": _as_from_the_hand,
 }
 
 
@@ -252,6 +311,10 @@ def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
 
 
 def _proviso(form: Proviso, command: Command, follows: bool, scope: Scope) -> Wrap:
+    if form.word == durations.AS_LONG_AS or _until_it_leaves(form):
+        return _for_a_time(form, scope)
+    if form.word == "as soon as":
+        raise senseless(form, "Put this at the start of its sentence.")
     form = triggers.in_its_tense(form, scope)
     word, clause = form.word, form.condition if isinstance(form.condition, Clause) and not form.condition.when else None
     if triggers.opens_trigger(form, scope):
@@ -318,6 +381,9 @@ def _while(condition: e.Test, parts: list[Part], form: object, scope: Scope) -> 
     ]
     if parts[len(ready) :] and all(isinstance(part, i.Lasting) for part in parts[len(ready) :]):
         return [inside(part, condition) if isinstance(part, i.Lasting) else part for part in parts]
+    if scope.home == "card" and any(act.verb == durations.TAKE_CONTROL for act in find(tuple(parts), i.Act)):
+        if found := durations.undone(parts, condition, scope):
+            return found
     counters = {one.name for one in find(condition, e.Measure)} & scope.vocabulary.counters.keys()
     ends = find(tuple(parts), i.Pass) or any(might_change(name, tuple(parts), scope) for name in counters)
     if scope.home == "card" and counters and not ends:

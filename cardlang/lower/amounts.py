@@ -9,9 +9,11 @@ from cardlang.lower.measures import measure
 from cardlang.lower.numbers import FACTORS, numeral
 from cardlang.lower.scope import Scope
 from cardlang.resolve import outcomes
+from cardlang.resolve.descriptions import Description
 from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
 from cardlang.resolve.verb_zones import might_change
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Arithmetic,
     Bounded,
@@ -86,12 +88,31 @@ def _like_measure(value: Value, stat: str, scope: Scope) -> e.Amount:
     return e.Measure(stat, everyone_in(cards, scope))
 
 
+def has_piles(scope: Scope) -> bool:
+    return any(counter.of == "pile" for counter in scope.vocabulary.counters.values())
+
+
+def pile(value: Value, scope: Scope) -> e.Things | e.Place:
+    """A whole zone, or in a shared one the cards of one name: "a Market pile", "its pile"."""
+    phrase = plain(value)
+    if phrase is None or phrase.last is None or phrase.words[1:] or scope.vocabulary.zones[phrase.last.name].holder:
+        return scope.compiler.place(value, scope)
+    if scope.take(phrase, "its") or str(phrase.words[0].key).startswith("its "):
+        scope.use(phrase.words[0])
+        return noun_phrases.everyone(so.IT, scope)
+    if not scope.take(phrase, "a", "an", "any"):
+        return scope.compiler.place(value, scope)
+    return one_of(Description(tests=(e.Within(scope.use(phrase.words[0]).name),), extent="a"), value, scope)
+
+
 def holder_of(posts: Sequence[Post], scope: Scope) -> e.Things | None:
     """Whose counters they are, in "wounds on it" or "coins you have"."""
     post = posts[0] if len(posts) == 1 else None
     with scope.having(possessor=None):
         if isinstance(post, Qualifier) and is_qualifier(post, "NEAR", "on"):
             scope.use(post.word)
+            if has_piles(scope) and sort_of(post.value, scope) == "place":
+                return pile(post.value, scope)  # type: ignore[return-value]
             return noun_phrases.everyone(post.value, scope)
         if isinstance(post, Relative) and post.how == "gapped" and (clause := post.clauses[0]).subject:
             having = clause.verb in ("control", "own") or (not clause.verbs and clause.helpers[-1:] == ("have",))

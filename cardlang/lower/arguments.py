@@ -37,8 +37,6 @@ def fit(
                 given[index] = argument
                 break
         else:
-            if argument.preposition == "divided among":
-                raise senseless(argument, "An amount cannot be shared out yet. Say how much each one gets.")
             if argument.preposition not in spare or argument.preposition in extras:
                 message = f'{{}} does not go with "{signature.word}"'
                 raise Mistake("stray-words", message, argument, usage(signature), weak=True)

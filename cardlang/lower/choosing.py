@@ -88,6 +88,15 @@ def one_of(cards: Description, form: object, scope: Scope) -> e.Things:
         return each
     if open_ended and not (cards.indefinite and cards.most == 1):
         raise unclear("{} is several", form, 'Write "For each ...", or "the total ... of".')
+    if (
+        cards.extreme
+        and cards.players
+        and not cards.plural
+        and scope.quantifiers is None
+        and scope.home == "card"
+        and not scope.pricing
+    ):
+        cards = cards._replace(extent="a")  # only one of those who tie can be meant
     if not cards.indefinite:
         return everyone_in(cards, scope)
     things = chosen(cards, scope, form)

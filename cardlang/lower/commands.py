@@ -99,6 +99,8 @@ def _for_each(each: e.Ref, everyone: e.Things, body: i.Instruction, first: e.Thi
         among = one.test if isinstance(one, e.Matches) and one.things == name else one
         rest = [other for other in tests if other != one]
         if isinstance(among, e.Among) and isinstance(among.things, e.Ref) and rest:
+            if find(tuple(rest), e.Extreme):
+                raise senseless(None, 'To compare their cards, write "the controller of the revealed card with ...".')
             if all(isinstance(other, e.Condition) for other in rest):
                 return replace(i.If(e.all_of(rest), body), {each: among.things, name: among.things})
     return i.ForEach(each, everyone, body, first, secret)
@@ -233,6 +235,8 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         return scope.you, None
     things = chosen(who, scope, clause.subject)
     together = signature.block is None and signature.name in ("win", "take turns", "become")
+    if builtin in ("go first", "go next") and isinstance(things, e.Extreme):  # only one of those who tie can
+        things, together = chosen(who._replace(extent="a"), scope, clause.subject), True
     if things == e.Select(e.ALWAYS, True) and builtin == "lose":
         together = primitives.is_the_game(clause, scope)
     if together or not (who.plural or _could_tie(things, scope)):

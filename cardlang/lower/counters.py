@@ -144,6 +144,11 @@ def add(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if argument is None:
         return _portions(value, None, verb, scope)
     target = value_of(argument)
+    if sort_of(target, scope) == "place" and amounts.has_piles(scope):
+        found = _portions(value, e.THIS, verb, scope)
+        if not isinstance(found, i.Change) or scope.vocabulary.counters[found.counter].of != "pile":
+            raise misfit(value, "a counter that a pile can have")
+        return evolve(found, of=amounts.pile(target, scope))
     if sort_of(target, scope) == "things":
         holders = description(target, scope)
         found = _portions(value, holder := chosen(holders, scope, target), verb, scope)

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cardlang.lexicon.inflection import singular
 from cardlang.lexicon.vocabulary import Signature, Vocabulary
-from cardlang.lower import quantities
+from cardlang.lower import movements, quantities, rolls
 from cardlang.lower.arguments import fit, value_of
 from cardlang.lower.choosing import picked
 from cardlang.lower.noun_phrases import description
@@ -31,17 +31,21 @@ from cardlang.semantics.forms import (
 )
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import values as e
-from cardlang_engine.rulebook import IN_PLAY, RESOLVE, counter_verb
+from cardlang_engine.rulebook import IN_PLAY, MOVE, RESOLVE, ROLLED, SWAP, TARGET, counter_verb
 from cardlang_engine.state.movement import PRIMITIVES
 
 
 def is_an_event(verb: Signature) -> bool:
     """Some built-in verbs change things outright, and nothing can respond to those."""
-    return bool(verb.block) or verb.body is not None or verb.name in (*PRIMITIVES, RESOLVE)
+    return bool(verb.block) or verb.body is not None or verb.name in (*PRIMITIVES, RESOLVE, SWAP)
 
 
 def role(cards: Description, form: object, scope: Scope) -> e.Role:
     """One part in an event, which later words can point back to."""
+    if scope.in_a_trigger_opening and (cards.extent, cards.least, cards.most) == ("count", 1, None):  # "one or more"
+        scope.used, scope.as_a_batch, name = scope.used | cards.counting, True, scope.fresh("them")
+        scope.mention(cards.referent(name, plural=True)._replace(value=e.Count(name), verb="choose"))
+        return e.Role(None if cards.test == e.ALWAYS else cards.test, name)
     if cards.random or cards.extent in ("no", "down to") or (cards.extent == "count" and cards.most != 1):
         raise senseless(form, 'This is about one card or player at a time: write "a" or "any".')
     scope.used |= cards.counting * (cards.least == 1) | cards.more * (cards.extent == "a")
@@ -58,8 +62,8 @@ def role(cards: Description, form: object, scope: Scope) -> e.Role:
 def acts_itself(subject: Description, signature: Signature, scope: Scope) -> bool:
     """Whether a subject is the one who acts, and not a card whose text makes something happen."""
     vocabulary = scope.vocabulary
-    if subject.players or signature.doer or signature.body is not None:
-        return True
+    if subject.players or signature.doer or signature.body is not None or signature.name == TARGET:
+        return subject.players or signature.name != TARGET
     leaves = [leaf for test in subject.tests for leaf in defaults.leaves(test)]
     types = {leaf.name for leaf in leaves if isinstance(leaf, e.OfType)} | subject.nouns
     if subject.known == e.THIS and scope.bearer:
@@ -113,6 +117,17 @@ def _active(clause: Clause, scope: Scope) -> Clause:
 def pattern(clause: Clause, scope: Scope, subject: Description | None = None, past: bool = False) -> e.Pattern:
     """`subject` stands in for one that the clause does not give itself."""
     clause, before = _active(clause, scope), len(scope.referents)
+    if movements.is_one(clause, scope):
+        cards, to, origin = movements.parts(clause, subject, scope)
+        found = e.Pattern((MOVE,), objects=(role(cards, clause.subject, scope), to, origin))
+        _mark_the_parts(found, scope.vocabulary.verbs[MOVE], clause._replace(helpers=("be",)), before, scope)
+        return found
+    if (
+        clause.verb == "roll"
+        and not past
+        and (roller := description(clause.subject, scope) if clause.subject else subject)
+    ):
+        return e.Pattern((ROLLED,), role(roller, clause.subject, scope), objects=(rolls.heard_of(clause, scope),))
     verbs = signatures(clause, scope)
     signature = verbs[0] if len(verbs) == 1 else evolve(verbs[0], parameters=verbs[0].parameters[:1])
     receives, block = clause.passive or clause.received, signature.block

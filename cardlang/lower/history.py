@@ -76,6 +76,11 @@ def happened(subject: Description, clause: Clause, scope: Scope) -> e.Test:
         so_many = counted(wanted, scope)
     if not isinstance(so_many, e.Compare) or (wanted.extent == "all" and wanted.known is None):
         raise senseless(clause.object)
-    return evolve(
-        so_many, left=e.Times(events.unnamed(event), periods.so_far(when, scope) if when else scope.since or TURN)
-    )
+    if when and (when.said == "last" or "last" in when.phase.marks):
+        scope.take(when.phase, "last")
+        moment = periods.phase_of(when.phase.without("last"), scope)[0]
+        if moment is None or moment.phase is None or when.said not in ("last", "during", "in", "on") or when.outer:
+            raise senseless(when)
+        return evolve(so_many, left=e.Earlier(events.unnamed(event), moment.phase, moment.whose))
+    since = periods.so_far(when, scope) if when else scope.since or TURN
+    return evolve(so_many, left=e.Times(events.unnamed(event), since))

@@ -14,7 +14,7 @@ from cardlang.semantics.mistakes import Mistake, unclear
 from cardlang.sources.limits import MOST_NESTING
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Modifier, Replacement, Trigger
+from cardlang_engine.effects.abilities import Ability, Modifier, Replacement, StateRule, Trigger
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import depth, find, normalise, rewrite, walk
 
@@ -125,10 +125,15 @@ def _only_of(part: Part, player: e.Ref | None) -> bool:
 
 
 def continued(
-    ability: Trigger | Replacement, part: i.Instruction | Follow, scope: Scope, joined: Join = join
-) -> Trigger | Replacement:
+    ability: Trigger | Replacement | StateRule, part: i.Instruction | Follow, scope: Scope, joined: Join = join
+) -> Trigger | Replacement | StateRule:
     """An ability with one more sentence. "If you do, ... instead" makes a replacement of "when you would"."""
-    if isinstance(part, Follow) and part.instead and isinstance(ability.event, e.Pattern):
+    if (
+        isinstance(part, Follow)
+        and part.instead
+        and not isinstance(ability, StateRule)
+        and isinstance(ability.event, e.Pattern)
+    ):
         if isinstance(ability, Replacement) or ability.before:
             body = joined(ability.body, evolve(part, instead=False), scope)
             return Replacement(ability.event, body, ability.condition)
@@ -361,7 +366,7 @@ def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
 
 def timely(part: Part, form: object, scope: Scope) -> i.Instruction | Follow:
     """A part as something to do now. Standing text can be that only if it says how long it lasts."""
-    if isinstance(part, Trigger) and isinstance(part.event, i.Moment):
+    if (isinstance(part, Trigger) and isinstance(part.event, i.Moment)) or getattr(part, "anew", True) is False:
         return i.Lasting(part, None, once=True)
     if isinstance(part, Ability):
         hint = 'Add "this Turn" or "until the end of ...". Text that always applies stands in a sentence of its own.'

@@ -1,6 +1,6 @@
 """Lowers the name of something that has a value: a stat, a counter, a fact, a numeric term, a distance."""
 
-from cardlang.lexicon.vocabulary import Noun
+from cardlang.lexicon.vocabulary import LAST_ROLL, Noun
 from cardlang.lower import noun_phrases
 from cardlang.lower.choosing import everyone_in
 from cardlang.lower.scope import Scope
@@ -24,13 +24,25 @@ def belongs_to(word: Word, scope: Scope) -> str:
 def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope) -> e.Amount:
     """`players` says what `of` is, where that is plain."""
     (kind, name, _), belongs = scope.use(word), belongs_to(word, scope)
+    if name == LAST_ROLL:
+        if of is None or not scope.latest(lambda one: one.kind == "roll" and one.by not in (None, scope.you)):
+            raise misfit(word, "a roll that each player has made", weak=True)
+        return e.LastRoll(of)
     if belongs == "game" and of is not None:
         raise Mistake("wrong-kind", f"{name} belongs to the game, and not to a card or a player", word, weak=True)
     if belongs != "game" and of is None:
-        of = scope.possessor or (scope.doer if belongs == "player" else e.THIS if scope.home == "card" else None)
+        of = scope.possessor or (
+            scope.doer if belongs in ("player", "either") else e.THIS if scope.home == "card" else None
+        )
         if of is None:
             raise Mistake("no-referent", f"Whose {name} is meant?", word, f'Write "its {name}" or "the {name} of ...".')
-    elif of is not None and kind != "test" and not _could_be_either(of, scope):
+    elif (
+        of is not None
+        and kind != "test"
+        and belongs != "either"
+        and not isinstance(of, e.Place)
+        and not _could_be_either(of, scope)
+    ):
         players = are_players(of, scope) if players is None else players
         if players != (belongs == "player"):
             raise Mistake("wrong-kind", f"A {'player' if players else 'card'} has no {name}", word, weak=True)

@@ -113,7 +113,7 @@ def _is_lasting(item: Value, clause: Clause, scope: Scope) -> bool:
     counter = scope.vocabulary.counters.get(noun.name)
     if counter is None or not clause.verbs:
         return True
-    for_a_time = scope.timed and counter.resets is None and counter.of != "card"
+    for_a_time = scope.timed and counter.resets is None and scope.vocabulary.measured_on(counter.name) != "card"
     if for_a_time and counter.least is not None:  # it would be spent, and still be there
         raise senseless(item, f"What can run out cannot be had for a time. Say when the {counter.name} is lost.")
     return for_a_time
@@ -174,7 +174,7 @@ def _one(value: Value, clause: Clause, subject: e.Role, players: bool, scope: Sc
     noun, vocabulary = _noun(value), scope.vocabulary
     keyword = noun.name if noun and noun.kind == "keyword" else None
     if (isinstance(value, Quotation) or keyword) and (players or clause.verb == "lose"):
-        raise senseless(clause, "A card can be given text, and nothing can take text away.")
+        raise senseless(clause, "A card can be given text, and can lose a keyword or all its text.")
     if isinstance(value, Quotation):
         return _granted(scope.compiler.quoted(scope.use(value.word), vocabulary), subject, value)
     if keyword:

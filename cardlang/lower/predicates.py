@@ -81,14 +81,7 @@ def _as_it_was(subject: Description, clause: Clause, found: list[e.Test], scope:
     states = {one.name for one in find(tuple(found), e.InState)}
     earlier = (scope.so_far, scope.last)
     placed = find(tuple(found), e.Within) and any(any(zones_of(act.verb, scope)) for act in find(earlier, Act))
-    # Only a game with counters on its cards keeps what a card had when it left the table.
-    kept = any(counter.of == "card" for counter in scope.vocabulary.counters.values())
-    forgotten = states and not kept and any(any(zones_of(act.verb, scope)) for act in find(earlier, Act))
-    if (
-        forgotten
-        or (placed and subject.players)
-        or any(might_change(name, earlier, scope) for name in (*counters, *states))
-    ):
+    if (placed and subject.players) or any(might_change(name, earlier, scope) for name in (*counters, *states)):
         raise senseless(clause, "Ask this first, and then say what changes it.")
     return found
 

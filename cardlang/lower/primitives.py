@@ -3,7 +3,21 @@
 from collections.abc import Callable
 
 from cardlang.lexicon.built_in_verbs import REPEAT, SYNONYMS
-from cardlang.lower import acts, counters, dice, events, periods, places, prevention, quantities
+from cardlang.lower import (
+    acts,
+    amounts,
+    counters,
+    dice,
+    events,
+    numbers,
+    periods,
+    permissions,
+    places,
+    prevention,
+    quantities,
+    rolls,
+    sharing,
+)
 from cardlang.lower.arguments import misused, parts, value_of
 from cardlang.lower.choosing import choice, chosen, pick
 from cardlang.lower.noun_phrases import description, descriptions
@@ -18,7 +32,7 @@ from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import NAME, TURN
+from cardlang_engine.rulebook import NAME, SWAP, TARGET, TURN
 
 AGAIN = i.Act(REPEAT)  # stands where a text says to do it all again, until the loop is made
 
@@ -50,19 +64,29 @@ def is_no_card(value: Value | None, scope: Scope) -> bool:
 def instruction(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     name, signature = builtin(clause, scope), scope.vocabulary.verbs[clause.verb or ""]
     scope.use_all(clause.verbs)
-    if name in _LOWERERS:
+    if found := sharing.shared(clause, actor, scope, instruction) or _of_a_roll(clause._replace(meant=name), scope):
+        scope.last = found
+    elif cheaper := permissions.reduction(clause):
+        scope.last = permissions.discounted(instruction(cheaper[0], actor, scope), cheaper[1], clause, scope)  # type: ignore[assignment]
+    elif name in _LOWERERS:
         scope.last = _LOWERERS[name](clause._replace(meant=name), actor, scope)
-    elif not events.is_an_event(signature):
+    elif not events.is_an_event(signature) or signature.name == TARGET:
         raise senseless(clause)
     else:
         scope.last = acts.act(clause, signature, actor, scope)
     return scope.last
 
 
+def _of_a_roll(clause: Clause, scope: Scope) -> i.Instruction | None:
+    return rolls.tie_break(clause, scope) or rolls.change(clause, scope)
+
+
 def _choose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     value, verbs = clause.object, scope.vocabulary.verbs
     if (phrase := plain(value)) and phrase.last and phrase.last.kind == "scale" and not clause.arguments:
         return quantities.choice(phrase, actor, scope)
+    if phrase and phrase.is_word("number") and phrase.marks in (("a",), ("any",)):
+        return quantities.number_choice(clause, phrase, actor, scope)
     if clause.verb == NAME:
         return _name(clause, actor, scope)
     players = value and sort_of(value, scope) == "things" and descriptions(value, scope.branch())[1][0].players
@@ -80,11 +104,56 @@ def _name(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """ "Put" also puts counters on cards, and puts cards back where they were found."""
+    if clause.prepositions in (["to the left of"], ["to the right of"], ["adjacent to"]):
+        return _beside(clause, actor, scope)
     if not is_no_card(clause.object, scope):
         return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
     what = plain(clause.object)
     someones = what is not None and what.number is None and (what.owner or what.marks in (("its",), ("their",)))
     return (counters.transfer if clause.spelt == "move" or someones else counters.add)(clause, actor, scope)
+
+
+def _beside(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """A card that is not in that row goes there first. "Next to" leaves the side to whoever puts it."""
+    (side, anchor), value = clause.arguments[0], parts(clause._replace(arguments=()), "put it to the left of this")[0]
+    cards, others = description(value, scope), description(value_of(clause.arguments[0]), scope)
+    if cards.players or others.players or cards.plural or others.plural:
+        raise senseless(clause, "One card goes beside one other.")
+    card = chosen(cards, scope, value)
+    references.remember(cards, card, scope)
+    apart = others.indefinite and card not in find(others.tests, e.Ref)
+    other = chosen(others.narrowed(e.Not(e.Among(card))) if apart else others, scope, anchor)
+    verbs = [verb for verb in ("put left of", "put right of") if side == "adjacent to" or verb.split()[1] in side]
+    ways = tuple(i.Act(verb, actor, (card, other)) for verb in verbs)
+    return i.Offer(actor, ways) if ways[1:] else ways[0]
+
+
+def _swap(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """ "Swap this with a Beast", "swap 2 Beasts"."""
+    value, other = parts(clause, "swap this with a card in your hand", "with", "for")
+    joiner, items = listed(value)
+    if other is not None or (joiner == "and" and len(items) == 2):
+        forms = (value, value_of(other)) if other else items
+        first = description(forms[0], scope)
+        references.remember(first, one := chosen(first, scope, forms[0]), scope)
+        second = description(forms[1], scope)
+    else:
+        both = description(value, scope)
+        if (both.extent, both.least, both.most) != ("count", 2, 2):
+            raise misused(clause, "swap this with a card in your hand")
+        first = second = both._replace(least=1, most=1, plural=False)
+        one = chosen(first, scope, value)
+    if first.players or second.players or first.plural or second.plural:
+        raise senseless(clause, "One card changes places with one other.")
+    another = second.narrowed(e.Not(e.Among(one))) if second.indefinite else second
+    return i.Act(SWAP, actor, (one, chosen(another, scope, value)))
+
+
+def _note(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """ "Note its Might as the stake" keeps the number as it is now."""
+    amount, result = amounts.amount(parts(clause, "note its Might as the stake")[0], scope), scope.fresh("that many")
+    scope.mention(Referent(result, "number", verb="note", levels=numbers.levels_of(amount, scope)))
+    return i.Note(amount, result)
 
 
 def _subtract(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
@@ -207,7 +276,7 @@ def _take(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _lose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if not is_the_game(clause, scope):
         return counters.gain(clause, actor, scope)
-    return i.Finish(None if actor == e.Select(e.ALWAYS, True) else e.Related("opponent", actor))
+    return i.Finish(None) if actor == e.Select(e.ALWAYS, True) else i.Eliminate(actor)
 
 
 def is_the_game(clause: Clause, scope: Scope) -> bool:
@@ -269,6 +338,8 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     **dict.fromkeys(("begin", "end", "skip"), _steer),
     "move": _move,
     "give": counters.give,
+    "note": _note,
+    SWAP: _swap,
     "search": _search,
     "prevent": prevention.prevent,
     "shuffle": _shuffle,

@@ -9,7 +9,7 @@ from cardlang.lower.portions import portion
 from cardlang.lower.scope import Scope
 from cardlang.resolve.ellipsis import with_its_noun
 from cardlang.resolve.referents import Referent
-from cardlang.semantics.forms import Argument, Phrase, Value, plain, unbounded
+from cardlang.semantics.forms import Argument, Clause, Phrase, Value, plain, unbounded
 from cardlang.semantics.mistakes import Mistake, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -38,6 +38,22 @@ def choice(value: Value, actor: e.Things, scope: Scope) -> i.Act:
     scale, result = pick.among.scale, scope.fresh(f"that {pick.among.scale}")
     scope.mention(Referent(result, "number", label=scale, levels=scope.vocabulary.scales[scale], verb="choose"))
     return i.Act(f"choose {scale}", actor, (pick,), result)
+
+
+def number_choice(clause: Clause, phrase: Phrase, actor: e.Things, scope: Scope) -> i.Act:
+    """ "Choose a number from 1 to 5"."""
+    ends = [value_of(one) for one in clause.arguments]
+    span = plain(ends[0]) if clause.prepositions == ["from"] else None
+    if span and span.number and span.number.kind == "RANGE":
+        least, most = scope.use(span.number)
+    elif clause.prepositions == ["from", "to"]:
+        least, most = (amounts.amount(end, scope) for end in ends)
+    else:
+        raise senseless(phrase, 'Say between which, as in "a number from 1 to 5".')
+    scope.use_all((phrase.determiners, phrase.words[-1]))
+    result = scope.fresh("that number")
+    scope.mention(Referent(result, "number", nouns=frozenset(["number"]), label="number", verb="choose"))
+    return i.Act("choose number", actor, (e.Pick(e.Numbers(least, most)),), result)
 
 
 def _value(signature: Signature, index: int, value: Value, scope: Scope) -> dict[int, e.Value]:

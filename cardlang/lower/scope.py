@@ -41,6 +41,7 @@ class Lapse(NamedTuple):
     none_yet: e.Test
     until: i.Moment | None
     recurs: bool = False
+    once: bool = False  # it is good for one event
 
 
 class Scope(Context):
@@ -51,6 +52,9 @@ class Scope(Context):
     so_far: i.Instruction | None = None  # all that the next sentence will be joined to
     in_a_trigger: bool = False  # the sentence before was a trigger, which this one may go on with
     repeats: bool = False  # some sentence has said "and repeat"
+    as_a_batch: bool = False  # the event in hand has said "one or more"
+    in_a_trigger_opening: bool = False
+    after_an_ability: bool = False  # which any further sentence of a rule goes on with
     goes_on: bool = False  # whether more sentences follow
     awaited: tuple[e.Ref, ...] = ()  # names that a later sentence must use, if this reading is to be right
     # The rest lasts for one sentence, or for a part of one.

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
-from cardlang.lower import adjuncts, conditions, menus, static_abilities, steps, triggers
+from cardlang.lower import adjuncts, conditions, menus, state_rules, static_abilities, steps, triggers
 from cardlang.lower.commands import command
 from cardlang.lower.joining import Follow, Part, forget_the_other_branch, instruction_of, join
 from cardlang.lower.noun_phrases import description
@@ -54,7 +54,9 @@ def sentences(forms: Sequence[f.Sentence], scope: Scope) -> tuple[Said, ...]:
         stands = scope.standing and not (scope.in_a_trigger and not starts_line and _goes_on_about_it(form))
         vars(scope).update(_ONE_SENTENCE)  # the scope is a branch that lasts only for this stretch
         with scope.having(standing=stands):
-            found.append(Said(tuple(statement(form, scope)), starts_line, labelled, _has_a_price(form), then))
+            is_a_rule = scope.home == "rule" and scope.standing and not scope.after_an_ability
+            parts = state_rules.in_a_rule(form, scope, statement, instruction) if is_a_rule else statement(form, scope)
+            found.append(Said(tuple(parts), starts_line, labelled, _has_a_price(form), then))
     return tuple(found)
 
 
@@ -78,6 +80,8 @@ def statement(form: f.Statement, scope: Scope) -> list[Part]:
             return steps.step(found, scope) if isinstance(found, f.Step) else statement(found, scope)
         case f.Opened(f.Word(kind="LINKER") as word, body):
             return _linked(word, body, scope)
+        case f.Opened(f.Proviso() as proviso, body) if state_rules.is_about_a_state(proviso):
+            return [state_rules.opened(proviso, body, scope, instruction)]
         case f.Opened():
             return _opened(form, scope)
         case f.Chain():

@@ -5,20 +5,31 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from cardlang.lexicon.built_in_verbs import PLAY, WORTH
-from cardlang.lower import allowances, conditions, events, modifiers, periods, primitives, subjects
+from cardlang.lower import (
+    allowances,
+    card_texts,
+    conditions,
+    events,
+    modifiers,
+    periods,
+    permissions,
+    primitives,
+    subjects,
+)
 from cardlang.lower.arguments import value_of
 from cardlang.lower.noun_phrases import description
 from cardlang.lower.scope import Lapse, Scope
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.pronouns import HOST
 from cardlang.resolve.sorts import sort_of
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import Adjunct, Clause, Period, Phrase, Proviso, Purpose, Value, Word, is_word, plain
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Restriction
 from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.rulebook import AFFECT, TURN
+from cardlang_engine.rulebook import AFFECT, TARGET, TURN
 
 _THIS = e.Among(e.THIS)
 _FOR_THE_TURN = Lapse(e.ALWAYS, Moment(TURN, True))
@@ -36,7 +47,9 @@ def abilities(
         return [_only(clause, adjuncts, scope)], [
             one for one in adjuncts if isinstance(one, Period) and one.is_duration
         ]
-    found = modifiers.of_tests(clause, builtin, scope)
+    permission = permissions.from_elsewhere(clause, scope)
+    found = [permission] if permission else card_texts.abilities(clause, builtin, scope)
+    found = found or modifiers.of_tests(clause, builtin, scope)
     if found is not None:
         pass
     elif changes:
@@ -114,7 +127,8 @@ def _leaves_room(clause: Clause, scope: Scope) -> bool:
 def _restriction(force: str, clause: Clause, scope: Scope) -> Restriction:
     signature = scope.vocabulary.verbs[clause.verbs[0].meaning.verb]
     if signature.name == "choose" and force == "cannot" and scope.home == "card":
-        raise senseless(clause.verbs, 'Name what cannot be done to it, as in "cannot be discarded".')
+        clause = clause._replace(verbs=(so.verb(TARGET, clause.verbs[0]),))
+        signature = scope.vocabulary.verbs[TARGET]
     subject, rest = subjects.subject_of(clause, scope, False), clause._replace(subject=None)
     if signature.name == AFFECT and not (scope.standing or scope.timed):  # as for "unaffected"
         scope.lapse = _FOR_THE_TURN

@@ -1,6 +1,7 @@
 """Lowers one clause with its adjuncts, as standing text or as an instruction."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from attrs import evolve
 
@@ -10,7 +11,7 @@ from cardlang.lower.commands import command, commands
 from cardlang.lower.joining import CHOSEN, Follow, Part, refers_into
 from cardlang.lower.scope import Scope
 from cardlang.lower.wrapping import conditioned
-from cardlang.resolve import passing_over
+from cardlang.resolve import defaults, passing_over
 from cardlang.semantics.forms import (
     Adjunct,
     Arithmetic,
@@ -30,10 +31,11 @@ from cardlang.semantics.mistakes import senseless, unclear
 from cardlang.semantics.stat_changes import CHANGE
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier
+from cardlang_engine.effects.abilities import Ability, Copy, CountsAs, Grant, Loss, Modifier
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import IN_PLAY
 
+Change: TypeAlias = Modifier | Grant | CountsAs | Loss | Copy
 _THIS_IS_IN_PLAY = e.Matches(e.THIS, e.Within(IN_PLAY))
 
 
@@ -129,8 +131,10 @@ def _standing(parts: list[Part], qualifiers: Sequence[Adjunct], form: Step, scop
         or not scope.standing
         or (done and not done.isdisjoint(find(tuple(parts), e.Ref)))
     )
-    if made and not scope.timed and all(isinstance(part, Modifier | Grant | CountsAs) for part in parts):
-        changes = [part for part in parts if isinstance(part, Modifier | Grant | CountsAs)]
+    if scope.timed and not (scope.pricing or scope.during) and parts and all(isinstance(one, Change) for one in parts):
+        parts = [*_for_those_there([one for one in parts if isinstance(one, Change)], qualifiers, scope)]
+    if made and not scope.timed and all(isinstance(part, Change) for part in parts):
+        changes = [part for part in parts if isinstance(part, Change)]
         parts = _for_good(changes, qualifiers, form, scope)
     parts = _wrapped(parts, qualifiers, scope)
     about_the_done = done and not scope.timed and not done.isdisjoint(find(tuple(parts), e.Ref))
@@ -149,6 +153,8 @@ def _lapsing(parts: list[Part], form: Step, scope: Scope) -> list[Part]:
     lapse, scope.lapse = scope.lapse, None
     if lapse is None:
         return parts
+    if lapse.once:
+        return [i.Lasting(part, None, once=True) for part in parts if isinstance(part, Ability)]
     if lapse.none_yet != e.ALWAYS and not scope.pricing:  # only a price matters before the card is played
         raise senseless(form, 'Write "The next time you ..., it ...".')
     limited = [_so_far(part, lapse.none_yet) for part in parts if isinstance(part, Ability)]
@@ -157,20 +163,24 @@ def _lapsing(parts: list[Part], form: Step, scope: Scope) -> list[Part]:
     return [i.Lasting(part, lapse.until) for part in limited]
 
 
-def _for_good(
-    changes: list[Modifier | Grant | CountsAs], qualifiers: Sequence[Adjunct], form: Step, scope: Scope
-) -> list[Part]:
-    """ "When this is played, your Beasts get +1 Might" does nothing for those that come later."""
-    test = changes[0].subject.test if changes else None
-    if test and scope.home == "card" and not scope.otherwise and all(one.subject.test == test for one in changes):
-        about_each = changes[0].subject.name is not None and any(isinstance(one, Proviso) for one in qualifiers)
-        if _is_open_ended(test) and not about_each and not (scope.topic and scope.topic.players):
-            scope.prelude += (choice(False, scope.you, e.Select(test), those := scope.fresh("them")),)
-            changes = [evolve(one, subject=evolve(one.subject, test=e.Among(those))) for one in changes]
+def _for_good(changes: list[Change], qualifiers: Sequence[Adjunct], form: Step, scope: Scope) -> list[Part]:
+    changes = _for_those_there(changes, qualifiers, scope)
     if _says_what_the_card_does(form.core, scope) and not qualifiers:
         if not scope.choose(form, "{} could last while this card is in play, or for good", None, None):
             changes = [evolve(one, condition=e.all_of([one.condition, _THIS_IS_IN_PLAY])) for one in changes]
     return [i.Lasting(change, None) for change in changes]
+
+
+def _for_those_there(changes: list[Change], qualifiers: Sequence[Adjunct], scope: Scope) -> list[Change]:
+    """ "When this is played, your Beasts get +1 Might" does nothing for those that come later."""
+    test = changes[0].subject.test if changes else None
+    if test and scope.home == "card" and not scope.otherwise and all(one.subject.test == test for one in changes):
+        about_each = changes[0].subject.name is not None and any(isinstance(one, Proviso) for one in qualifiers)
+        on_the_table = not scope.timed or (defaults.zones_in((test,)))
+        if _is_open_ended(test) and on_the_table and not about_each and not (scope.topic and scope.topic.players):
+            scope.prelude += (choice(False, scope.you, e.Select(test), those := scope.fresh("them")),)
+            changes = [evolve(one, subject=evolve(one.subject, test=e.Among(those))) for one in changes]
+    return changes
 
 
 def _is_open_ended(test: e.Test) -> bool:

@@ -52,7 +52,7 @@ def subject_of(clause: Clause, scope: Scope, modifier: bool) -> Description:
 def role_of(clause: Clause, scope: Scope, payer: e.Test | None = None) -> tuple[e.Role, bool]:
     """A modifier's subject, and whether that is a player. A change that is made once is to cards in play."""
     found = subject_of(clause, scope, True)
-    once = scope.home == "card" and not (scope.timed or scope.pricing) and (scope.for_good or not scope.standing)
+    once = scope.home == "card" and not scope.pricing and (scope.for_good or scope.timed or not scope.standing)
     found = defaults.placed(found, scope) if once else defaults.standing(found, None, scope)
     return events.role(found.narrowed(payer) if payer else found, clause.subject, scope), found.players
 

@@ -27,10 +27,11 @@ from cardlang.lower.timing import asks_who_has, holder_noted, out_of_harms_way, 
 from cardlang.semantics.mistakes import Mistake
 from cardlang.verify.sense import require_sense
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, Trigger
+from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, StateRule, Trigger
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find, rewrite, walk
-from cardlang_engine.effects.values import ALWAYS, Level, Pattern, Ref, Related
+from cardlang_engine.effects.values import ALWAYS, THIS, Level, Matches, Pattern, Ref, Related, Within
+from cardlang_engine.rulebook import IN_PLAY
 
 T = TypeVar("T")
 
@@ -46,8 +47,8 @@ class Text:
         self.scope, self.own = scope, i.sequence([])
         self.abilities: list[Ability] = []
         self.keywords: list[str] = []
-        self.current: Trigger | Replacement | None = None
-        self.twin: Trigger | Replacement | None = None  # of the current one, in "when this or that happens"
+        self.current: Trigger | Replacement | StateRule | None = None
+        self.twin: Trigger | Replacement | StateRule | None = None  # of the current one, in "when this or that happens"
         self.labelled = self.priced = False  # the line that it is on
         self.prices = 0
 
@@ -65,7 +66,8 @@ class Text:
     def _add(self, part: Part, opens_line: bool, under_a_label: bool, joined: Join, same_sentence: bool) -> bool:
         """Whether it has gone among the card's own instructions."""
         scope, abilities, current = self.scope, self.abilities, self.current
-        if isinstance(part, Trigger) and isinstance(part.event, i.Moment) and refers_into(part, (self.own, current)):
+        waits = isinstance(part, StateRule) or (isinstance(part, Trigger) and isinstance(part.event, i.Moment))
+        if waits and refers_into(part, (self.own, current)):
             part = timely(part, None, scope)  # "Summon a Beast. Discard it at the end of the Turn."
         if (
             isinstance(part, CountsAs)
@@ -78,10 +80,12 @@ class Text:
             abilities += others
         elif under_a_label and current is None and isinstance(self.own, i.If) and not isinstance(part, Ability):
             self.own = evolve(self.own, then=join(self.own.then, part, scope))
+        elif isinstance(part, Ability) and self._follows_on(part):
+            self.current = None
         elif isinstance(part, Ability):
             _check_independent(part, (self.own, *abilities))
             abilities.append(part)
-            self.current = part if isinstance(part, Trigger | Replacement) else None
+            self.current = part if isinstance(part, Trigger | Replacement | StateRule) else None
             self.twin = (
                 current if same_sentence and current and self.current and current.body == self.current.body else None
             )
@@ -101,6 +105,22 @@ class Text:
             _check_independent(part, tuple(abilities))
             self.own, self.current = joined(self.own, part, scope), None
             return True
+        return False
+
+    def _follows_on(self, ability: Ability) -> bool:
+        """Standing text about the cards that an earlier part chose is put in force by that part."""
+        scope, abilities = self.scope, self.abilities
+        if scope.home != "card" or not (scope.bearer and scope.bearer.stays):
+            return False
+        lasting = i.Lasting(ability, None, during=Matches(THIS, Within(IN_PLAY)))
+        for index, earlier in enumerate(abilities):
+            if (
+                isinstance(earlier, Trigger)
+                and refers_into(ability, earlier)
+                and not refers_into(ability, earlier.event)
+            ):
+                abilities[index] = evolve(earlier, body=i.sequence([earlier.body, lasting]))
+                return True
         return False
 
     def leaves_unused(self, effect: object) -> bool:

@@ -57,7 +57,7 @@ def _takes_the_rest(step: i.Instruction, shown: e.Ref) -> bool:
 
 
 def asks_who_has(node: object) -> bool:
-    return isinstance(node, e.Related) and node.relation != "opponent" and node.of != e.YOU
+    return isinstance(node, e.Related) and node.relation not in ("opponent", "teammate") and node.of != e.YOU
 
 
 def holder_noted(steps: tuple[i.Instruction, ...], scope: Scope) -> list[i.Instruction]:

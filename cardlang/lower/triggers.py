@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from cardlang.lexicon.built_in_verbs import INVOKE, PLAY
-from cardlang.lower import conditions, events, periods, prevention
+from cardlang.lower import conditions, durations, events, periods, prevention
 from cardlang.lower.joining import Follow, Part, instruction_of, marked
 from cardlang.lower.scope import Scope
 from cardlang.lower.wrapping import Wrap, conditioned, unchanged
@@ -28,7 +28,8 @@ def in_its_tense(proviso: Proviso, scope: Scope) -> Proviso:
         return proviso
     if not all({"base", "past"} <= word.meaning.tenses for word in clause.verbs) or not is_an_event(clause, scope):
         return proviso
-    certain = scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
+    last = isinstance(clause.when, Period) and (clause.when.said == "last" or "last" in clause.when.phase.marks)
+    certain = last or scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
     timed = isinstance(clause.when, Period) and clause.when.said == "this"
     if certain or (timed and not scope.choose(clause, "{} could look back, or wait for it to happen", None, None)):
         return proviso._replace(condition=so.helped(clause, "have"))
@@ -79,7 +80,11 @@ def _either(proviso: Proviso, clauses: list[Clause], scope: Scope) -> Wrap:
 
 
 def _trigger(proviso: Proviso, clause: Clause, scope: Scope) -> Wrap:
-    word, event, when = proviso.word, _event(clause, scope), clause.when if isinstance(clause.when, Period) else None
+    with scope.having(in_a_trigger_opening=True, as_a_batch=False):
+        event, together = _event(clause, scope), scope.as_a_batch
+    word, when = proviso.word, clause.when if isinstance(clause.when, Period) else None
+    if together and (clause.modal == "would" or word not in ("when", "whenever", "after")):
+        raise senseless(clause, '"One or more" goes with "when" or "whenever".')
     if word in ("the first time", "the next time"):
         prevention.require_one_allowance(clause)
     would = scope.take(clause, "would") or word == "before"
@@ -112,7 +117,7 @@ def _trigger(proviso: Proviso, clause: Clause, scope: Scope) -> Wrap:
         ):
             hint = 'Write "When ..., you may play this card from your hand. If you do, ...".'
             raise unclear("This does not say where the card is, or that it is a choice", proviso, hint)
-        found: Ability = Trigger(event, body, would, condition, word == "after")
+        found: Ability = Trigger(event, body, would, condition, word == "after", together)
         if proviso.replaces and isinstance(event, e.Pattern):
             found = prevention.replacement(event, body, condition, scope)
             if word == "the first time" and when and scope.home == "card":  # what is replaced never happens
@@ -169,6 +174,9 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
             body = instruction_of(parts, form, scope)
             return [_next_time(time.moment, body, scope) if time.once else Trigger(time.moment, body)]
         lasting = [_lasting(part, time, scope) for part in parts]
+        if time.use == "until" and None in lasting and time.moment and not (time.once and time.through):
+            if found := durations.undone(parts, time.moment, scope):
+                return found
         if time.use == "each" or None in lasting:
             raise senseless(
                 form, 'Only standing text can last or recur. To do something later, write "At the start of ...".', True

@@ -63,3 +63,26 @@ def might_change(name: str, effect: object, scope: Context) -> bool:
     blocks = (scope.vocabulary.verbs[act.verb].block for act in find(effect, Act))
     changed = [*(change.counter for change in find(effect, Change)), *(one.state for one in find(effect, SetState))]
     return name in changed or any(word in block.text("Does") for block in blocks if block for word in words)
+
+
+def paid_by(verb: str, scope: Context) -> tuple[str, str] | None:
+    """The verb that pays for this one, which may be itself, and the stat that it pays."""
+    vocabulary = scope.vocabulary
+    prices = {name for name, block in vocabulary.stats.items() if block.get("Paid in")}
+
+    def named_in(name: str, kind: type) -> set[str]:
+        block = vocabulary.verbs[name].block
+        words = atoms(block.text("Does")) if block else []
+        found = (
+            one.meaning for at in range(len(words)) for _, some in vocabulary.lexicon.matches(words, at) for one in some
+        )
+        return {
+            one.name if isinstance(one, Noun) else one.verb
+            for one in found
+            if isinstance(one, Noun | Form) and isinstance(one, kind)
+        }
+
+    paying = {name: stats.pop() for name in vocabulary.verbs if len(stats := named_in(name, Noun) & prices) == 1}
+    paying = {name: stat for name, stat in paying.items() if "pay" in named_in(name, Form)}
+    found = [verb] if verb in paying else [name for name in paying if verb in named_in(name, Form)]
+    return (found[0], paying[found[0]]) if len(found) == 1 else None

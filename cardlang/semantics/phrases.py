@@ -11,6 +11,8 @@ from cardlang.semantics.mistakes import senseless
 from cardlang.syntax import ast as a
 
 _USES: dict[str, tuple[Any, bool]] = {
+    "last": ("during", False),
+    "by the end of": ("during", False),
     **dict.fromkeys(("during", "in", "on", "next"), ("during", False)),
     **dict.fromkeys(("this", "until the end of"), ("until", True)),
     **dict.fromkeys(("each", "a"), ("each", False)),

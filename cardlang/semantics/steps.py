@@ -20,7 +20,6 @@ from cardlang.semantics.forms import (
     Step,
     Word,
     is_qualifier,
-    is_word,
     plain,
     tokens_of,
 )
@@ -100,18 +99,16 @@ def qualified(statement: Statement, adjuncts: Adjuncts) -> Statement:
     return statement
 
 
-def _for_free(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
-    free = next((one for one in adjuncts if is_word(one, "for free")), None)
-    if not isinstance(free, Word) or "cost" not in vocabulary.stat_verbs or clause.object is None:
+def _by_a_deadline(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
+    """ "Must play a Spell by the end of the Dawn" is a duty during it, for whoever has not done so this Turn."""
+    deadline = next((one for one in adjuncts if isinstance(one, Period) and one.said == "by the end of"), None)
+    if deadline is None:
         return None
-    named = plain(clause.object)
-    if not (named and (named.pronoun or named.marks in (("that",), ("this",)))):
-        raise senseless(free, 'Choose or name the card first, and then say "it".')
-    nothing = Clause(clause.object, (so.verb("cost")._replace(tokens=free.tokens),), Phrase(number=so.number(0)))
-    doing = clause._replace(subject=clause.subject or so.YOU)
-    return qualified(
-        Chain(Step(nothing, (THIS_TURN,)), "then", Step(doing)), tuple(one for one in adjuncts if one is not free)
-    )
+    if clause.helpers != ("must",) or clause.subject is None:
+        raise senseless(deadline, 'It goes with "must".')
+    done = so.unspoken(so.helped(clause._replace(subject=so.THEY, when=THIS_TURN), "have"))
+    others = tuple(one for one in adjuncts if one is not deadline)
+    return qualified(Opened(deadline._replace(said="during"), Step(clause, (Proviso("unless", done),))), others)
 
 
 def _control_for_a_time(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
@@ -167,7 +164,7 @@ _CONSTRUCTIONS: tuple[Callable[[Clause, Adjuncts, Vocabulary], Statement | None]
     _the_next_one,
     _enters,
     _resulting_state,
-    _for_free,
+    _by_a_deadline,
     _control_for_a_time,
     _one_fewer,
     _timed_play,

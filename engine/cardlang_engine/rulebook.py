@@ -20,8 +20,8 @@ NAME = "name"  # the verb for naming a card
 RESOLVE = "resolve"  # the verb for following a card's instructions
 MOVE, SWAP, CHOOSE, PLAY = "move", "swap", "choose", "play"
 AFFECT = "affect"  # the verb for a card's text reaching a player, or a player's card
-TARGET = "target"  # the verb for a card's text picking a player, or a card on the table
-ROLLED = "roll"  # the verb for a roll that can still be changed
+TARGET = "target card"  # the verb for a card's text picking a player, or a card on the table
+ROLLED = "roll dice"  # the verb for a roll that can still be changed
 GAME_END = "the game"  # in place of a phase, for text that runs before the winner is found
 ELIMINATED = OUT_OF_GAME  # the state of a player who has lost while others play on
 
@@ -235,6 +235,7 @@ class Rulebook:
     tests: tuple[DiceTest, ...] = ()
     usual_stats: Mapping[str, int] = field(factory=dict)  # for whatever does not print them
     least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
+    actor_types: frozenset[str] = frozenset()  # of the cards that do verbs themselves
     teams: tuple[tuple[int, ...], ...] = ()  # seats, from 1. Anyone in none is a side alone
 
 

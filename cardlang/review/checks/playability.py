@@ -15,7 +15,7 @@ from cardlang.review.checks.findings import Finding
 from cardlang.review.survey import IS_THIS, about
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Grant, Modifier, Restriction
-from cardlang_engine.effects.instructions import NOTHING, Change, Finish, Offer
+from cardlang_engine.effects.instructions import NOTHING, Change, Eliminate, Finish, Offer
 from cardlang_engine.effects.trees import find, rename, walk
 from cardlang_engine.rulebook import EACH_PLAYER, Face
 from cardlang_engine.rules.hooks import named_zones, own_part
@@ -32,6 +32,7 @@ _WHOSE: dict[type, str] = {
     Change: "of",
     Offer: "chooser",
     Finish: "winners",
+    Eliminate: "players",
 }
 
 

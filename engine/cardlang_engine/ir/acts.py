@@ -30,6 +30,16 @@ def _act(act: i.Act, w: Scope, preset: str | None) -> None:
         _Act(act, w, preset).write()
 
 
+def _actor(act: i.Act, w: Scope) -> str:
+    """Where a card can do verbs, an amount that its text deals out is dealt by that card."""
+    verb, types = w.program.verbs[act.verb], w.program.rulebook.actor_types
+    deals = verb.parameters[1:] and verb.parameters[0].unit and not verb.done_by_cards
+    if not (deals and types and w.card_text and act.actor == e.YOU and act.source is None):
+        return w.one(act.actor)
+    acts, this = w.program.by_card("acts", lambda _, face: not types.isdisjoint(face.types)), w.read(e.THIS)
+    return f"({this} if {acts}[{this}] and s.player({this}) == {w.read(e.YOU)} else {w.read(e.YOU)})"
+
+
 class _Act:
     def __init__(self, act: i.Act, w: Scope, preset: str | None) -> None:
         self.act, self.w, self.out, self.preset = act, w, w.out, preset
@@ -38,7 +48,7 @@ class _Act:
         self.on_cards = self.action.kinds[:1] == ["card"]
         self.shape = shapes.cards if self.on_cards else None
         self.asks = any(map(is_choice, act.objects))
-        self.actor = self.out.hold(w.one(act.actor), shapes.cards)
+        self.actor = self.out.hold(_actor(act, w), shapes.cards)
         self.done = w.result(act.result)
         self.nothing: Block = []  # for when the latest pick has come to nothing
 

@@ -17,6 +17,7 @@ from cardlang_engine.ir.lockstep import write_rows
 from cardlang_engine.ir.scope import Scope, Text
 from cardlang_engine.rulebook import MOVE, RESOLVE, SWAP
 from cardlang_engine.rules import batches, logbook
+from cardlang_engine.rules.hooks import Hook
 from cardlang_engine.rules.lasting import spend
 from cardlang_engine.rules.verbs import Action, price_of
 from cardlang_engine.state import grids, movement, shapes
@@ -37,12 +38,17 @@ def write(
     out, verb = w.out, action.verb
     apart = verb.roles or verb.name in (RESOLVE, SWAP, *out.verbs) or (verb.name == MOVE and w.layout.limited)
     worth_it = (out.hurried and not out.is_full and len(out.verbs) < _MOST_VERBS) or not (verb.body or action.hooks)
-    heard = "True" if apart or not worth_it else w.stirring(action.hooks.values(), event)
+    heard = "True" if apart or not worth_it else w.stirring([*action.hooks.values(), _permits(action)], event)
     with out.when(heard) as quiet:
         out.call(w.constant(action.one), tupled(event), aim, w.cause, result=happened)
     if heard != "True":
         with out.within(quiet):
             _Pipeline(w, action, aim).unheard(event, happened, place)
+
+
+def _permits(action: Action) -> Hook | None:
+    """Leave to take one card from another zone is used up by its event."""
+    return None if action.verb.needs_permission else action.can
 
 
 def write_one(program: Linker, action: Action, out: Code) -> None:
@@ -168,6 +174,9 @@ class _Pipeline:
                 with out.when(options := out.new(f"{w.constant(spaces_for)}(s, {event}, {self.so_far})", OPTIONS)):
                     chosen = ask(w, f"{event}[0]", options, _PLACING.instruction or i.NOTHING)
                     out.set(event, f"(*{event}[:2], *{chosen}[2], *{event}[4:])")
+        if can := _permits(action):
+            with self._stage() as (event,), out.when(f"s.live & {can.bit:d}"):
+                self._spent(out.new(f"{w.constant(can)}.hearing(s, {event})[:1]", HEARD))
         heard = self._admit()
         borne = out.new("s.borne") if self.events and heard else ""
         opened = self._open(self.events or f"({self.event},)")

@@ -60,6 +60,7 @@ def permissions_for(q: Queries, act: i.Act) -> dict[Hook, set[str]]:
 
 
 def _zones_in(permission: object, program: Linker) -> set[str]:
+    """One that names no zone is for a card wherever it is."""
     named = {*named_zones(permission), *(one.zone for kind in (e.Within, e.Place) for one in find(permission, kind))}
     return named or set(program.layout.zones)
 

@@ -29,7 +29,8 @@ def path_to(name: str, phases: Iterable[Phase]) -> tuple[str, ...]:
 
 def routine_for(program: Linker, name: str) -> Routine:
     def write(out: Code) -> None:
-        _Phase(program, out, name, None).write()
+        (phase := _Phase(program, out, name, None)).w.spend_steps("2" if phase.phase.steps else "1")
+        phase.write()
 
     return program.once(("phase", name), lambda: program.routine(name, write))
 
