@@ -11,8 +11,14 @@ def _studio(*arguments: Any) -> None:
     launch(*arguments)
 
 
+def _lsp() -> None:
+    from cardlang.editor.features import server
+
+    server.start_io()
+
+
 # No front end imports another, so the command line is handed those that it can start.
-FRONT_ENDS = {"studio": _studio}
+FRONT_ENDS = {"studio": _studio, "lsp": _lsp}
 
 
 def run() -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
 
@@ -24,7 +25,7 @@ from cardlang.compile.explanation import (
     of_term,
     of_verb,
 )
-from cardlang.diagnostics import Diagnostic, Fix, has_errors, reporting
+from cardlang.diagnostics import Diagnostic, InputError, has_errors, reporting
 from cardlang.explain.english import English
 from cardlang.lexicon.abbreviations import takes_a_number
 from cardlang.lexicon.declarations import declare, term_name
@@ -61,11 +62,13 @@ class Proofread:
     look: Design | None = None
     explain: Callable[[], Explanation] | None = None
 
-
-def stretch_of(fix: Fix, text: str, start: int) -> tuple[int, int] | None:
-    """What a fix replaces in the text of a value, where it is said to begin at `start`."""
-    found = re.compile(r"\s+".join(map(re.escape, fix.was.split()))).match(text, start)
-    return found.span() if found else None
+    def explained(self) -> tuple[str, list[str]]:
+        """The meaning and its notes. Where a mistake elsewhere stands in the way, the first wording stays."""
+        if self.explain:
+            with suppress(InputError):
+                explained = self.explain()
+                return explained.meaning, list(explained.notes.lines())
+        return self.meaning, []
 
 
 def redrafted(sources: Sources, replaced: Replaced, blocks: Sequence[Block]) -> Sources:
@@ -93,7 +96,7 @@ class Proofreader:
         self._renamed: dict[tuple[str, str], Vocabulary] = {}
 
     @cached_property
-    def _referee(self) -> Referee:
+    def referee(self) -> Referee:
         return Referee(self.design, self.options)
 
     def read(self, text: str, replaced: Replaced, marked: bool = False) -> Proofread:
@@ -207,7 +210,7 @@ class Proofreader:
 
     def _rulings(self, found: Proofread) -> None:
         for block in found.blocks:
-            found.diagnostics += [*unknown_keys(block, ()), *self._referee.judge(block).failures]
+            found.diagnostics += [*unknown_keys(block, ()), *self.referee.judge(block).failures]
         found.meaning = "The game plays just as this says."
 
     def _whole(self, block: Block | None, replaced: Replaced, found: Proofread) -> None:

@@ -1,6 +1,5 @@
 """Finds what names a card, so that it can follow when the card is renamed, or be shown before the card is deleted."""
 
-import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
 
@@ -9,9 +8,9 @@ from attrs import evolve, frozen
 from cardlang.authoring.card_edits import as_printed
 from cardlang.authoring.edits import Edits
 from cardlang.authoring.folders import Folder
+from cardlang.authoring.renaming import ABOUT_A_CARD, NAMING_A_CARD, TITLED, Mention, Renamer
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
-from cardlang.lexicon.inflection import with_s
 from cardlang.review.mentions import Mentions
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.files import read_bytes, shown
@@ -23,38 +22,6 @@ from cardlang.sources.spreadsheets.writing.opening import open_book
 from cardlang.sources.translation_lists import id_key, read_translation, translation_files
 from cardlang.spelling import folded
 
-# The keys that are read, and not only printed.
-_NAMING = (
-    *("text", "reading", "was", "does", "only if", "means", "usually", "holds", "set-up", "replaces", "starts in"),
-    *("given", "do", "when", "then", "ask", "sweep", "policy", "priorities", "rows", "for", "waiting"),
-)
-_WORDS = ("Type", "Keyword", "Label", "Term", "Stat", "State", "Counter", "Zone", "Deck", "Phase", "Die", "Test")
-ABOUT_A_CARD = ("Erratum", "Reading")  # the blocks whose own name is a card's
-_TITLED = ("Ruling", "Question")  # and those whose name is a sentence, which may have a card's in it
-
-
-@frozen
-class Mention:
-    """One value of one block, before and after. Unless it is `sure`, the same words may mean something else there."""
-
-    block: Block
-    entry: int
-    key: str
-    was: str
-    now: str
-    sure: bool
-
-    @property
-    def lines(self) -> list[tuple[str, str, str]]:
-        """Only those that change, out of a long value."""
-        pairs = list(zip(self.was.splitlines(), self.now.splitlines(), strict=False))
-        return [(self.key, was, now) for was, now in pairs if was != now] or [(self.key, self.was, self.now)]
-
-    @property
-    def id(self) -> str:
-        at = self.block.title.locate()
-        return f"{at.file}:{at.tab}:{at.line}:{self.entry}"
-
 
 def own_blocks(folder: Folder, design: Design) -> list[Block]:
     """Every block that can be edited, as it stands in its file."""
@@ -64,57 +31,11 @@ def own_blocks(folder: Folder, design: Design) -> list[Block]:
     return [*rows, *(block for name in folder.editable() for block in folder.blocks(name))]
 
 
-class _Renamer:
-    def __init__(self, card: Block, name: str, design: Design) -> None:
-        old = card.name
-        self.forms = {folded(with_s(old)): with_s(name)} if not card.get("Plural") else {}
-        self.forms[folded(old)] = name
-        names = [
-            one for block in design.sources.blocks if block.kind not in (*_TITLED, "Rule") for one in _names(block)
-        ]
-        longer = {one for one in names if folded(old) in folded(one) and folded(one) not in self.forms}
-        either = "|".join(map(_loosely, sorted([*longer, *self.forms], key=len, reverse=True)))
-        self.pattern = re.compile(rf"(?i)(?<![\w-])(an?\s+)??({either})(?![\w-])")
-        self.is_shared = sum(folded(one.name) == folded(old) for one in design.sources.of_kind("Card")) > 1
-        readings = design.vocabulary.lexicon.readings(old) if design.vocabulary else ()
-        words = (block for block in design.sources.blocks if block.kind in _WORDS)
-        same = any(folded(old) in map(folded, (block.name, *block.items("Also"))) for block in words)
-        self.is_a_word = same or len({one.terminal for one in readings}) > 1
-
-    def renamed(self, text: str) -> str:
-        def replacement(found: re.Match[str]) -> str:
-            if (name := self.forms.get(folded(found[2]))) is None:
-                return found[0]
-            article = found[1] and found[1][0] + "n" * (name[0].casefold() in "aeiou") + found[1].lstrip("AaNn")
-            return (article or "") + name
-
-        return self.pattern.sub(replacement, text)
-
-
-def _names(block: Block) -> tuple[str, ...]:
-    return block.name, with_s(block.name), block.id
-
-
-def _loosely(name: str) -> str:
-    return r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in name.split())
-
-
 def mentions_of(card: Block, name: str, edits: Edits, design: Design) -> Iterator[Mention]:
     """What would change if the card had this name."""
-    renamer, printed = _Renamer(card, name, design), as_printed(card, design.sources)
+    renamer = Renamer(card, name, design)
     for block in own_blocks(edits.folder, design):
-        form = edits.form(block)
-        # An erratum that has renamed the card goes on finding it by the name that it was printed with.
-        is_about = block.kind in ABOUT_A_CARD and folded(block.name) == folded(card.name)
-        if is_about or (block.kind in _TITLED and renamer.renamed(form.name) != form.name):
-            sure = not renamer.is_shared and (is_about or not renamer.is_a_word)
-            yield Mention(block, NAME, "Name", form.name, renamer.renamed(form.name), sure)
-        for entry, (key, value) in enumerate(form.entries):
-            if key.casefold() in _NAMING and (now := renamer.renamed(value)) != value:
-                is_a_list = key.casefold() in ("replaces", "waiting") or (block.kind == "Deck" and value[0].isdigit())
-                is_read = design.vocabulary is not None or card.name in value or printed.name in value
-                sure = not renamer.is_shared and is_read and (is_a_list or not renamer.is_a_word)
-                yield Mention(block, entry, key, value, now, sure)
+        yield from renamer.mentions(block, edits.form(block))
 
 
 def translations_of(card: Block, sources: Sources) -> Iterator[tuple[str, Cell]]:
@@ -150,7 +71,7 @@ class Dependents:
 
 def dependents_of(block: Block, folder: Folder, design: Design) -> Dependents:
     blocks, printed = own_blocks(folder, design), as_printed(block, design.sources)
-    if block.kind in (*ABOUT_A_CARD, *_TITLED):
+    if block.kind in (*ABOUT_A_CARD, *TITLED):
         return Dependents((), ())
     cards = design.sources.of_kind("Card")
     names = {folded(name) for one in (block, printed) for name in (one.id, one.name)}
@@ -158,7 +79,9 @@ def dependents_of(block: Block, folder: Folder, design: Design) -> Dependents:
     names = names if block.kind == "Card" else {folded(f"{block.kind} {block.name}")}
     own = [one for one in blocks if one.kind in ABOUT_A_CARD and folded(one.name) in names]
     texts = [evolve(one, layer="") for one in blocks if one not in own and not one.get("Waiting")]
-    mentions = Mentions([*cards, block], texts, (*_NAMING, "types", "steps", "after", "before", "option", "scenario"))
+    mentions = Mentions(
+        [*cards, block], texts, (*NAMING_A_CARD, "types", "steps", "after", "before", "option", "scenario")
+    )
     with_stat = [one for one in blocks if block.kind == "Stat" and one.get(block.name)]
     return Dependents(tuple(own), (*mentions.of(block), *with_stat))
 

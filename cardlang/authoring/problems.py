@@ -35,8 +35,12 @@ def verdicts_on(design: Design, options: Sequence[str], progress: Progress) -> l
     return verdicts
 
 
+def has_playable_rulings(design: Design) -> bool:
+    return bool(design.vocabulary and design.sources.of_kind("Ruling")) and not has_errors(design.diagnostics)
+
+
 def failing_rulings(design: Design, options: Sequence[str], progress: Progress) -> list[Verdict]:
-    if design.vocabulary is None or has_errors(design.diagnostics) or not design.sources.of_kind("Ruling"):
+    if not has_playable_rulings(design):
         return []
     return [verdict for verdict in verdicts_on(design, options, progress) if not verdict.passed]
 

@@ -1,7 +1,7 @@
 """Reads the .rules, .cards, .errata and .rulings files, and checks that each block is in the right kind."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cardlang.diagnostics import Diagnostic, Location, error, reporting
@@ -12,6 +12,12 @@ from cardlang.sources.spreadsheets.lists import SUFFIXES, Lists
 
 ENDINGS = (".rules", ".cards", ".errata", ".rulings")
 _OWN_FILES = {"Erratum": ".errata", "Ruling": ".rulings"}
+
+
+def kinds_for(ending: str, kinds: Iterable[str]) -> list[str]:
+    """Those that belong in a file with this ending."""
+    own = [kind for kind, home in _OWN_FILES.items() if home == ending.lower()]
+    return own or [kind for kind in kinds if kind not in _OWN_FILES]
 
 
 def read_file(path: Path, lists: Lists, given: bool = False) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from attrs import evolve, frozen
@@ -13,7 +14,7 @@ from cardlang.sources.passages import Line, Passage
 _KEYED = re.compile(r"(\s*)([^\W\d][^:]{0,60}?)\s*:\s*")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _WORDING = re.compile(r"(?i)(text|flavour|was)\s*:")
-_REPEATABLE = ("when", "then")  # a ruling can go back and forth between the two
+REPEATABLE = ("when", "then")  # a ruling can go back and forth between the two
 
 
 @frozen
@@ -88,6 +89,35 @@ def read_blocks(text: str, file: str, problems: list[Diagnostic]) -> list[Block]
     return blocks
 
 
+def partial_blocks(text: str, file: str) -> list[Block]:
+    """For text that is still being typed: a line that cannot be read is left out, and not its whole block."""
+    blocks = []
+    for head, *rest in _groups(_lines(text, file, [])):
+        fields = []
+        for group in _groups(rest):
+            with suppress(InputError):
+                fields.append(_field(group, file))
+        with suppress(InputError):
+            blocks.append(evolve(_block(head, [], file), fields=tuple(fields)))
+    return blocks
+
+
+def comment_lines(text: str) -> list[int]:
+    read = {line.number for line in _lines(text, "", [])}
+    return [n for n, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1) if n not in read and "#" in raw]
+
+
+def columns_of(raw: str) -> list[int]:
+    """For each character of a line as it is read, where it stands in the line as it was typed."""
+    columns: list[int] = []
+    for at, character in enumerate(raw):
+        if character == "\t":
+            columns += [at] * (4 - len(columns) % 4)
+        elif character not in "\ufeff\u200b" and (character.isspace() or not _CONTROL.match(character)):
+            columns.append(at)
+    return columns
+
+
 def _lines(text: str, file: str, problems: list[Diagnostic]) -> Iterator[Line]:
     """The lines without the comments. Where a card's wording runs on, a "#" that is part of a word is text."""
     wording: int | None = None  # how far the key is indented, while that wording lasts
@@ -138,7 +168,7 @@ def _block(head: Line, rest: list[Line], file: str) -> Block:
         if key in fields:
             message = f'"{field.key}" is given twice; the first is on line {fields[key].at.line}'
             raise InputError(Diagnostic("error", "repeated-key", message, field.at))
-        fields[field.at if key in _REPEATABLE else key] = field
+        fields[field.at if key in REPEATABLE else key] = field
     title = Passage(file, (evolve(head, start=found.end()),))
     return Block(found[2].capitalize(), title, tuple(fields.values()))
 

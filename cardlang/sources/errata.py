@@ -58,7 +58,8 @@ def apply_errata(
     return list(stack.blocks.values()), stack.corrections
 
 
-def _names(block: Block) -> list[str]:
+def target_names(block: Block) -> list[str]:
+    """What an erratum can call it."""
     if block.kind == "Card":
         return [block.id, block.name]
     if block.kind not in _TARGET_KINDS:
@@ -82,7 +83,7 @@ class _Stack:
             self._index(number, block)
 
     def _index(self, number: int, block: Block) -> None:
-        for name in _names(block):
+        for name in target_names(block):
             self.numbers[folded(name)].add(number)
 
     def _target(self, erratum: Block) -> int:
@@ -99,7 +100,7 @@ class _Stack:
         if not found:
             self.unknown += 1
             blocks = self.blocks.values() if self.unknown <= _MOST_RESPELT else ()
-            names = [name for block in blocks for name in _names(block)]
+            names = [name for block in blocks for name in target_names(block)]
             bare = next((name for name in names if folded(name).partition(" ")[2] == wanted), None)
             fix = erratum.title.respelling(erratum.name, names) or (bare and erratum.title.fix(erratum.name, bare))
             raise erratum.title.error("unknown-target", f'There is no "{erratum.name}" to correct', fix)

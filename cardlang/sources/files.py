@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cardlang.diagnostics import Diagnostic, Location, Severity, error
 from cardlang.sources.limits import MOST_BYTES
+from cardlang.sources.unsaved import unsaved_text
 
 # What editors and spreadsheet programs save. Among every encoding there is, a short text fits too many.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
@@ -129,6 +130,8 @@ def _unusual_words(text: str) -> list[str]:
 
 
 def read_text(path: Path, problems: list[Diagnostic] | None = None) -> str:
+    if (text := unsaved_text(path)) is not None:
+        return text
     return decoded(read_bytes(path), shown(path), [] if problems is None else problems)
 
 

@@ -8,6 +8,7 @@ from attrs import evolve
 from cardlang.diagnostics import InputError, Location, error
 from cardlang.sources.files import in_order, within
 from cardlang.sources.passages import Passage
+from cardlang.sources.unsaved import unsaved_files
 from cardlang.spelling import did_you_mean
 
 _PACKAGE = Path(__file__).parent.parent
@@ -33,7 +34,8 @@ def find_game(game: str, beside: Path = Path()) -> Path:
 
 def files_in(folder: Path) -> list[Path]:
     """All but what is hidden. Excel keeps a file called "~$cards.xlsx" beside a workbook that is open."""
-    return [path for path in in_order(folder.iterdir()) if not path.name.startswith((".", "~$"))]
+    paths = in_order({*folder.iterdir(), *unsaved_files(folder)})
+    return [path for path in paths if not path.name.startswith((".", "~$"))]
 
 
 def inside(path: Path, folder: Path) -> Path:

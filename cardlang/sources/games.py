@@ -20,7 +20,7 @@ from cardlang.sources.strays import strays
 from cardlang.sources.waiting import listed_and_not_corrected
 from cardlang.spelling import folded
 
-_PACKAGE = Path(__file__).parent.parent
+STANDARD_RULES = Path(__file__).parent.parent / "standard.rules"
 STANDARD = "standard"
 _WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
 _VARIED = ("Rule", "Phase", "Deck", "Fact", "Table")
@@ -123,7 +123,7 @@ def load_sources(
 
 
 def _standard(lists: Lists) -> list[Block]:
-    return read_file(_PACKAGE / "standard.rules", lists)
+    return read_file(STANDARD_RULES, lists)
 
 
 def _thawed(path: Path, lists: Lists) -> Sources:

@@ -9,11 +9,9 @@ from itertools import islice
 
 from attrs import evolve
 
-from cardlang.authoring.checking import checked
-from cardlang.authoring.drafts import Proofreader
-from cardlang.authoring.problems import missing_from_print, unchecked
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, Location, error
+from cardlang.language_service.analysis import Analysis, by_severity
 from cardlang.press.contents import Face
 from cardlang.press.images import Picture, face_picture
 from cardlang.press.look_blocks import look_of
@@ -27,7 +25,6 @@ from cardlang.sources.games import without_errata
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
 from cardlang.spelling import closest
 from cardlang.suggest.fixes import spellings
-from cardlang.syntax.completion import Completer
 
 SMALL, LARGE = 170, 220  # dots an inch, for a face among many and for a face alone
 _PICTURES_KEPT = 300
@@ -40,27 +37,18 @@ def draw(face: Face, look: Look, dpi: int, back: bool = False) -> Picture:
         return face_picture(face, look, "png", dpi, back=back)
 
 
-def _by_severity(found: Sequence[Diagnostic]) -> list[Diagnostic]:
-    return sorted(dict.fromkeys(found), key=lambda one: ("error", "warning", "note").index(one.severity))
-
-
-class Loaded:
+class Loaded(Analysis):
     """The game as its files stood at one moment, which `stamp` names."""
 
     def __init__(self, design: Design, stamp: str, options: Sequence[str]) -> None:
-        self.design, self.stamp = design, stamp
-        self.finder, self.proofreader = Finder(design), Proofreader(design, options)
+        super().__init__(design, options)
+        self.stamp, self.finder = stamp, Finder(design)
         self.cards = {card.face.id: card for card in design.cards}
         self.blocks = {block.id: block for block in design.sources.of_kind("Card")}
         # What takes long is found by a job, and is None until one has.
         self.failing: list[Verdict] | None = None
         self.misprints: Sequence[Diagnostic] | None = None
         self.picture = lru_cache(_PICTURES_KEPT)(self._picture)
-
-    @cached_property
-    def diagnostics(self) -> list[Diagnostic]:
-        found = checked(self.design).diagnostics
-        return _by_severity([*found, *missing_from_print(self.design), *unchecked(self.design)])
 
     @cached_property
     def unread(self) -> list[Diagnostic]:
@@ -73,7 +61,7 @@ class Loaded:
         # What `check` has said already would come again from the press, with a card's name or without.
         said = {(one.message, one.location) for one in self.diagnostics}
         misprints = (one for one in self.misprints or () if (one.message, one.location) not in said)
-        return _by_severity([*self.diagnostics, *failures, *misprints])
+        return by_severity([*self.diagnostics, *failures, *misprints])
 
     @property
     def errors(self) -> int:
@@ -118,10 +106,6 @@ class Loaded:
         return Look(self.design.title)
 
     @cached_property
-    def completer(self) -> Completer:
-        return Completer(self.design.words().lexicon)
-
-    @cached_property
     def rulings(self) -> Mentions:
         of_kind = self.design.sources.of_kind
         return Mentions(of_kind("Card"), of_kind("Ruling"), ("given", "do", "when", "then"))
@@ -134,7 +118,7 @@ class Loaded:
     def warm_for_typing(self) -> None:
         """Works out what the first key and the first mistake would otherwise wait for."""
         if self.design.vocabulary:
-            self.completer.following("")
+            self.completions.in_value("Text", "")
             closest("", spellings(self.design.vocabulary.lexicon))
 
     def face(self, card: str) -> Face:

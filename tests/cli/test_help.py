@@ -20,6 +20,7 @@ PROMISED = {
     "explain": f"{GAME} --json",
     "export": f"{GAME} --json {CARDS} --format --out --dpi --bleed --backs --host --shop",
     "freeze": f"{GAME} --json",
+    "lsp": "--stdio",
     "new": "--json --expands --from --like --column",
     "odds": f"{GAME} --json --samples --seed",
     "play": f"{GAME} --bots --table --seed --game --save --resume --ruling --leave-out",

@@ -2,16 +2,17 @@
 
 import base64
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
 from attrs import asdict, evolve, frozen
 
-from cardlang.authoring.drafts import DRAFT, Proofread, stretch_of
+from cardlang.authoring.drafts import DRAFT, Proofread
 from cardlang.authoring.naming import name_taken
 from cardlang.compile.rewording import before_each_wording
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
+from cardlang.language_service.completion import STARTS
+from cardlang.language_service.quick_fixes import stretch_of
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Audience, Trait
 from cardlang.press.previews import draft_face
@@ -27,9 +28,6 @@ from cardlang.studio.workshop import Workshop
 from cardlang.suggest.failures import interruptible, plainly
 
 routes = Routes()
-# The keys whose values are in the language, and where in the grammar each starts.
-STARTS = dict.fromkeys(("text", "does", "set-up", "do", "when"), "text")
-STARTS |= dict.fromkeys(("given", "then", "only if"), "claim") | dict.fromkeys(("usually", "ask", "holds"), "phrase")
 _WORDS = ("Verb", "Term", "Keyword", "Type", "State", "Zone", "Stat", "Counter", "Fact", "Phase", "Test", "Deck")
 _MOST_MISTAKES = 50
 
@@ -50,6 +48,7 @@ class Edit:
 class Typed:
     key: str
     text: str
+    kind: str = ""
 
 
 class _Overtaken(Exception):
@@ -102,7 +101,7 @@ def _mistake(one: Diagnostic, draft: Draft, form: Form) -> Json:
 
 def _words_in(blocks: Sequence[Block], loaded: Loaded) -> list[Block]:
     known = [block for block in loaded.design.sources.blocks if block.kind in _WORDS and block.name != "card"]
-    mentions = Mentions(known, blocks[:1], (*STARTS, "types", "means"))
+    mentions = Mentions(known, blocks[:1], (*STARTS, "types"))
     return [block for block in known if mentions.of(block)]
 
 
@@ -127,10 +126,8 @@ def mend(studio: Studio, asked: Edit) -> Json:
                 subject, draft, found = _proofread(studio.workshop, asked)
             told = _told(studio, asked, subject, draft, found)
             if found.explain:
-                # A mistake elsewhere in the game can stand in the way, and the first wording then stays.
-                with before_each_wording(give_way), suppress(InputError):
-                    explained = found.explain()
-                    told |= {"meaning": explained.meaning, "notes": list(explained.notes.lines())}
+                with before_each_wording(give_way):
+                    told["meaning"], told["notes"] = found.explained()
             return told
     except _Overtaken:
         return {}
@@ -201,9 +198,9 @@ def pictured(data: bytes | None, diagnostics: Sequence[Diagnostic]) -> Json:
 
 @routes.post("/edit/complete", waits=False)
 def complete(studio: Studio, asked: Typed) -> Json:
-    completer, start = studio.workshop.current().completer, STARTS.get(asked.key.casefold(), "text")
-    found = completer.following(asked.text, start)
+    completions = studio.workshop.current().completions
+    found = completions.in_value(asked.key, asked.text, asked.kind)
     offers = [{"phrase": one.phrase, "start": _units(asked.text, one.start)} for one in found]
     # After a whole word, Tab and Enter must do what they usually do.
     typed = [asked.text[one.start :] for one in found[:1]] + asked.text.split()[-1:]
-    return {"offers": offers, "whole": any(map(completer.lexicon.readings, typed))}
+    return {"offers": offers, "whole": any(map(completions.is_whole, typed))}

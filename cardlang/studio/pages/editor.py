@@ -6,9 +6,9 @@ from starlette.responses import RedirectResponse, Response
 from cardlang.authoring.card_edits import as_printed, corrections_of
 from cardlang.authoring.examples import examples_for
 from cardlang.authoring.homes import homes_for
+from cardlang.language_service.completion import STARTS
 from cardlang.lexicon.schema import EVERYWHERE, KEYS
 from cardlang.sources.errata import ERRATUM_KEYS
-from cardlang.studio.pages.drafts import STARTS
 from cardlang.studio.subjects import Address, Subject, address_at, address_of
 from cardlang.studio.web import Json, Routes, Studio, link, page
 

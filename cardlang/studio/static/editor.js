@@ -108,7 +108,7 @@ function changed() {
 
 function addBox(key, value) {
   const completes = data.completed.includes(key.toLowerCase());
-  const box = new Writing(key, value, completes, changed);
+  const box = new Writing(original.kind, key, value, completes, changed);
   const { length } = value || (data.examples[key] ?? "");
   const wordy = !address.kind || length > 40 || ["Means", "Reminder", "Flavour", "Reason", "Source", "About", "Was", "Notes", "Reading"].includes(key);
   const size = completes || key === "Text" ? "worded" : wordy ? "long" : length > 6 || key === "Types" ? "medium" : "short";
@@ -121,7 +121,7 @@ function addBox(key, value) {
 
 function fill(shown) {
   boxes = [];
-  name = new Writing("Name", shown.name, false, changed);
+  name = new Writing(original.kind, "Name", shown.name, false, changed);
   name.element.classList.add("medium");
   name.area.placeholder = example("Name");
   $("#entries").replaceChildren(...(address.kind ? [name.element] : []));

@@ -5,8 +5,9 @@ import { element, latest, post } from "./studio.js";
 let boxes = 0;
 
 export class Writing {
-  constructor(key, value, completes, changed) {
+  constructor(kind, key, value, completes, changed) {
     const id = `writing-${boxes++}`;
+    this.kind = kind;
     this.key = key;
     this.area = element("textarea", { id, value, spellcheck: false, rows: 1 });
     this.backdrop = element("div", { className: "backdrop", ariaHidden: "true" });
@@ -68,7 +69,7 @@ export class Writing {
 
   async offer() {
     const text = this.before;
-    const { offers, whole } = await post("/edit/complete", { key: this.key, text });
+    const { offers, whole } = await post("/edit/complete", { kind: this.kind, key: this.key, text });
     if (text !== this.before || !this.wanted || document.activeElement !== this.area) return;
     if (!offers.length) return this.close();
     this.offers = offers;

@@ -1,0 +1,1 @@
+"""The language server, for VS Code, Neovim, Helix and other text editors."""
