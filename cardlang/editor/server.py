@@ -29,7 +29,7 @@ class Server(LanguageServer):
         super().__init__("cardlang", version("cardlang"), lsp.TextDocumentSyncKind.Full)
         self.files = Workspace()
         self.terms = Translator(self.files)
-        self._shown: dict[Path, list[lsp.Diagnostic]] = {}
+        self._shown: dict[Path, list[lsp.Diagnostic] | None] = {}  # None once the text has changed
         self._checking: asyncio.Task[None] | None = None
 
     def begin(self) -> None:
@@ -47,7 +47,7 @@ class Server(LanguageServer):
         if path := path_of(uri):
             self.terms.uris[path] = uri
             self.files.put(path, self.workspace.get_text_document(uri).source)
-            self._shown.pop(path, None)
+            self._shown[path] = None
             self.check_soon()
 
     def closed(self, uri: str) -> None:

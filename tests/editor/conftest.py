@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 from pygls.uris import to_fs_path
 
-PATIENCE = 120  # seconds, after which the server is taken to hang
+PATIENCE = 60  # seconds, after which the server is taken to hang
 
 
 def lines_of(text):

@@ -16,6 +16,14 @@ MORE = (
 TWO_WAYS = "Card: Crow\n  Text: Discard a Fruit in play with Worth 2 or better.\n"
 
 
+def has_errors(told):
+    return any(one.severity == lsp.DiagnosticSeverity.Error for one in told)
+
+
+def has_none(told):
+    return not has_errors(told)
+
+
 def edited(editor, file, old, new):
     assert old in editor.text(file)
     editor.type(file, editor.text(file).replace(old, new))
@@ -34,16 +42,16 @@ def test_each_kind_of_file_has_its_mistakes_before_it_is_saved(editor):
         editor.type(file, text)
     assert [editor.mistakes(file) for file in on_disk] == [[]] * 4
     editor.type(ERRATA, "Erratum: Pear\n  Worth: 4\n")
-    assert editor.mistakes(RULINGS, bool) == [("ruling-failed", "North's crop is 3")]
+    assert editor.mistakes(RULINGS, has_errors) == [("ruling-failed", "North's crop is 3")]
     assert {file: Path(file).read_text("utf-8") for file in on_disk} == on_disk
 
 
 def test_closing_a_buffer_goes_back_to_the_disk(editor):
     editor.type(CARDS)
     edited(editor, RULES, "Type: Pest", "Type: Vermin")
-    assert editor.mistakes(CARDS) == [("unknown-word", "Pest")]
+    assert editor.mistakes(CARDS, has_errors) == [("unknown-word", "Pest")]
     editor.close(editor.uri(RULES))
-    assert editor.mistakes(CARDS, lambda told: not any(one.severity == 1 for one in told)) == []
+    assert editor.mistakes(CARDS, has_none) == []
 
 
 @pytest.mark.parametrize("client", ["editor", "editor_in_bytes"])
@@ -109,7 +117,7 @@ def test_an_expansion_follows_its_base_s_unsaved_text(editor, write):
     with pytest.raises(JsonRpcException, match=r'"Pear" is defined in "tree.cards", which is not a file of this game'):
         editor.rename(more, "a Pe|ar", "Plum")
     edited(editor, RULES, "Type: Fruit\n", "")
-    assert editor.mistakes(more, lambda told: any(one.severity == 1 for one in told)) == [("unknown-word", "Fruit")]
+    assert editor.mistakes(more, has_errors) == [("unknown-word", "Fruit")]
 
 
 def test_a_card_s_new_name_reaches_errata_rulings_and_expansions(editor, write):
@@ -166,7 +174,7 @@ def test_a_quick_fix_defines_a_new_word(editor):
     editor.type(CARDS, editor.text(CARDS) + "\nCard: Owl\n  Text: Discard 1 enemy Rodent card in play.\n")
     editor.apply(editor.fixes(CARDS, "Rod|ent")['Define "Rodent" as a type, in game.rules'])
     assert editor.text(RULES) == Path(RULES).read_text("utf-8") + "\nType: Rodent\n"
-    assert editor.mistakes(CARDS) == []
+    assert editor.mistakes(CARDS, has_none) == []
 
 
 def test_a_quick_fix_records_a_reading_and_takes_it_out_once_it_lapses(editor):

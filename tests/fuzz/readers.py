@@ -111,7 +111,7 @@ def sentences(random, folder):
 
 
 @cache
-def _lists():
+def sample_lists():
     rows = [["Name", "Copies", "Types", "Cost", "Text", "Art"]]
     for card in design_of("deck-builder").cards[:8]:
         cost = (card.face.stats.get("Cost", 0), '"$"0', "$1")
@@ -131,14 +131,16 @@ def _lists():
 
 def lists(random, folder):
     workbook = random.random() < 0.5
-    name, data = random.choice([pair for pair in _lists().items() if pair[0].endswith(("csv", "txt")) != workbook])
+    name, data = random.choice(
+        [pair for pair in sample_lists().items() if pair[0].endswith(("csv", "txt")) != workbook]
+    )
     if name.endswith(".xls") or (workbook and random.random() < 0.1):
         data = repeatedly(random, mutating.flipped, data)
     elif workbook:
         data = repeatedly(random, mutating.archive, data)
     else:
         text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8", "replace")
-        data = _encoded(random, repeatedly(random, mutating.lines, text, _lists()["list-44.csv"].decode()))
+        data = _encoded(random, repeatedly(random, mutating.lines, text, sample_lists()["list-44.csv"].decode()))
     (path := folder / name).write_bytes(data)
     overlays = [folder / "columns.rules"] * (random.random() < 0.2)
     for overlay in overlays:

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.fuzz import random_cards, readers
+from tests.fuzz import random_cards, readers, writers
 from tests.games.bundled import GAMES
 
 
@@ -17,6 +17,7 @@ from tests.games.bundled import GAMES
         (readers.layouts, 25),
         (readers.saves, 30),
         (readers.editions, 40),
+        (writers.spreadsheets, 40),
     ],
 )
 def test_every_input_gives_a_result_or_a_diagnostic(reader, inputs, tmp_path):
