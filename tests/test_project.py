@@ -10,6 +10,7 @@ from tests.games.bundled import GAMES, sources_of
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = (ROOT / "cardlang", ROOT / "engine")
+NOT_SOURCE = {"starters", "__pycache__", "node_modules", "package-lock.json"}
 
 # Words that no tool needs, in any spelling, even inside an identifier.
 FOREIGN = "joker|martian|infantry|artillery|cavalry|exterminat|torpedo|bismarck|tactician|veterancy|duchy"
@@ -19,9 +20,10 @@ ORDINARY = {"Set-up", "Turn", "Central", "French"}
 
 @cache
 def source():
-    suffixes = (".py", ".lark", ".j2", ".js", ".html", ".css")
-    files = [path for package in PACKAGES for path in package.rglob("*") if path.suffix in suffixes]
-    return {path.relative_to(ROOT): path.read_text("utf-8") for path in (*files, ROOT / "cardlang/standard.rules")}
+    """Code and data alike. The starters are games, and so may have a game's words."""
+    files = [path for package in PACKAGES for path in package.rglob("*") if path.is_file()]
+    kept = (path.relative_to(ROOT) for path in files if not path.name.startswith("."))
+    return {path: (ROOT / path).read_text("utf-8") for path in kept if NOT_SOURCE.isdisjoint(path.parts)}
 
 
 def lines_with(pattern):

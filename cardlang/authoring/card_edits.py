@@ -8,28 +8,15 @@ from attrs import evolve
 from cardlang.authoring.edits import Edits, Home
 from cardlang.authoring.readings import reading_set_apart, with_reading
 from cardlang.sources.blocks import Block
-from cardlang.sources.errata import Correction, date_of, settings
-from cardlang.sources.games import Sources
+from cardlang.sources.errata import date_of, settings
+from cardlang.sources.games import Sources, corrections_of, printed_card
 from cardlang.sources.rewriting import Form, changed_entries, erratum_for
 from cardlang.spelling import folded
 
 
-def corrections_of(card: Block, sources: Sources) -> list[Correction]:
-    """Those that have made it what it is, the earliest first."""
-    found: list[Correction] = []
-    for one in reversed(sources.corrections):
-        if one.after is (found[0].before if found else card):
-            found.insert(0, one)
-    return found
-
-
-def as_printed(card: Block, sources: Sources) -> Block:
-    return next((one.before for one in corrections_of(card, sources)), card)
-
-
 def save_card(edits: Edits, card: Block, form: Form) -> None:
     """A line is changed where it comes from, and a later erratum that expects the old line is told of the new one."""
-    in_a_block_file = edits.folder.name_of(as_printed(card, edits.sources).title.file) is not None
+    in_a_block_file = edits.folder.name_of(printed_card(card, edits.sources).title.file) is not None
     form = reading_set_apart(edits, card, form, in_a_block_file)
     old, errata = Form.of(card), [one.erratum for one in corrections_of(card, edits.sources)]
     for key, value in (*[("Name", form.name)] * (form.name.split() != old.name.split()), *changed_entries(old, form)):
@@ -37,7 +24,7 @@ def save_card(edits: Edits, card: Block, form: Form) -> None:
         if setting:
             edits.put(errata[setting[-1]], edits.form(errata[setting[-1]]).setting(key, value))
         else:
-            own = edits.form(printed := as_printed(card, edits.sources))
+            own = edits.form(printed := printed_card(card, edits.sources))
             edits.put(printed, evolve(own, name=value) if key == "Name" else own.setting(key, value))
         for later in errata[max(setting, default=-1) + 1 :] if key.casefold() == "text" else ():
             if later.get("Was") and folded(later.text("Was")) == folded(card.text(key)):

@@ -5,16 +5,15 @@ from contextlib import suppress
 
 from attrs import evolve, frozen
 
-from cardlang.authoring.card_edits import as_printed
 from cardlang.authoring.edits import Edits
 from cardlang.authoring.folders import Folder
-from cardlang.authoring.renaming import ABOUT_A_CARD, NAMING_A_CARD, TITLED, Mention, Renamer
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.review.mentions import Mentions
+from cardlang.review.renaming import ABOUT_A_CARD, NAMING_A_CARD, TITLED, Mention, Renamer
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.files import read_bytes, shown
-from cardlang.sources.games import Sources, identity, without_errata
+from cardlang.sources.games import Sources, identity, printed_card, without_errata
 from cardlang.sources.rewriting import NAME, Form, rewritten
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.writing.books import Cell, Content
@@ -70,7 +69,7 @@ class Dependents:
 
 
 def dependents_of(block: Block, folder: Folder, design: Design) -> Dependents:
-    blocks, printed = own_blocks(folder, design), as_printed(block, design.sources)
+    blocks, printed = own_blocks(folder, design), printed_card(block, design.sources)
     if block.kind in (*ABOUT_A_CARD, *TITLED):
         return Dependents((), ())
     cards = design.sources.of_kind("Card")

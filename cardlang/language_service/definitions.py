@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from cardlang.authoring.renaming import is_read, name_in_title
 from cardlang.compile.design import Design, option_key
 from cardlang.language_service.completion import start_of
 from cardlang.language_service.documents import Document, Point, Span
 from cardlang.language_service.senses import Sense, senses
 from cardlang.lexicon.phrases import CARD_NAME, Reading
 from cardlang.lexicon.vocabulary import Form, Noun
+from cardlang.review.renaming import is_read, name_in_title
 from cardlang.sources.blocks import Block, Field
 from cardlang.sources.errata import target_names
 from cardlang.sources.games import identity

@@ -1,10 +1,9 @@
 """Says what the name or the block under the cursor means."""
 
-from cardlang.authoring.card_edits import corrections_of
 from cardlang.language_service.analysis import Analysis
 from cardlang.language_service.documents import Document, Point, Span
 from cardlang.sources.blocks import Block
-from cardlang.sources.games import identity
+from cardlang.sources.games import corrections_of, identity
 from cardlang.sources.rewriting import Form, rewritten
 from cardlang.suggest.failures import plainly
 

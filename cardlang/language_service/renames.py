@@ -7,13 +7,13 @@ from pathlib import Path
 
 from cardlang.authoring.naming import name_taken, translations_of
 from cardlang.authoring.problems import has_playable_rulings
-from cardlang.authoring.renaming import RENAMED_KINDS, Renamer, name_in_title
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, Location, error
 from cardlang.language_service.analysis import Analysis
 from cardlang.language_service.definitions import Definitions
 from cardlang.language_service.documents import Point, Span, TextEdit
 from cardlang.language_service.workspace import Workspace, is_block_file, load, path_of
+from cardlang.review.renaming import RENAMED_KINDS, Renamer, name_in_title
 from cardlang.sources.blocks import Block
 from cardlang.sources.files import resolved
 from cardlang.sources.folders import files_in, games_in

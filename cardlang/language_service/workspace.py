@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cardlang.authoring.card_edits import as_printed
 from cardlang.compile.design import Design
 from cardlang.compile.loading import Edition
 from cardlang.diagnostics import Diagnostic, InputError, Location
@@ -13,7 +12,7 @@ from cardlang.language_service.analysis import Analysis
 from cardlang.language_service.documents import Document, Point, Span
 from cardlang.sources.block_files import ENDINGS
 from cardlang.sources.files import read_text, resolved, shown
-from cardlang.sources.games import STANDARD, Sources
+from cardlang.sources.games import STANDARD, Sources, printed_card
 from cardlang.sources.list_folders import beside, list_of
 from cardlang.sources.passages import Passage
 from cardlang.sources.unsaved import reading_from
@@ -137,7 +136,7 @@ class Workspace:
         analysis = self.words(path)
         name = analysis.definitions.at(self.document(path), point)
         titles: Iterable[Passage] = (
-            (as_printed(one, analysis.design.sources).title for one in name.blocks) if name else ()
+            (printed_card(one, analysis.design.sources).title for one in name.blocks) if name else ()
         )
         return [place for title in titles if (place := self.place(title.locate()))]
 

@@ -74,6 +74,19 @@ def without_errata(sources: Sources, own_only: bool = False) -> Sources:
     return evolve(sources, blocks=blocks, corrections=kept[::-1], problems=[])
 
 
+def corrections_of(card: Block, sources: Sources) -> list[Correction]:
+    """Those that have made it what it is, the earliest first."""
+    found: list[Correction] = []
+    for one in reversed(sources.corrections):
+        if one.after is (found[0].before if found else card):
+            found.insert(0, one)
+    return found
+
+
+def printed_card(card: Block, sources: Sources) -> Block:
+    return next((one.before for one in corrections_of(card, sources)), card)
+
+
 def load_sources(
     game: str | Path,
     overlays: Sequence[Path] = (),

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from cardlang.authoring.card_edits import add_block, as_printed, corrections_of, save_card
+from cardlang.authoring.card_edits import add_block, save_card
 from cardlang.authoring.edits import Edits, Home, home_of
 from cardlang.authoring.folders import Conflict, Folder, Page
 from cardlang.authoring.readings import reading_set_apart, with_reading
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import corrections_of, printed_card
 from cardlang.sources.rewriting import Draft, Form, rewritten, text_of
 from cardlang.studio.workshop import Workshop
 
@@ -72,7 +73,7 @@ class Subject:
     @property
     def home(self) -> Home | None:
         sources = self.loaded.design.sources
-        return home_of(as_printed(self.block, sources), self.folder, sources) if self.block else None
+        return home_of(printed_card(self.block, sources), self.folder, sources) if self.block else None
 
     @property
     def form(self) -> Form:

@@ -309,3 +309,8 @@ def test_an_old_workbook_and_a_google_sheet_say_where_to_edit(desk, write):
     write("pond/pond.rules", f"Spreadsheet: pond.xlsx\n  Link: {link}\n")
     file = write("pond/pond.xlsx", xlsx({"Cards": ROWS}))
     assert f"Edit the sheet itself, at {link}" in refusal(lambda: desk("pond").save("Otter", Cost="2"), file)
+
+
+def test_a_value_over_the_limit_is_not_written_since_the_list_could_not_be_opened_again(desk, write):
+    pond = desk(file := write("pond.xlsx", xlsx({"Cards": ROWS})))
+    assert "over the limit of 5,000 characters" in refusal(lambda: pond.save("Otter", Text="Swim. " * 1000), file)

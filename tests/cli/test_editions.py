@@ -149,3 +149,42 @@ def test_since_may_come_before_the_game(cardlang, write):
     later = write("later.csv", "Name,Copies,Text\nFig,2,Run.\n")
     result = cardlang("print", "--since", cards, "--with", later, "--out", "out.pdf", "--json")
     assert (result.data["copies"], [pull["card"] for pull in result.data["pull"]]) == (2, ["Fig"])
+
+
+def test_a_card_that_is_renamed_after_an_edition_is_the_same_card(cardlang, orchard, write):
+    Path("orchard/second-printing.errata").unlink()
+    edit("orchard/faq.rulings", "is 3", "is 2")
+    write("orchard/jay.cards", "Card: Jay\n  Types: Pest\n  Text: Discard a Pear in play.\n")
+    cardlang("freeze", orchard, "first")
+    for file in ("tree.cards", "jay.cards", "faq.rulings"):
+        edit(f"orchard/{file}", "Pear", "Quince")
+    found = cardlang("errata", orchard, "--edition", "first", "--json").data
+    assert [(one["target"], one["kind"], one["summary"]) for one in found["changes"]] == [
+        ("Jay", "wording", "Its Text changed. Play is the same."),
+        ("Quince", "wording", 'It was called "Pear". Play is the same.'),
+    ]
+    assert (found["broken_rulings"], found["diagnostics"]) == ([], [])
+    pulled = cardlang("print", orchard, "--since", "first", "--out", "new.pdf", "--json").data["pull"]
+    assert [(one["card"], one["why"]) for one in pulled] == [("Jay", "replaced"), ("Pear", "replaced")]
+
+
+@pytest.mark.parametrize(
+    ("now", "listed"),
+    [
+        ("Fig Jr.,Rest.\nPlum,Draw 1.", [("Fig Jr.", "wording")]),
+        ("Date,Sleep.\nPlum,Draw 1.", [("Date", "added"), ("Fig", "removed")]),
+        ("Date,Rest.\nLime,Rest.\nPlum,Draw 1.", [("Date", "added"), ("Lime", "added"), ("Fig", "removed")]),
+    ],
+)
+def test_a_new_name_is_told_from_a_new_card(cardlang, write, now, listed):
+    old, new = write("old.csv", "Name,Text\nFig,Rest.\nPlum,Draw 1."), write("new.csv", f"Name,Text\n{now}")
+    assert changes(cardlang("errata", old, new, "--json")) == listed
+
+
+def test_a_summary_ends_in_one_full_stop(cardlang, write):
+    old = write("old.csv", "Name,Text\nFig Jr.,Rest.\nPlum,Draw 1.")
+    new = write("new.csv", "Name,Text\nFig,Rest.\nPlum,Draw 2.")
+    assert [one["summary"] for one in cardlang("errata", old, new, "--json").data["changes"]] == [
+        'It was called "Fig Jr." Play is the same.',
+        'Text was "Draw 1.", and is now "Draw 2."',
+    ]

@@ -71,17 +71,20 @@ def table(snapshot):
     return {part: getattr(snapshot, part) for part in parts}
 
 
-@pytest.mark.parametrize("replayable", [True, False])
-def test_the_save_opens_with_nothing_lost(replayable):
-    """An engine that asks for chance in another order cannot replay the steps, and goes on from the Turn's start."""
-    if not replayable:
-        data = json.loads(Path("save.json").read_text("utf-8"))
-        Path("save.json").write_text(json.dumps(data | {"steps": data["steps"][::-1]}))
+def test_the_save_replays_to_the_table_that_it_was_made_at():
     save, session = resumed()
-    notes, history = [note.code for note in session.notes], session.history
-    assert notes == ["save-diverges"] or (replayable and notes == [])
+    history = session.history
+    assert [str(note) for note in session.notes] == []
     assert table(history.turn_start()) == table(save.turn_start)
-    assert notes or table(history.camera.take(history.game)) == table(save.now)
+    assert table(history.camera.take(history.game)) == table(save.now)
+
+
+def test_a_save_that_cannot_be_replayed_says_so_and_goes_on_from_the_turn_s_start():
+    data = json.loads(Path("save.json").read_text("utf-8"))
+    Path("save.json").write_text(json.dumps(data | {"steps": data["steps"][::-1]}))
+    save, session = resumed()
+    assert [note.code for note in session.notes] == ["save-diverges"]
+    assert table(session.history.turn_start()) == table(save.turn_start)
 
 
 def test_the_save_s_steps_lead_to_its_table_in_whatever_order_they_are_asked_for():

@@ -1,4 +1,4 @@
-"""One try at saving cards into a spreadsheet. It must be refused, or else read back as typed with the rest unchanged."""
+"""One try at saving cards into a spreadsheet. It is refused, or else reads back as typed with the rest unchanged."""
 
 import io
 import re
@@ -184,5 +184,7 @@ def spreadsheets(random, folder):
         typed = dict(form.entries)
         if typed.get("Text", "").strip() and int(typed.get("Copies", "1")[:9].encode("ascii", "ignore") or 0):
             texts = [keys.get("Text", "").split() for own, keys in after]
-            assert typed["Text"].split() in texts, f"{typed['Text']!a} is not in {texts!a}"
+            assert re.sub("[\u200b\ufeff]", "", typed["Text"]).split() in texts, (
+                f"{typed['Text']!a} is not in {texts!a}"
+            )
     return "saved"

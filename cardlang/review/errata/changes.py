@@ -13,6 +13,8 @@ from cardlang.compile import texts
 from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import InputError, has_errors
 from cardlang.lexicon.declarations import term_name
+from cardlang.review.errata.renamed_cards import reworded
+from cardlang.review.renaming import Renamer
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import identity
 from cardlang_engine.effects.trees import normalise
@@ -176,7 +178,10 @@ def under_new_names(old: Version, new: Version) -> Version:
     if not (found := renames(old, new)):
         return old
     sources = old.design.sources
-    blocks = [_retitled(block, found.get(identity(block))) for block in sources.blocks]
+    # A card answers to its old name only where that is its id.
+    unanswered = ((old.blocks[key], now) for key, now in found.items() if old.blocks[key].name != old.blocks[key].id)
+    renamers = [Renamer(was, now.name, old.design) for was, now in unanswered]
+    blocks = [_retitled(reworded(block, renamers), found.get(identity(block))) for block in sources.blocks]
     players = len(old.design.vocabulary.players) if old.design.vocabulary else None
     design = compile_design(evolve(sources, blocks=blocks, problems=[]), players)
     return old if has_errors(design.diagnostics) else Version(design)

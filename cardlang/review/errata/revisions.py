@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import Diagnostic, InputError
+from cardlang.review.errata.renamed_cards import with_later_ids
 from cardlang.sources.blocks import Block
 from cardlang.sources.editions import SUFFIX, editions_of, find_edition, read_edition
 from cardlang.sources.errata import settings
@@ -61,14 +62,21 @@ def revised(game: str, revision: str | None, edition: str | None, load: Load) ->
     after = _revision(game, revision, current, load) if revision else current
     if edition is None:
         known = [*current.sources.blocks, *(correction.before for correction in current.sources.corrections)]
-        return Versions(current, after, (*_hidden_edits(known, after.sources), *_overruled(current, after)))
+        return Versions(
+            _aligned(current, after), after, (*_hidden_edits(known, after.sources), *_overruled(current, after))
+        )
     frozen = read_edition(find_edition(edition, find_game(game)))
     hidden = _hidden_edits([*frozen.blocks, *frozen.uncorrected], after.sources)
     return Versions(edition_of(game, edition, after), after, tuple(hidden))
 
 
 def edition_of(game: str, name: str, design: Design) -> Design:
-    return recompiled(design, load_sources(find_edition(name, find_game(game))))
+    return _aligned(recompiled(design, load_sources(find_edition(name, find_game(game)))), design)
+
+
+def _aligned(before: Design, after: Design) -> Design:
+    sources = with_later_ids(before, after)
+    return recompiled(before, sources) if sources else before
 
 
 def recompiled(design: Design, sources: Sources) -> Design:

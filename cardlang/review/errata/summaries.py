@@ -38,7 +38,7 @@ class Summariser:
             opening = f"A new {what}." if change.after else f"This {what} is no longer in the game."
             return " ".join([opening, *(_parts(version, identity(change.block)) if change.after else ())])
         if change.kind == "wording":
-            renamed = [f'It was called "{change.before.name}".'] * ("Name" in change.keys)
+            renamed = [_stopped(f'It was called "{change.before.name}"')] * ("Name" in change.keys)
             others = [key for key in change.keys if key != "Name"]
             reworded = [f"Its {listing(others, 'and')} changed."] * bool(others)
             return " ".join([*renamed, *reworded, "Play is the same."])
@@ -59,9 +59,9 @@ class Summariser:
                 old, new = change.before.items(name), change.after.items(name)
                 pairs = (("now also", new, old), ("no longer", old, new))
                 told = ((how, [kind for kind in one if kind not in other]) for how, one, other in pairs)
-                yield from (f"It is {how} {listing(kinds, 'and')}." for how, kinds in told if kinds)
+                yield from (_stopped(f"It is {how} {listing(kinds, 'and')}") for how, kinds in told if kinds)
             elif was != now and not (name.casefold() in _WORDING and self._is_compiled(change)):
-                yield f"{name} was {_shown(was)}, and is now {_shown(now)}."
+                yield _stopped(f"{name} was {_shown(was)}, and is now {_shown(now)}")
 
     def _is_compiled(self, change: Change) -> bool:
         assert change.before and change.after
@@ -75,7 +75,7 @@ class Summariser:
                 held[card.name] += copies
         for how, cards in (("gains", new - old), ("loses", old - new)):
             if cards:
-                yield f"It {how} {listing((f'{copies} {name}' for name, copies in cards.items()), 'and')}."
+                yield _stopped(f"It {how} {listing((f'{copies} {name}' for name, copies in cards.items()), 'and')}")
         if not self.old.compiles(self.old.blocks[key]):
             yield "Its old list had a mistake."
 
@@ -112,12 +112,17 @@ class Summariser:
         was, now = ({face.name: None for face in self._catalogue.fitting(test)} for test in (old, new))
         for how, one, other in ((f"now also {verb}", now, was), (f"no longer {verb}", was, now)):
             if names := [name for name in one if name not in other]:
-                yield f"It {how} {some_of(names)}."
+                yield _stopped(f"It {how} {some_of(names)}")
         dropped, added = (set(e.conjuncts(one)) - set(e.conjuncts(other)) for one, other in ((old, new), (new, old)))
         if was == now and surely_cards and len(dropped | added) == 1:
             (part,) = dropped | added
             if isinstance(part.test if isinstance(part, e.Not) else part, e.InState):
                 yield f"It {'now also' if dropped else 'no longer'} {verb} {english.kind(negate(part), False, True)}."
+
+
+def _stopped(sentence: str) -> str:
+    """A name or a quoted text may bring its own full stop."""
+    return sentence if sentence.rstrip('"”)').endswith((".", "!", "?", "…")) else f"{sentence}."
 
 
 def _shown(value: str) -> str:

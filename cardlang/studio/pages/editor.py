@@ -3,12 +3,12 @@
 from attrs import asdict, frozen
 from starlette.responses import RedirectResponse, Response
 
-from cardlang.authoring.card_edits import as_printed, corrections_of
 from cardlang.authoring.examples import examples_for
 from cardlang.authoring.homes import homes_for
 from cardlang.language_service.completion import STARTS
 from cardlang.lexicon.schema import EVERYWHERE, KEYS
 from cardlang.sources.errata import ERRATUM_KEYS
+from cardlang.sources.games import corrections_of, printed_card
 from cardlang.studio.subjects import Address, Subject, address_at, address_of
 from cardlang.studio.web import Json, Routes, Studio, link, page
 
@@ -51,7 +51,7 @@ def edit(studio: Studio, asked: Opening) -> Response:
     is_new = bool(address.kind and not address.id)
     examples = examples_for(form.kind, design) if is_new else {}
     first = [key for key in examples if key != "Name"] if is_new else ["Text"] * (form.kind == "Card")
-    printed = as_printed(card, design.sources) if card else None
+    printed = printed_card(card, design.sources) if card else None
     settings = design.sources.list_settings.get(printed.title.file or "") if printed else None
     return page(
         studio,

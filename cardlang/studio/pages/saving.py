@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from cardlang.authoring.card_edits import add_block, as_printed, corrections_of, duplicate, record_erratum
+from cardlang.authoring.card_edits import add_block, duplicate, record_erratum
 from cardlang.authoring.edits import Edits, Home
 from cardlang.authoring.homes import homes_for
 from cardlang.authoring.naming import dependents_of, follow_rename, mentions_of, name_taken, translations_of
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import corrections_of, printed_card
 from cardlang.sources.rewriting import Form
 from cardlang.studio.pages.drafts import Edit
 from cardlang.studio.pages.editor import href
@@ -113,7 +114,7 @@ def delete(studio: Studio, asked: Edit) -> Json:
     with _editing(studio, asked) as (subject, edits):
         block = _required(subject)
         own = dependents_of(block, subject.folder, subject.loaded.design).own if not asked.address.twin else ()
-        for one in (as_printed(block, edits.sources), *own):
+        for one in (printed_card(block, edits.sources), *own):
             edits.put(one, None)
         change = edits.save(f"Delete {block.name}")
         return saved(change, f'Deleted "{block.name}".') | {"href": _LISTS.get(block.kind, "/rules")}

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic
 from cardlang.sources.blocks import Block
+from cardlang.sources.extents import require_short
 from cardlang.sources.passages import Passage
 from cardlang.sources.rewriting import Form
 from cardlang.sources.spreadsheets.archives import unpacking
@@ -84,6 +85,7 @@ def edited(
             if sums := _sums_mended(before, after, written, file):
                 after = _Reading(written := sums, file, mappings, terms)
             if Counter(editor.likeness(one.values) for one in after.rows) == editor.expected():
+                require_short(row.card for row in after.rows)  # or the list could not be opened again to mend it
                 return written
     known = {one.message for one in before.problems}
     reasons = [_reason(one) for one in after.problems if one.message not in known]

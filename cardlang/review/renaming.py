@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from attrs import frozen
 
-from cardlang.authoring.card_edits import as_printed
 from cardlang.compile.design import Design
 from cardlang.lexicon.declarations import term_name
 from cardlang.lexicon.inflection import pasts_of, singular, with_ing, with_s
 from cardlang.lexicon.phrases import CARD_NAME
 from cardlang.sources.blocks import Block
+from cardlang.sources.games import printed_card
 from cardlang.sources.rewriting import NAME, Form
 from cardlang.spelling import folded
 
@@ -150,7 +150,7 @@ class Renamer:
             return None
         is_a_list = key in ("replaces", "waiting") or (block.kind == "Deck" and value[:1].isdigit())
         is_text = self.design.vocabulary is not None or self.old in value
-        is_text = is_text or as_printed(self.block, self.design.sources).name in value
+        is_text = is_text or printed_card(self.block, self.design.sources).name in value
         return not self.is_shared and is_text and (is_a_list or not self.is_another_word)
 
     def _of_a_word(self, block: Block, key: str, _value: str) -> bool | None:
