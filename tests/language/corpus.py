@@ -75,8 +75,8 @@ def example(game, text, types=""):
     return Example(game, text, timed(Face("", "", kinds), None, design(game).vocabulary))
 
 
-def rows():
-    with (HERE / "texts.csv").open(encoding="utf-8", newline="") as file:
+def rows(table="texts.csv"):
+    with (HERE / table).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 

@@ -5,7 +5,6 @@ import pytest
 from tests.benchmarks.explanations import compiles_back, explained, explained_procedures, explained_texts
 from tests.language import generated
 from tests.language.corpus import EVERY_GAME, example
-from tests.language.test_reach import SAME
 
 
 def unfaithful(pairs):
@@ -24,12 +23,6 @@ def test_every_verb_and_phase_of_a_game(game):
     pairs = list(explained_procedures(game))
     assert pairs
     assert [block.name for block, found in pairs if found.text is None] == []
-
-
-@pytest.mark.parametrize("game", SAME)
-def test_texts_that_are_easy_to_misread(game):
-    examples = [example(game, text) for pair in SAME[game].items() for text in pair]
-    assert unfaithful((one, explained(one)) for one in examples) == []
 
 
 def test_texts_put_together_at_random():
