@@ -10,7 +10,7 @@ from tests.games.bundled import GAMES, sources_of
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = (ROOT / "cardlang", ROOT / "engine")
-NOT_SOURCE = {"starters", "__pycache__", "node_modules", "package-lock.json"}
+NOT_SOURCE = {"starters", "__pycache__", "node_modules", "package-lock.json", "cardlang.vsix"}
 
 # Words that no tool needs, in any spelling, even inside an identifier.
 FOREIGN = "joker|martian|infantry|artillery|cavalry|exterminat|torpedo|bismarck|tactician|veterancy|duchy"

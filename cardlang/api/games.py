@@ -123,9 +123,9 @@ class Game:
         from cardlang.press.deck_list import faces_of
         from cardlang.press.imposition import Imposition
         from cardlang.press.look_blocks import look_of
-        from cardlang.press.readiness import warnings_for_print
+        from cardlang.press.print_checks import warnings_for_print
         from cardlang.press.sheets import sheets_pdf
-        from cardlang.press.translation.editions import translated_edition
+        from cardlang.press.translation.translated_faces import translated_edition
 
         _one_of("paper", paper, "a4", "letter")
         _one_of("backs", backs, "none", "duplex", "fold")

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic
-from cardlang.press.readiness import look_mistakes, translation_mistakes
+from cardlang.press.print_checks import look_mistakes, translation_mistakes
 from cardlang.review.checks import design_checks
 from cardlang.review.understanding import Understanding, understanding
 

@@ -31,7 +31,7 @@ from cardlang.lexicon.abbreviations import takes_a_number
 from cardlang.lexicon.declarations import declare, term_name
 from cardlang.lexicon.schema import unknown_keys
 from cardlang.lexicon.vocabulary import Vocabulary
-from cardlang.press.readiness import look_mistakes
+from cardlang.press.print_checks import look_mistakes
 from cardlang.review.errata.revisions import recompiled
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import Block, read_blocks

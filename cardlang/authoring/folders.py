@@ -10,10 +10,11 @@ from attrs import frozen
 from cardlang.diagnostics import InputError, Location, error
 from cardlang.press.assets import PICTURES
 from cardlang.sources.blocks import Block, read_blocks
-from cardlang.sources.files import decoded, in_order, read_bytes, resolved, shown, within
+from cardlang.sources.files import in_order, read_bytes, resolved, shown, within
 from cardlang.sources.folders import BUNDLED
 from cardlang.sources.list_folders import list_in
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
+from cardlang.sources.text_encodings import decoded
 
 EDITABLE = (".cards", ".rules", ".errata", ".rulings")
 FONTS = (".ttf", ".otf", ".ttc", ".otc")

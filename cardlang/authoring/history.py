@@ -12,7 +12,7 @@ from cattrs.preconf.json import make_converter
 from filelock import FileLock, Timeout
 
 from cardlang.authoring.folders import EDITABLE, Folder, mark_of
-from cardlang.authoring.merging import without_change
+from cardlang.authoring.undo_merge import without_change
 from cardlang.diagnostics import Location, error
 from cardlang.sources.files import shown, write_together
 from cardlang.sources.folders import inside

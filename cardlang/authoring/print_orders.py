@@ -19,13 +19,13 @@ from cardlang.press.images import file_stem, side_pictures
 from cardlang.press.imposition import Imposition
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Look
+from cardlang.press.print_checks import warnings_for_print
 from cardlang.press.proofs import proofing
-from cardlang.press.readiness import warnings_for_print
 from cardlang.press.reprints import Pull, reprint
 from cardlang.press.sheets import first_sheet, sheets_pdf
 from cardlang.press.shops import DPI, SHOPS
 from cardlang.press.sizes import MOST_BLEED, MOST_OFFSET, card_size
-from cardlang.press.translation.editions import translated_edition
+from cardlang.press.translation.translated_faces import translated_edition
 from cardlang.progress import Progress, silent
 from cardlang.review.errata.revisions import edition_of
 from cardlang.sources.files import within

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
-from cardlang.authoring.arranging import Placed
+from cardlang.authoring.layout_edits import Placed
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.press import ornament
 from cardlang.press.contents import Face

@@ -74,7 +74,7 @@ def export(
         raise click.UsageError("--host is for --format tts.")
 
     from cardlang.press import exporting
-    from cardlang.press.readiness import warnings_for_print
+    from cardlang.press.print_checks import warnings_for_print
     from cardlang.press.source_files import originals_of
     from cardlang.sources.files import writing
 

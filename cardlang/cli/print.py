@@ -101,7 +101,7 @@ def print_cards(
         raise click.UsageError("--flip and --offset are for --backs duplex.")
 
     from cardlang.press.imposition import Imposition
-    from cardlang.press.readiness import warnings_for_print
+    from cardlang.press.print_checks import warnings_for_print
     from cardlang.press.reprints import as_printed, reprint
     from cardlang.press.sheets import calibration_pdf, write_sheets
     from cardlang.press.source_files import originals_of

@@ -44,7 +44,7 @@ class Choice:
         from cardlang.press.deck_list import chosen, faces_of
         from cardlang.press.look_blocks import look_of
         from cardlang.press.looks import Look
-        from cardlang.press.translation.editions import translated_edition
+        from cardlang.press.translation.translated_faces import translated_edition
 
         look = evolve(look_of(design), style=self.style, size=self.size) if is_drawn else Look()
         if (edition := translated_edition(design, self.language)) is None:

@@ -22,7 +22,7 @@ def translate(game: str, language: str, out: Path | None, edition: Edition, as_j
 
     Example: cardlang translate my-game de
     """
-    from cardlang.press.readiness import warnings_for_print
+    from cardlang.press.print_checks import warnings_for_print
     from cardlang.press.translation.translator_list import write_translator_list
 
     with reported(as_json, file=None, rows=0, waiting=[]) as report:

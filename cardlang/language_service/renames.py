@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from cardlang.authoring.naming import name_taken, translations_of
+from cardlang.authoring.card_mentions import name_taken, translations_of
 from cardlang.authoring.problems import has_playable_rulings
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, Location, error

@@ -6,15 +6,15 @@ from attrs import frozen
 
 from cardlang.diagnostics import Diagnostic
 from cardlang.press.assets import Asset
+from cardlang.press.bleed import Margins
 from cardlang.press.card_text import in_italics, paragraphs
 from cardlang.press.contents import Face, Paragraph, Run
-from cardlang.press.edges import Margins
 from cardlang.press.fonts import FontCase
-from cardlang.press.gallery import Gallery, built_in_icons
 from cardlang.press.lettering import Lettering
 from cardlang.press.looks import Box, Layout
 from cardlang.press.sizes import SAFE, Size
 from cardlang.press.typesetting import Json
+from cardlang.press.typst_assets import Gallery, built_in_icons
 
 MOST_TIMES = 100
 

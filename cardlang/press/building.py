@@ -8,7 +8,6 @@ from attrs import evolve, frozen
 
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
-from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
 from cardlang.press.errata_sheet import errata_pdf
 from cardlang.press.fonts import FontCase
@@ -17,9 +16,10 @@ from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
 from cardlang.press.quick_play import quick_play_pdf
 from cardlang.press.reference import reference_pdf, reference_warnings
+from cardlang.press.reference_contents import reference_of
 from cardlang.press.sheets import write_sheets
 from cardlang.press.source_files import originals_of
-from cardlang.press.translation.editions import translated_edition
+from cardlang.press.translation.translated_faces import translated_edition
 from cardlang.progress import Progress, silent
 from cardlang.review.checks import design_checks
 from cardlang.review.rulings import run_rulings

@@ -11,7 +11,7 @@ from cardlang.diagnostics import InputError, error
 from cardlang.explain.noun_phrases import listing
 from cardlang.lexicon.declarations import is_variant
 from cardlang.press.card_text import paragraphs, plain
-from cardlang.press.columns import LONGEST_STAT, NOT_CELLS, PRIVATE, Places, kinds_of, places_of, with_columns
+from cardlang.press.column_places import LONGEST_STAT, NOT_CELLS, PRIVATE, Places, kinds_of, places_of, with_columns
 from cardlang.press.contents import Deck, Face, Pile
 from cardlang.press.deck_colours import COLOURS, read_colour
 from cardlang.sources.blocks import Block

@@ -16,7 +16,7 @@ from cardlang.press.proofs import proofing
 from cardlang.press.typesetting import Json
 from cardlang.progress import Progress, silent
 from cardlang.sources.files import Drafts, resolved, shown, write_together
-from cardlang.sources.originals import Originals
+from cardlang.sources.protected_files import Originals
 from cardlang.sources.wrapping import unwrapped
 
 _NO_GAME = Originals()

@@ -7,18 +7,18 @@ from attrs import evolve
 from cardlang.diagnostics import Diagnostic
 from cardlang.press import ornament
 from cardlang.press.assets import Asset
+from cardlang.press.bleed import Margins
 from cardlang.press.boxes import BoxFiller
 from cardlang.press.card_text import paragraphs
-from cardlang.press.columns import fits_a_corner
+from cardlang.press.column_places import fits_a_corner
 from cardlang.press.contents import Face
 from cardlang.press.deck_colours import deck_livery, read_colour
-from cardlang.press.edges import Margins
 from cardlang.press.fonts import FontCase
-from cardlang.press.gallery import Gallery
 from cardlang.press.lettering import Lettering
 from cardlang.press.looks import Box, Layout, Look
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json
+from cardlang.press.typst_assets import Gallery
 
 _USUAL_PATTERN = {"spine": "rosette", "back": "lattice"}
 _LONGEST_TITLE = 40

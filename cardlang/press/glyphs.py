@@ -10,8 +10,8 @@ from attrs import Factory, define
 
 from cardlang.diagnostics import Diagnostic, Location
 from cardlang.press import system_fonts
-from cardlang.press.scripts import ARABIC, language_of
 from cardlang.press.typesetting import Document, Json
+from cardlang.press.writing_systems import ARABIC, language_of
 
 _MOST_NAMED = 8
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from cardlang.press.assets import Asset
 from cardlang.press.contents import Face, Paragraph, Run
-from cardlang.press.gallery import Gallery
 from cardlang.press.looks import Icon
-from cardlang.press.scripts import is_tall, runs_leftwards, script_language
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Json
+from cardlang.press.typst_assets import Gallery
+from cardlang.press.writing_systems import is_tall, runs_leftwards, script_language
 from cardlang.sources.passages import Line, Passage
 from cardlang.sources.spreadsheets.grid import width
 

@@ -11,14 +11,14 @@ from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, InputError, has_errors, reporting
 from cardlang.lexicon.schema import KEYS, unknown_keys
 from cardlang.press.assets import Asset
-from cardlang.press.columns import PRIVATE
+from cardlang.press.column_places import PRIVATE
 from cardlang.press.deck_colours import read_colour
 from cardlang.press.deck_list import folder_of
 from cardlang.press.fonts import fonts_in
-from cardlang.press.gallery import built_in_icons
 from cardlang.press.looks import OWN_COLOUR, STYLES, Audience, Box, Icon, Layout, Look, Trait
 from cardlang.press.ornament import PATTERNS
 from cardlang.press.sizes import MOST_BLEED, card_size, lengths
+from cardlang.press.typst_assets import built_in_icons
 from cardlang.sources.blocks import Block
 from cardlang.sources.passages import Passage
 

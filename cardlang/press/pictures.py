@@ -15,7 +15,7 @@ from attrs import frozen
 
 from cardlang.diagnostics import InputError
 from cardlang.press.assets import Asset
-from cardlang.press.edges import NO_MARGINS, Margins, extended
+from cardlang.press.bleed import NO_MARGINS, Margins, extended
 from cardlang.press.sizes import INCH, Size
 from cardlang.sources.files import Drafts
 

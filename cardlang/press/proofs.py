@@ -10,12 +10,12 @@ from cardlang.diagnostics import Diagnostic, InputError, Location, has_errors
 from cardlang.press.contents import Face
 from cardlang.press.faces import Dresser
 from cardlang.press.fonts import FontCase
-from cardlang.press.gallery import Gallery
 from cardlang.press.glyphs import Spares, spares_for
 from cardlang.press.looks import Look
-from cardlang.press.scripts import is_traditional, language_of
 from cardlang.press.sizes import Size
 from cardlang.press.typesetting import Document, Json, T, release_memory
+from cardlang.press.typst_assets import Gallery
+from cardlang.press.writing_systems import is_traditional, language_of
 from cardlang.progress import Progress
 
 _PIXELS_AT_ONCE = 30_000_000

@@ -6,9 +6,9 @@ from pathlib import Path, PurePath
 from attrs import asdict
 
 from cardlang.compile.design import Design
-from cardlang.press.compendium import AT_THE_TABLE, table_of, titled
 from cardlang.press.glyphs import worded
 from cardlang.press.reference import laid_out
+from cardlang.press.reference_contents import AT_THE_TABLE, table_of, titled
 from cardlang.press.sizes import paper_size
 from cardlang.press.typesetting import Json
 from cardlang.sources.blocks import Block

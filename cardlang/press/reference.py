@@ -13,9 +13,9 @@ from cardlang.press.contents import Deck, Face, Reference
 from cardlang.press.deck_colours import deck_livery
 from cardlang.press.faces import printed
 from cardlang.press.glyphs import strings_in, worded
-from cardlang.press.scripts import runs_leftwards
 from cardlang.press.sizes import paper_size
 from cardlang.press.typesetting import Json
+from cardlang.press.writing_systems import runs_leftwards
 
 
 def reference_pdf(reference: Reference, paper: str = "a4", fonts: Path | None = None) -> bytes:

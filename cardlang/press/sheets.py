@@ -64,7 +64,7 @@ def write_sheets(
             if len(batch) == len(pages):
                 file.write(_part(proofs, imposition, batch, done, len(pages)))
             else:
-                from cardlang.press.joining import JoinedPdf
+                from cardlang.press.pdf_joining import JoinedPdf
 
                 joined = joined or JoinedPdf(file)
                 joined.add(_part(proofs, imposition, batch, done, len(pages)))

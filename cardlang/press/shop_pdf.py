@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 from cardlang.diagnostics import Diagnostic, error
 from cardlang.press.contents import Face
-from cardlang.press.joining import JoinedPdf
 from cardlang.press.looks import Look
 from cardlang.press.own_templates import run_templates
+from cardlang.press.pdf_joining import JoinedPdf
 from cardlang.press.proofs import Proofs, proofing
 from cardlang.press.sheets import require_few
 from cardlang.press.sizes import INCH

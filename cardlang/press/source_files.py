@@ -9,7 +9,7 @@ from cardlang.press.assets import PICTURES, Asset, listing
 from cardlang.press.deck_list import folder_of
 from cardlang.press.images import exported_to
 from cardlang.sources.games import OVERLAY
-from cardlang.sources.originals import Originals
+from cardlang.sources.protected_files import Originals
 
 _USUAL_FOLDERS = {"template": "templates", "font": "fonts", "title font": "fonts"}
 _NAMING = ("Card", "Layout", "Box", "Icon")

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardlang.press.scripts import ARABIC, is_traditional
+from cardlang.press.writing_systems import ARABIC, is_traditional
 
 if TYPE_CHECKING:
     from typst import FontInfo

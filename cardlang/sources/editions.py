@@ -6,10 +6,9 @@ Later releases must go on reading every format that has been written.
 """
 
 import datetime
-import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -27,13 +26,14 @@ FORMAT = 1
 SUFFIX = ".edition"
 BASE = "base game"  # the layer of the blocks from a game that this one expands
 _SHELF = "editions"
+_ABOUT = "The game as it stood on this date, with its errata applied. cardlang compares later versions with it."
 _UNCORRECTED = "before an erratum"
 _NAME, _MARKED, _FROM = "_name", "_with_markup", "_from"
 _EMPHASIS, _NAMELESS = "_emphasis", "_nameless"
 
 
 @frozen
-class Frozen:
+class FrozenEdition:
     """`uncorrected` holds what each erratum replaced, by which a later edit under an erratum can be told."""
 
     name: str
@@ -78,48 +78,36 @@ def find_edition(name: str, game: Path) -> Path:
     raise error("unknown-edition", f'This game has no edition "{name}"', None, did_you_mean(name, names, listing))
 
 
-def edition_text(edition: Frozen) -> str:
-    lines = [
-        "# The game as it stood on this date, with its errata applied. cardlang compares later versions with it.",
-        f"format = {FORMAT}",
-        f"edition = {_quoted(edition.name)}",
-        f"game = {_quoted(edition.game)}",
-        f"date = {edition.date.isoformat()}",
-    ]
+def edition_text(edition: FrozenEdition) -> str:
+    import tomli_w
+
+    data: dict[str, Any] = {"format": FORMAT, "edition": edition.name, "game": edition.game, "date": edition.date}
     for block in (*edition.blocks, *(evolve(block, layer=_UNCORRECTED) for block in edition.uncorrected)):
-        lines += ["", f"[[{_key(block.kind)}]]", f"{_NAME} = {_quoted(block.name)}", *_entries(block)]
-    return "\n".join(lines) + "\n"
+        data.setdefault(block.kind, []).append(_table(block))
+    return f"# {_ABOUT}\n{tomli_w.dumps(data, indent=2)}"
 
 
-def _entries(block: Block) -> Iterator[str]:
+def _table(block: Block) -> dict[str, object]:
     fields = [field for field in block.fields if field.value.text]
-    for field in fields:
-        lines = field.value.text.split("\n")
-        for index in range(1, len(lines)):
-            lines[index - 1] += "\n" * (insists(field.value, index) and runs_over(lines[index - 1], lines[index]))
-        listed = "".join(f"  {_quoted(line)},\n" for line in [""] * (not field.value.inline) + lines)
-        # An underscore is doubled, so that a column's heading is never taken for a key of the format's own.
-        key = _key(re.sub("^_", "__", field.key))
-        yield f"{key} = {_quoted(lines[0])}" if len(lines) == 1 else f"{key} = [\n{listed}]"
-    if marked := [field.key for field in fields if field.value.marked]:
-        yield f"{_MARKED} = [{', '.join(map(_quoted, marked))}]"
-    if emphasised := [f"{_key(one.key)} = {_quoted(one.value.emphasis)}" for one in fields if one.value.emphasis]:
-        yield f"{_EMPHASIS} = {{ {', '.join(emphasised)} }}"
-    if block.title.stand_in:
-        yield f"{_NAMELESS} = true"
-    if block.layer:
-        yield f"{_FROM} = {_quoted(block.layer)}"
+    own = {
+        _MARKED: [field.key for field in fields if field.value.marked],
+        _EMPHASIS: {field.key: field.value.emphasis for field in fields if field.value.emphasis},
+        _NAMELESS: block.title.stand_in,
+        _FROM: block.layer,
+    }
+    # An underscore is doubled, so that a column's heading is never taken for a key of the format's own.
+    values = {re.sub("^_", "__", field.key): _lines(field.value) for field in fields}
+    return {_NAME: block.name} | values | {key: value for key, value in own.items() if value}
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _lines(value: Passage) -> str | list[str]:
+    lines = value.text.split("\n")
+    for index in range(1, len(lines)):
+        lines[index - 1] += "\n" * (insists(value, index) and runs_over(lines[index - 1], lines[index]))
+    return lines[0] if len(lines) == 1 else [""] * (not value.inline) + lines
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch("[A-Za-z-]+", key) else _quoted(key)
-
-
-def read_edition(path: Path) -> Frozen:
+def read_edition(path: Path) -> FrozenEdition:
     file, text = shown(path), read_text(path)
     # The number is read first, since a later format need not be TOML.
     version = re.search(r"(?m)^format *= *([0-9]{1,9}) *\r?$", text)
@@ -138,7 +126,7 @@ def read_edition(path: Path) -> Frozen:
             if is_a_name and date.tzinfo and all(isinstance(tables, list) for tables in kinds.values()):
                 blocks = [_block(kind, table, file) for kind, tables in kinds.items() for table in tables]
                 kept, replaced = (tuple(b for b in blocks if (b.layer == _UNCORRECTED) == x) for x in (False, True))
-                return Frozen(name, game, date, kept, replaced)
+                return FrozenEdition(name, game, date, kept, replaced)
     raise _damaged(Location(file))
 
 

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from cardlang.diagnostics import Location, error
 from cardlang.sources.blocks import Block
-from cardlang.sources.editions import BASE, Frozen, edition_text, editions_of, place_for
+from cardlang.sources.editions import BASE, FrozenEdition, edition_text, editions_of, place_for
 from cardlang.sources.files import require_portable, shown, write_together
 from cardlang.sources.folders import find_game
 from cardlang.sources.games import STANDARD, Sources
@@ -30,7 +30,7 @@ def freeze_edition(sources: Sources, game: str, name: str) -> Path:
     kept = [evolve(b, layer="" if sources.owns(b) else BASE) for b in kept if b.kind not in _LEFT_OUT]
     uncorrected = tuple(correction.before for correction in sources.corrections)
     now = datetime.datetime.now().astimezone().replace(microsecond=0)
-    write_together({path: edition_text(Frozen(name, sources.name, now, tuple(kept), uncorrected)).encode()})
+    write_together({path: edition_text(FrozenEdition(name, sources.name, now, tuple(kept), uncorrected)).encode()})
     return path
 
 

@@ -16,7 +16,7 @@ from cardlang.sources.folders import base_folder, files_in, find_game, own_file
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.list_folders import beside, list_in
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists, ListSettings
-from cardlang.sources.strays import strays
+from cardlang.sources.unread_files import strays
 from cardlang.sources.waiting import listed_and_not_corrected
 from cardlang.spelling import folded
 

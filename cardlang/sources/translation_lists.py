@@ -14,7 +14,7 @@ from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.grid import UNCALCULATED, Row, Tab
-from cardlang.sources.spreadsheets.in_view import as_seen
+from cardlang.sources.spreadsheets.hidden_cells import as_seen
 from cardlang.sources.spreadsheets.lists import SUFFIXES
 from cardlang.sources.spreadsheets.roles import guess
 from cardlang.sources.spreadsheets.type_styles import emphasis

@@ -16,12 +16,12 @@ from cardlang.diagnostics import InputError, has_errors
 from cardlang.explain.english import English
 from cardlang.playtest.saves import read_save
 from cardlang.playtest.session import Session
-from cardlang.press.compendium import reference_of
 from cardlang.press.deck_list import faces_of
 from cardlang.press.images import face_picture
 from cardlang.press.look_blocks import look_of
 from cardlang.press.markdown import reference_markdown
-from cardlang.press.readiness import warnings_for_print
+from cardlang.press.print_checks import warnings_for_print
+from cardlang.press.reference_contents import reference_of
 from cardlang.review.checks import design_checks
 from cardlang.review.rulings import Referee
 from cardlang.review.understanding import understanding

@@ -12,9 +12,9 @@ from PIL import Image
 
 from cardlang.compile.design import compile_design
 from cardlang.press.deck_list import faces_of
-from cardlang.press.gallery import built_in_icons
 from cardlang.press.images import face_picture
 from cardlang.press.look_blocks import look_of
+from cardlang.press.typst_assets import built_in_icons
 from cardlang.sources.games import load_sources
 from tests.press.paper import MM, SENTENCE, card, card_list, chars_of, colour_on_card, cut_out, font, letters, picture
 from tests.test_docs import ROOT, fenced

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cardlang.press.translation.figures import icons_in, numbers_differ
+from cardlang.press.translation.numbers_and_icons import icons_in, numbers_differ
 from tests.press.paper import card, card_list, chars_of, colour_on_card, cut_out, letters
 from tests.sources.workbooks import xlsx
 

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic, Location, Severity
-from cardlang.press.translation.figures import icons_in, numbers_differ
+from cardlang.press.translation.numbers_and_icons import icons_in, numbers_differ
 from cardlang.press.translation.wordings import WORD, Wording, wordings_of
 from cardlang.sources.blocks import Field
 from cardlang.sources.passages import Passage

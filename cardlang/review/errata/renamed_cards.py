@@ -19,7 +19,7 @@ _NOT_TELLING = ("id", "plural", "art", "about", "source", "notes")  # a picture 
 
 
 def with_later_ids(before: Design, after: Design) -> Sources | None:
-    """The earlier sources, with each renamed card under its later id and name in rulings. None if there is none.
+    """The earlier sources, in which each renamed card has its later id, and rulings use its later name.
 
     A card has been renamed if just one has gone and just one has come that are alike in all but names.
     """
@@ -28,7 +28,7 @@ def with_later_ids(before: Design, after: Design) -> Sources | None:
     if not (gone and come):
         return None
     earlier, later = _by_likeness(gone), _by_likeness(come)
-    pairs = [(was[0], now[0]) for key, was in earlier.items() if len(now := later.get(key, ())) == len(was) == 1]
+    pairs = [(was[0], now[0]) for key, was in earlier.items() if len(now := later.get(key, [])) == len(was) == 1]
     if not (pairs := [(was, now) for was, now in pairs if was.id == was.name]):
         return None
     ids = {id(was): Field("Id", now.get("Id") or now.title, now.title.locate()) for was, now in pairs}
@@ -44,12 +44,12 @@ def _by_likeness(cards: Sequence[Block]) -> dict[object, list[Block]]:
     """These cards may name each other, and those names count for nothing."""
     names = sorted({folded(name) for card in cards for name in (card.name, with_s(card.name))}, key=len, reverse=True)
     naming = re.compile(rf"(?<!\w)(an? )?({'|'.join(map(re.escape, names))})(?!\w)")
-    found = defaultdict(list)
+    found: dict[object, list[Block]] = defaultdict(list)
     for card in cards:
         lines = {key: folded(card.text(key)) for one in card.fields if (key := one.key.casefold()) not in _NOT_TELLING}
         lines["text"] = naming.sub("?", lines.get("text", ""))
         found[frozenset(line for line in lines.items() if line[1])].append(card)
-    return dict(found.items())
+    return found
 
 
 def reworded(block: Block, renamers: Iterable[Renamer]) -> Block:

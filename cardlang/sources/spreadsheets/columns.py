@@ -11,7 +11,7 @@ from cardlang.sources.spreadsheets import roles
 from cardlang.sources.spreadsheets.cells import Terms, count_in
 from cardlang.sources.spreadsheets.grid import Row, Tab, is_a_sentence, letters, quoted
 from cardlang.sources.spreadsheets.headers import starts_a_table
-from cardlang.sources.spreadsheets.in_view import as_seen, hidden_columns
+from cardlang.sources.spreadsheets.hidden_cells import as_seen, hidden_columns
 from cardlang.sources.spreadsheets.mapping import Mapping
 from cardlang.spelling import folded
 

@@ -1,9 +1,9 @@
 """Opens a list by what its bytes are, since a file's ending is often wrong."""
 
 from cardlang.diagnostics import Diagnostic
-from cardlang.sources.files import decoded
 from cardlang.sources.spreadsheets.delimited import read_delimited
 from cardlang.sources.spreadsheets.grid import Tab
+from cardlang.sources.text_encodings import decoded
 
 
 def read_tabs(data: bytes, file: str, problems: list[Diagnostic]) -> list[Tab]:

@@ -13,12 +13,12 @@ from cardlang.sources.files import read_bytes, resolved, shown
 from cardlang.sources.folders import own_file
 from cardlang.sources.spreadsheets import google
 from cardlang.sources.spreadsheets.cells import Terms
+from cardlang.sources.spreadsheets.duplicate_rows import tally
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.grid import Row
 from cardlang.sources.spreadsheets.mapping import KIND, Choice, Mapping, asked_for
 from cardlang.sources.spreadsheets.roles import JOINED, ROLES, canonical
 from cardlang.sources.spreadsheets.tabs import card_tabs, cards_in, missing_columns
-from cardlang.sources.spreadsheets.tally import tally
 from cardlang.spelling import did_you_mean, folded
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")

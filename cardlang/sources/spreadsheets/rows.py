@@ -14,7 +14,7 @@ from cardlang.sources.spreadsheets.cells import Terms, count_in, value_of
 from cardlang.sources.spreadsheets.columns import Columns
 from cardlang.sources.spreadsheets.grid import UNCALCULATED, Row, Tab, letters, quoted
 from cardlang.sources.spreadsheets.headers import starts_a_table
-from cardlang.sources.spreadsheets.in_view import as_seen
+from cardlang.sources.spreadsheets.hidden_cells import as_seen
 from cardlang.sources.spreadsheets.mapping import Mapping
 from cardlang.sources.spreadsheets.type_styles import emphasis, struck_out
 from cardlang.spelling import folded

@@ -7,8 +7,8 @@ from itertools import chain
 
 from attrs import asdict, evolve, frozen
 
+from cardlang.authoring.card_mentions import name_taken
 from cardlang.authoring.drafts import DRAFT, Proofread
-from cardlang.authoring.naming import name_taken
 from cardlang.compile.rewording import before_each_wording
 from cardlang.diagnostics import Diagnostic, InputError, has_errors
 from cardlang.language_service.completion import STARTS
@@ -16,7 +16,7 @@ from cardlang.language_service.quick_fixes import stretch_of
 from cardlang.press.look_blocks import look_of
 from cardlang.press.looks import Audience, Trait
 from cardlang.press.previews import draft_face
-from cardlang.press.readiness import look_mistakes
+from cardlang.press.print_checks import look_mistakes
 from cardlang.review.mentions import Mentions
 from cardlang.sources.blocks import Block, read_blocks
 from cardlang.sources.rewriting import NAME, Draft, Form

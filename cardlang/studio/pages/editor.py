@@ -3,8 +3,8 @@
 from attrs import asdict, frozen
 from starlette.responses import RedirectResponse, Response
 
-from cardlang.authoring.examples import examples_for
 from cardlang.authoring.homes import homes_for
+from cardlang.authoring.new_block_examples import examples_for
 from cardlang.language_service.completion import STARTS
 from cardlang.lexicon.schema import EVERYWHERE, KEYS
 from cardlang.sources.errata import ERRATUM_KEYS

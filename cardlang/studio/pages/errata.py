@@ -5,12 +5,12 @@ from functools import partial
 from attrs import frozen
 from starlette.responses import Response
 
-from cardlang.authoring.kept_judgements import kept_judgements
+from cardlang.authoring.judgement_cache import kept_judgements
 from cardlang.authoring.print_orders import Printer
 from cardlang.diagnostics import error
-from cardlang.press.compendium import reference_of
 from cardlang.press.errata_sheet import errata_pdf
-from cardlang.press.readiness import warnings_for_print
+from cardlang.press.print_checks import warnings_for_print
+from cardlang.press.reference_contents import reference_of
 from cardlang.review.comparison import compare
 from cardlang.review.errata.revisions import dated_editions, edits_under_errata, revised
 from cardlang.review.judgements import judged_errata

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from attrs import asdict, frozen
 from starlette.responses import Response
 
-from cardlang.authoring.arranging import Arrangement, Placed, own_look, save_arrangement
 from cardlang.authoring.artwork import FONT_FOLDER, families_in
 from cardlang.authoring.homes import homes_for
+from cardlang.authoring.layout_edits import Arrangement, Placed, own_look, save_arrangement
 from cardlang.authoring.style_boxes import not_shown, style_as_boxes, style_of, with_a_new_box
 from cardlang.diagnostics import Diagnostic, InputError
-from cardlang.press.columns import PRIVATE
+from cardlang.press.column_places import PRIVATE
 from cardlang.press.deck_colours import COLOURS
-from cardlang.press.gallery import built_in_icons
 from cardlang.press.looks import STYLES
 from cardlang.press.ornament import PATTERNS
 from cardlang.press.sizes import CARDS, SAFE, lengths
+from cardlang.press.typst_assets import built_in_icons
 from cardlang.sources.rewriting import Form
 from cardlang.studio.loaded import LARGE, draw
 from cardlang.studio.pages.drafts import pictured

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from attrs import evolve
 
 from cardlang.authoring.card_edits import add_block, duplicate, record_erratum
+from cardlang.authoring.card_mentions import dependents_of, follow_rename, mentions_of, name_taken, translations_of
 from cardlang.authoring.edits import Edits, Home
 from cardlang.authoring.homes import homes_for
-from cardlang.authoring.naming import dependents_of, follow_rename, mentions_of, name_taken, translations_of
 from cardlang.diagnostics import InputError, error
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import corrections_of, printed_card

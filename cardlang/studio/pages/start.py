@@ -13,7 +13,7 @@ from cardlang.review.understanding import understanding
 from cardlang.sources.files import write_together
 from cardlang.sources.folders import BUNDLED, games_in
 from cardlang.sources.games import load_sources
-from cardlang.sources.spreadsheets.confirming import Column, guessed_columns, mapping_block, settled
+from cardlang.sources.spreadsheets.column_choices import Column, guessed_columns, mapping_block, settled
 from cardlang.sources.spreadsheets.lists import SUFFIXES_IF_NAMED
 from cardlang.sources.spreadsheets.roles import ROLES
 from cardlang.starting.games import start_game

@@ -15,7 +15,7 @@ from cardlang.sources.spreadsheets.archives import unpacking
 from cardlang.sources.spreadsheets.cells import Terms, count_in, value_of
 from cardlang.sources.spreadsheets.formats import read_tabs
 from cardlang.sources.spreadsheets.grid import Row
-from cardlang.sources.spreadsheets.in_view import as_seen
+from cardlang.sources.spreadsheets.hidden_cells import as_seen
 from cardlang.sources.spreadsheets.mapping import Mapping
 from cardlang.sources.spreadsheets.rows import Table
 from cardlang.sources.spreadsheets.tabs import card_tabs
@@ -24,7 +24,7 @@ from cardlang.sources.spreadsheets.writing.books import Book, Cell, Content, edi
 from cardlang.sources.spreadsheets.writing.formulas import dependents
 from cardlang.sources.spreadsheets.writing.opening import open_book
 from cardlang.sources.spreadsheets.writing.results import refreshed
-from cardlang.sources.spreadsheets.writing.runs import struck_letters
+from cardlang.sources.spreadsheets.writing.rich_text import struck_letters
 from cardlang.spelling import folded
 
 Values = dict[str, str]  # by the card's key, with "Name" among them

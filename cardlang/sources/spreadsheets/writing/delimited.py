@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from cardlang.diagnostics import Location, error
-from cardlang.sources.files import encoding_of
 from cardlang.sources.spreadsheets.grid import Tab
 from cardlang.sources.spreadsheets.writing.books import Cell, Content, Formula, Value
+from cardlang.sources.text_encodings import encoding_of
 
 _PREAMBLE = re.compile(r'\ufeff?(?:"?sep=([^\w"\r\n])"?[,;\t]*(?:\r\n|\r|\n))?', re.IGNORECASE)
 _LIKE_A_FORMULA = re.compile(r"[=@]|[-+](?![0-9.,]*%?$)")

@@ -10,8 +10,8 @@ from lxml import etree
 from cardlang.sources.spreadsheets.writing.books import Cell, Content, Formula, Value
 from cardlang.sources.spreadsheets.writing.calculating import as_words
 from cardlang.sources.spreadsheets.writing.formulas import spelt_out
-from cardlang.sources.spreadsheets.writing.packages import Element, Package, remove
-from cardlang.sources.spreadsheets.writing.runs import restyled
+from cardlang.sources.spreadsheets.writing.rich_text import restyled
+from cardlang.sources.spreadsheets.writing.workbook_zip import Element, Package, remove
 
 _OFFICE, _TABLE, _TEXT = (f"{{urn:oasis:names:tc:opendocument:xmlns:{one}:1.0}}" for one in ("office", "table", "text"))
 _ROW, _CELL, _COVERED = (f"{_TABLE}{name}" for name in ("table-row", "table-cell", "covered-table-cell"))

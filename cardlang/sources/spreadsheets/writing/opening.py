@@ -9,7 +9,7 @@ from cardlang.sources.spreadsheets.grid import Tab
 from cardlang.sources.spreadsheets.writing.books import Book
 from cardlang.sources.spreadsheets.writing.delimited import DelimitedBook
 from cardlang.sources.spreadsheets.writing.ods import OpenDocumentBook
-from cardlang.sources.spreadsheets.writing.packages import Package
+from cardlang.sources.spreadsheets.writing.workbook_zip import Package
 from cardlang.sources.spreadsheets.writing.xlsx import ExcelBook
 
 _CLOSE_IT = "Nothing was written. Make this change there and save, or close it there and save here again."

@@ -14,8 +14,8 @@ from cardlang.sources.spreadsheets.grid import column_number, letters
 from cardlang.sources.spreadsheets.writing.books import Cell, Content, Formula, Value, edit_there
 from cardlang.sources.spreadsheets.writing.calculating import as_words
 from cardlang.sources.spreadsheets.writing.formulas import spelt_out
-from cardlang.sources.spreadsheets.writing.packages import Element, Package, remove
-from cardlang.sources.spreadsheets.writing.runs import restyled
+from cardlang.sources.spreadsheets.writing.rich_text import restyled
+from cardlang.sources.spreadsheets.writing.workbook_zip import Element, Package, remove
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _AREA = re.compile(r"([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)")

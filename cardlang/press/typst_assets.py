@@ -11,7 +11,7 @@ from attrs import evolve
 from cardlang.diagnostics import Diagnostic, InputError
 from cardlang.press import ornament
 from cardlang.press.assets import Asset
-from cardlang.press.edges import NO_MARGINS, Margins
+from cardlang.press.bleed import NO_MARGINS, Margins
 from cardlang.press.looks import Icon
 from cardlang.press.pictures import MOST_BYTES, Photograph, drawing, has_web_content, words_in
 from cardlang.press.sizes import Size

@@ -6,7 +6,7 @@ import pdfplumber
 import pytest
 import typst
 
-from cardlang.press.scripts import language_of, runs_leftwards
+from cardlang.press.writing_systems import language_of, runs_leftwards
 from tests.press.paper import MM, card, chars_of, cut_out, font, letters, picture
 
 SAMPLES = Path(__file__).with_name("samples")

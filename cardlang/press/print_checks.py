@@ -40,7 +40,7 @@ def translation_mistakes(design: Design) -> Sequence[Diagnostic]:
     found: list[Diagnostic] = []
     with reporting(found):
         if translation_files(design.sources):
-            from cardlang.press.translation.editions import translation_findings
+            from cardlang.press.translation.translated_faces import translation_findings
 
             warnings_for_print(design)  # until it can be printed, what it prints is not known
             found += translation_findings(design)
