@@ -97,13 +97,15 @@ class Definitions:
                 yield Name(document.span_in(field.value, start, end), tuple(blocks))
 
     def _in_field(self, field: Field, kind: str) -> Iterator[_Stretch]:
-        if listed := _LISTS.get(field.key.casefold()):
+        key = field.key.casefold()
+        listed = ("Type", "Card", "Deck") if key == "for" else (_LISTS.get(key, ""),)
+        if any(self.called(item, *listed) for item in field.value.items()):
             end = 0
             for item in field.value.items():
-                if (start := field.value.text.find(item, end)) >= 0 and (blocks := self.called(item, listed)):
+                if (start := field.value.text.find(item, end)) >= 0 and (blocks := self.called(item, *listed)):
                     yield start, (end := start + len(item)), blocks
         elif is_read(field.key) and self.design.vocabulary:
-            cards_first = kind == "Ruling" or field.key.casefold() == "holds"
+            cards_first = kind == "Ruling" or key == "holds"
             found = senses(field.value, self.design.vocabulary.lexicon, start_of(field.key, kind))
             yield from self._defined(found, field.value, cards_first)
 

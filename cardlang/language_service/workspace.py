@@ -106,11 +106,13 @@ class Workspace:
     def _current(self, game: Path) -> _Game:
         kept = self._games.get(game)
         sources = kept.worded.design.sources if kept else None
-        if kept and kept.stamp == self._stamp(game, sources):
+        stamp = self._stamp(game, sources)
+        if kept and kept.stamp == stamp:
             return kept
         analysis = Analysis(load(game, self.buffers, kept.worded.design if kept else None))
         worded = analysis if analysis.design.sources.blocks or not kept else kept.worded
-        self._games[game] = _Game(self._stamp(game, worded.design.sources), analysis, worded)
+        is_whole = stamp == self._stamp(game, sources)  # or a file was saved meanwhile
+        self._games[game] = _Game(is_whole and self._stamp(game, worded.design.sources), analysis, worded)
         return self._games[game]
 
     def _stamp(self, game: Path, sources: Sources | None) -> object:

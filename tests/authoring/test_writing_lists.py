@@ -314,3 +314,21 @@ def test_an_old_workbook_and_a_google_sheet_say_where_to_edit(desk, write):
 def test_a_value_over_the_limit_is_not_written_since_the_list_could_not_be_opened_again(desk, write):
     pond = desk(file := write("pond.xlsx", xlsx({"Cards": ROWS})))
     assert "over the limit of 5,000 characters" in refusal(lambda: pond.save("Otter", Text="Swim. " * 1000), file)
+
+
+def test_characters_that_nobody_can_see_are_not_written(desk, write):
+    desk(file := write("pond.csv", "Name,Text\nOtter,Swim.\n")).save("Otter", Text="\x00Dive 2\u200b")
+    assert Path(file).read_bytes() == b"Name,Text\nOtter,Dive 2\n"
+
+
+def test_a_workbook_that_can_be_read_but_not_rewritten_is_refused(desk, write):
+    data = with_parts(xlsx({"Cards": ROWS}), lambda _, part: part.replace("<worksheet ", '<worksheet xmlns:x="İ" '))
+    pond = desk(file := write("pond.xlsx", data))
+    assert "error[bad-workbook]" in refusal(lambda: pond.save("Otter", Cost="2"), file)
+
+
+def test_a_short_text_with_a_number_is_read_back_whole(desk, write):
+    """With its last accent gone, this file would be taken for another encoding, and the space for a letter."""
+    pond = desk(file := write("pond.csv", "Name;Qty;Text\r\nÉclaireur;2;Piochez.\r\n".encode("cp1252")))
+    told = refusal(lambda: pond.save("Éclaireur", "Scout", Text="Tale 82 \xa0 more"), file)
+    assert "would not read as you typed it" in told

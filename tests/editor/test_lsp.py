@@ -190,7 +190,7 @@ def test_a_quick_fix_records_a_reading_and_takes_it_out_once_it_lapses(editor):
 
 @pytest.mark.parametrize(
     ("file", "right", "wrong"),
-    [(RULES, "Option", "Optoin"), (CARDS, "Copies", "Copeis"), (ERRATA, "Pear", "Paer"), (RULINGS, "plays", "plasy")],
+    [(RULES, "Option", "Optoin"), (CARDS, "Copies", "Copeis"), (ERRATA, "Pear", "Paer"), (RULINGS, "North", "Nroth")],
 )
 def test_a_quick_fix_mends_a_slip(editor, file, right, wrong):
     text = editor.text(file)
@@ -214,6 +214,15 @@ def test_a_mistake_in_a_spreadsheet_says_where_it_is(editor, write):
     (told,) = editor.told(sheet)
     assert (told.range.start.line, told.code) == (1, "unknown-word")
     assert "list.csv:2:2, in Worm\n" in told.message
+
+
+def test_a_file_that_changes_on_disk_is_read_again(editor, write):
+    editor.type(CARDS)
+    assert editor.mistakes(CARDS) == []
+    write(RULES, editor.text(RULES).replace("Type: Pest", ""))
+    change = lsp.FileEvent(editor.uri(RULES), lsp.FileChangeType.Changed)
+    editor.tell(editor.client.workspace_did_change_watched_files, lsp.DidChangeWatchedFilesParams([change]))
+    assert editor.mistakes(CARDS, has_errors) == [("unknown-word", "Pest")]
 
 
 def test_files_outside_any_game(editor, write):

@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tests.fuzz import random_cards, readers, writers
+from tests.fuzz import editing, random_cards, readers, writers
 
 TARGETS = (readers.blocks, readers.sentences, readers.lists, readers.layouts, readers.saves, readers.editions)
 SECONDS, MEMORY = 10, 1_500_000_000  # for one input, in CPU time
@@ -34,7 +34,9 @@ def _kind(fault):
 
 
 def main():
-    targets = {target.__name__: target for target in (*TARGETS, random_cards.cards, writers.spreadsheets)}
+    targets = {
+        target.__name__: target for target in (*TARGETS, random_cards.cards, writers.spreadsheets, editing.buffers)
+    }
     parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
     parser.add_argument("target", choices=targets)
     parser.add_argument("--minutes", type=float, default=10, help="0 tries one input")

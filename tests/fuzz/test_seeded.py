@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.fuzz import random_cards, readers, writers
+from tests.fuzz import editing, random_cards, readers, writers
 from tests.games.bundled import GAMES
 
 
@@ -23,6 +23,10 @@ from tests.games.bundled import GAMES
 def test_every_input_gives_a_result_or_a_diagnostic(reader, inputs, tmp_path):
     outcomes = {readers.attempt(reader, seed, tmp_path / "input") for seed in range(inputs)}
     assert outcomes > {"refused"}
+
+
+def test_an_editor_s_questions_about_a_spoilt_file_are_answered(tmp_path):
+    assert {readers.attempt(editing.buffers, seed, tmp_path / "input") for seed in range(2)} == {"answered"}
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -11,6 +11,7 @@ from lxml import etree
 from cardlang.diagnostics import InputError, has_errors
 from cardlang.sources.games import load_sources
 from cardlang.sources.rewriting import Form
+from cardlang.sources.spreadsheets.grid import UNSEEN
 from cardlang.sources.spreadsheets.writing.card_rows import CardEdit, edited
 from tests.fuzz import mutating
 from tests.fuzz.mutating import ODDITIES, repeatedly
@@ -182,9 +183,9 @@ def spreadsheets(random, folder):
         assert card.name in names or card.title.stand_in or _said(card) in after, f"{card.name} has changed"
     for form in (one.form for one in edits if one.form and dict(one.form.entries).get("Copies", "1").isdigit()):
         typed = dict(form.entries)
-        if typed.get("Text", "").strip() and int(typed.get("Copies", "1")[:9].encode("ascii", "ignore") or 0):
+        if UNSEEN.sub("", typed.get("Text", "")).strip() and int(
+            typed.get("Copies", "1")[:9].encode("ascii", "ignore") or 0
+        ):
             texts = [keys.get("Text", "").split() for own, keys in after]
-            assert re.sub("[\u200b\ufeff]", "", typed["Text"]).split() in texts, (
-                f"{typed['Text']!a} is not in {texts!a}"
-            )
+            assert UNSEEN.sub("", typed["Text"]).split() in texts, f"{typed['Text']!a} is not in {texts!a}"
     return "saved"

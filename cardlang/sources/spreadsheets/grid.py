@@ -17,7 +17,7 @@ from cardlang.sources.spreadsheets.type_styles import Runs
 UNCALCULATED = "This formula has never been calculated"
 _SAMPLE_ROWS = 500
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
-_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _ODD_SPACE = re.compile(r"[^\S\n]")
 
 
@@ -159,5 +159,5 @@ def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
 
 def tidy(cell: str) -> str:
     if not cell.isprintable():
-        cell = _ODD_SPACE.sub(" ", _UNSEEN.sub("", _BREAK.sub("\n", cell)))
+        cell = _ODD_SPACE.sub(" ", UNSEEN.sub("", _BREAK.sub("\n", cell)))
     return unicodedata.normalize("NFC", cell).strip()

@@ -14,7 +14,7 @@ from cardlang.sources.rewriting import Form
 from cardlang.sources.spreadsheets.archives import unpacking
 from cardlang.sources.spreadsheets.cells import Terms, count_in, value_of
 from cardlang.sources.spreadsheets.formats import read_tabs
-from cardlang.sources.spreadsheets.grid import Row
+from cardlang.sources.spreadsheets.grid import UNSEEN, Row
 from cardlang.sources.spreadsheets.hidden_cells import as_seen
 from cardlang.sources.spreadsheets.mapping import Mapping
 from cardlang.sources.spreadsheets.rows import Table
@@ -28,6 +28,7 @@ from cardlang.sources.spreadsheets.writing.rich_text import struck_letters
 from cardlang.spelling import folded
 
 Values = dict[str, str]  # by the card's key, with "Name" among them
+_WORDED = ("Name", "Text", "Flavour", "Notes", "Types", "Art", "Back")  # no part of these is only a number's format
 
 
 @frozen
@@ -134,7 +135,7 @@ class _Editor:
 
     def apply(self, edit: CardEdit) -> None:
         typed = {"Name": edit.form.name} | dict(edit.form.entries) if edit.form else {}
-        typed = {key: value.strip() for key, value in typed.items()}
+        typed = {key: UNSEEN.sub("", value).strip() for key, value in typed.items()}
         if edit.card is None:
             return self._add(typed, edit.tab)
         at = edit.card.title.locate()
@@ -262,7 +263,7 @@ class _Editor:
         found = {}
         for key, value in (pair for pair in card.items() if pair[0] not in self.derived):
             value = str(count_in(value)) if key == "Copies" and value else value_of(key, value, self.terms)
-            value = values.bare_number(value)
+            value = value if key in _WORDED else values.bare_number(value)
             found[folded(key)] = frozenset(map(folded, self._types(value))) if key == "Types" else folded(value)
         return frozenset(pair for pair in found.items() if pair[1])
 

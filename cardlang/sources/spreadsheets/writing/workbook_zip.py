@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from cardlang.sources.spreadsheets.archives import Archive
+from cardlang.sources.spreadsheets.archives import Archive, damaged
 
 Element = etree._Element
 
@@ -20,7 +20,10 @@ class Package:
 
     def root(self, part: str, changing: bool = False) -> Element:
         if (key := _key(part)) not in self._roots:
-            self._roots[key] = etree.fromstring(self.archive.part(part), etree.XMLParser(resolve_entities=False))
+            try:
+                self._roots[key] = etree.fromstring(self.archive.part(part), etree.XMLParser(resolve_entities=False))
+            except etree.XMLSyntaxError:  # lxml is stricter than the reader, which also skips some parts
+                raise damaged(self.archive.file) from None
         self._changed |= {key} if changing else set()
         return self._roots[key]
 
