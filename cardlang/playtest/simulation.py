@@ -1,8 +1,9 @@
 """Has bots play one game of a run, from a seed that depends only on the run's seed and its number."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
+from typing import Protocol
 
 from attrs import frozen
 
@@ -12,10 +13,20 @@ from cardlang.playtest.bots import Bot, seat_of, simulated_answer
 from cardlang_engine.game import Game
 from cardlang_engine.program import Program
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
+from cardlang_engine.state.trace import Trace
 from cardlang_engine.waiting import PAST_A_LIMIT, Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
-Observe = Callable[[Game], None]
+
+
+class Observe(Protocol):
+    """Is called with a game that keeps a log, at each decision and when its rules end it. A playout keeps a trace."""
+
+    def __call__(self, game: Game) -> None: ...
+
+    def trace(self, game: Game) -> Trace: ...
+
+    def finish(self, game: Game, trace: Trace) -> None: ...
 
 
 @frozen
@@ -45,10 +56,7 @@ def rulebook_for(design: Design, options: Iterable[str]) -> Rulebook:
 
 
 def play_out(program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None) -> Outcome:
-    """A game that is observed keeps a log, and is shown at each decision and when its rules end it.
-
-    With a traced program that is many times faster, but a long game may be shown from its start a second time.
-    """
+    """Observing a game is many times faster with a traced program."""
     hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe)
     return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe)
 
@@ -59,13 +67,12 @@ def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, obse
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
     if len(seats) < len(bots) or (observe and not program.traced):
         return None
-    result, decisions = game.play_out(
-        seats, random.random, partial(simulated_answer, game, random=random), watch=observe and partial(observe, game)
-    )
+    trace = observe.trace(game) if observe else None
+    result, decisions = game.play_out(seats, random.random, partial(simulated_answer, game, random=random), trace=trace)
     if result.stall:
         return None
-    if observe:
-        observe(game)
+    if observe and trace:
+        observe.finish(game, trace)
     return Outcome(result, game.turn, decisions)
 
 

@@ -13,6 +13,7 @@ from cardlang_engine.backends.running import run
 from cardlang_engine.program import Program
 from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.state.position import Playout, Position
+from cardlang_engine.state.trace import Trace
 from cardlang_engine.waiting import Chance, Decision, Option, Over, Question, Waiting
 
 Luck = Callable[[int], int]
@@ -89,30 +90,23 @@ class Game:
         fraction: Callable[[], float],
         table: Callable[[Question], int],
         last_turn: int = MOST_TURNS,
-        watch: Callable[[], None] | None = None,
+        trace: Trace | None = None,
     ) -> tuple[Over, int]:
         """Plays on without pausing, and gives the result and the number of decisions.
 
         `fraction` settles chance, and `table` answers for facts. The table can be read afterwards, but play cannot go
-        on. A stall may not name its cause: play that game again by its steps. If the program is traced, `watch` is
-        called at each decision.
+        on. A stall may not name its cause: play that game again by its steps. A traced program fills in `trace`.
         """
         s = self.position
-
-        def show(player: int, options: Sequence[Option], cause: str) -> None:
-            s.waiting = Decision(player, options, cause)
-            watch and watch()  # type: ignore[func-returns-value]
-            s.waiting = None
-
+        trace = trace or (Trace(s.layout) if self.program.traced else None)
         choosers, interests = zip(seats[0], *seats, strict=True)
-        s.playout = playout = Playout(choosers, interests, fraction, table, watch and show)
-        s.log, s.watched, s.last_turn = [] if watch else None, False, last_turn
+        s.playout = playout = Playout(choosers, interests, fraction, table, trace)
+        s.log, s.watched, s.last_turn = None, False, last_turn
         s.luck = lambda count: floor(fraction() * count)
         waiting = s.waiting
         while not isinstance(waiting, Over):
             if isinstance(waiting, Decision):
                 options, seat = waiting.options, choosers[waiting.player]
-                show(waiting.player, options, waiting.cause)
                 playout.decisions += 1
                 s.result = options[seat(options) if seat else floor(fraction() * len(options))]
             waiting = run(s)

@@ -37,7 +37,7 @@ class Program(Linker):
     ) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too.
 
-        With `merging`, equal states of play look equal. With `traced`, playouts can be watched at each decision.
+        With `merging`, equal states of play look equal. With `traced`, playouts keep a trace.
         """
         super().__init__(rulebook, questions, merging, traced, _NAMES)
         able = Capabilities(self)
@@ -60,7 +60,7 @@ class Program(Linker):
 
     def routine(self, name: str, write: Callable[[Code], object]) -> Routine:
         def lowered(hurried: bool) -> Code:
-            write(out := Code(hurried, logged=self.traced or not hurried))
+            write(out := Code(hurried, self.traced))
             return out
 
         routine = Routine(name)

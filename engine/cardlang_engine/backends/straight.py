@@ -36,6 +36,7 @@ def function_for(code: Code, constants: Constants) -> Callable[..., Any]:
     text = "\n".join(printed(code.body, _special))
     opening = ["playout = s.playout"] * bool(re.search(r"(?<!\.)playout", text))
     opening += ["seats, fraction = playout.seats, playout.fraction"] * ("seat = seats[" in text)
+    opening += ["trace = s.playout.trace"] * ("trace." in text)
     text = re.sub(r"s\.live & \d+", r"(s.live and \g<0>)", text)  # mostly no bit is set, and `&` is slow
     for name in _LISTS:
         if text.count(f"s.{name}[") > 3:

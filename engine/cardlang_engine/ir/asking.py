@@ -7,6 +7,7 @@ from copy import copy
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
+from cardlang_engine.ir import tracing
 from cardlang_engine.ir.bindings import either, tupled
 from cardlang_engine.ir.legal_moves import conditions_for, is_choice, permissions_for, pool_source, ways
 from cardlang_engine.ir.scope import Scope
@@ -41,9 +42,7 @@ def ask(w: Scope, chooser: str, options: str, source: i.Instruction, result: str
     player = f"({chooser} if {chooser} < {w.layout.first_card} else s.player({chooser})) or s.active"
     if chooser == w.read(e.YOU) and not w.program.cards_act:
         player = f"{chooser} or s.active"
-    if out.hurried and out.logged:
-        with out.when(f"len({options}) > 1", "s.playout.watch"):
-            out.do(f"s.playout.watch({player}, {options}, {w.cause})")
+    tracing.decision(w, player, options)
     response = w.response and isinstance(source, i.Offer) and source.optional
     origin = "None" if out.hurried else w.constant(Origin(source, _moves(w, source)))
     chosen = result or out.variable(shapes.option)
@@ -149,7 +148,7 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
                 add(cards, met=None if w.layout.zones[home.place.zone].table else out.new("[]"))
             return
         supply = out.new(first_copies(w, home.place))
-        can_pass &= not out.logged
+        can_pass &= not (out.traced and act.verb in w.program.leading_to_play)
         if can_pass:  # if none of its interests is on offer, the seat is shown all, so that it is still a decision
             interests = out.new(f"playout.interests[{actor}]")
             add(f"map({supply}.get, {interests})", names[0])

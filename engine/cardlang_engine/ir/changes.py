@@ -58,6 +58,7 @@ def _doer(w: Scope, key: Hashable, write_all: Callable[[Code], None]) -> Doer:
 def _note(w: Scope, kind: str, name: str, entity: str, values: Sequence[str], secret: bool = False) -> None:
     known = f"{w.constant(kind)}, {w.constant(name)}, {entity}, {w.read(e.THIS)}, {w.cause}"
     w.log(f"{w.constant(note)}(s, {known}, {tupled(values)}, {secret})")
+    w.trace_cause()
 
 
 def _each_reached(w: Scope, things: e.Things, write: Callable[[str], None]) -> None:
@@ -93,6 +94,8 @@ def _change(change: i.Change, w: Scope, preset: str | None) -> None:
         out, at = w.out, w.counter_at(counter.name, holder, holder == w.read(e.YOU) and not w.program.cards_act)
         if change.how == "add" and is_known and not (limits or out.logged):
             out.do(f"s.counts[{at}] += {by}")
+            if change.amount or counter.secret:
+                w.trace_cause()
             return
         at = out.hold(at) if "(" in at else at
         value = out.new(by if change.how == "set" else f"s.counts[{at}] + {by}")
@@ -103,7 +106,7 @@ def _change(change: i.Change, w: Scope, preset: str | None) -> None:
         if not is_known and len(limits) < 2:
             with out.when(f"not {-MOST_COUNT:d} <= {value} <= {MOST_COUNT:d}"):
                 out.do(f"{w.constant(overflow)}({w.constant(counter.name)})")
-        if out.logged:
+        if out.logged or out.traced:
             entity = (
                 f"s.player({holder})"
                 if counter.of in ("player", "team")
@@ -199,6 +202,7 @@ def _finish(finish: i.Finish, w: Scope, preset: str | None) -> None:
     level = bool(find(finish.winners, e.Extreme)) or isinstance(finish.winners, e.Ref)
     winners = "()" if finish.winners is None else f"tuple({w.many(finish.winners)})"
     w.log(f"s.record({w.constant(APPLIES)}, ({w.read(e.YOU)}, {w.read(e.THIS)}), (), {w.cause})")
+    w.trace_cause()
     if w.planning is None:
         w.out.do(f"{w.constant(players.finish)}(s, {winners}, {level})")
         return

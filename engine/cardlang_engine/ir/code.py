@@ -117,10 +117,13 @@ _MOST_LOOPS, _MOST_DEPTH, _MOST_STATEMENTS = 8, 50, 1_500
 
 
 class Code:
-    """One routine as it is written. A `hurried` one is for playouts alone, and may take shortcuts."""
+    """One routine as it is written. A `hurried` one is for playouts alone, and may take shortcuts.
 
-    def __init__(self, hurried: bool, logged: bool) -> None:
-        self.hurried, self.logged = hurried, logged
+    It keeps no log, but may keep a trace.
+    """
+
+    def __init__(self, hurried: bool, traced: bool = False) -> None:
+        self.hurried, self.logged, self.traced = hurried, not hurried, hurried and traced
         self.body: Block = []
         self.shapes: list[Shape | None] = [None]  # by variable
         self.parameters = 0

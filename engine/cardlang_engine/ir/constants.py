@@ -37,6 +37,10 @@ class Constants:
             self._values.append(value)
         return self._numbers[id(value)]
 
+    def value_of(self, source: str) -> object:
+        """None for an expression that is no constant."""
+        return self._values[int(source[1:])] if _CONSTANT.fullmatch(source) else None
+
     def define(self, source: str) -> dict[str, Any]:
         """Constants are numbered afresh, so that other games with the same text find it compiled."""
         parts = _CONSTANT.split(source)

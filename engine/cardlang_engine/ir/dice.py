@@ -61,6 +61,7 @@ def _announce(w: Scope, thrown: str, roller: str, faces: Sequence[int], singly: 
 def _note(w: Scope, kind: str, name: str | None, roller: str, values: str, secret: bool = False) -> None:
     known = f"{w.constant(kind)}, {w.constant(name)}, {roller}, {w.read(e.THIS)}, {w.cause}"
     w.log(f"{w.constant(note)}(s, {known}, {values}, {secret})")
+    w.trace_cause()
 
 
 def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, count: str) -> None:

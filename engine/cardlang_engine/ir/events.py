@@ -4,11 +4,11 @@ A stage is written only if something in the game listens at it.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.ir import shortcuts
+from cardlang_engine.ir import shortcuts, tracing
 from cardlang_engine.ir.asking import OPTIONS, ask
 from cardlang_engine.ir.bindings import either, tupled
 from cardlang_engine.ir.code import Code
@@ -180,6 +180,10 @@ class _Pipeline:
         heard = self._admit()
         borne = out.new("s.borne") if self.events and heard else ""
         opened = self._open(self.events or f"({self.event},)")
+        if tracing.is_wanted(w, action):
+            with out.each(f"filter(None, {self.events})") if self.events else nullcontext(self.event) as event:
+                with out.when(event):
+                    tracing.event(w, action, [f"{event}[{n}]" for n in range(2 + len(action.kinds))])
         self._carry_out()
         if opened:
             w.log(f"{w.constant(logbook.carried_out)}(s, {self.known}, {opened})")
@@ -326,6 +330,7 @@ class _Pipeline:
             whole = out.new(whole, self.shape)
         out.do(*(f"s.records[{index}] += ({whole},)" for index in action.records))
         opened, result = self._open(f"({whole},)"), "True"
+        tracing.event(w, action, event)
         if self.verb.body is not None:
             self._body(event)
         elif not (action.name == MOVE and shortcuts.write_move(w, event[2], event[3], place)):

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Copy
+from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.trees import find
 from cardlang_engine.ir.code import Code, Routine
 from cardlang_engine.ir.constants import Constants
-from cardlang_engine.rulebook import Face, Kind, Parameter, Rulebook
+from cardlang_engine.rulebook import PLAY, Face, Kind, Parameter, Rulebook
 from cardlang_engine.rules.hooks import LOSS
 from cardlang_engine.rules.references import kinds_in
 from cardlang_engine.rules.survey import Survey
@@ -19,7 +21,7 @@ T = TypeVar("T")
 
 
 class Linker(Survey, Constants, ABC):
-    """With `merging`, dice keep only what later text can tell apart. With `traced`, playouts keep a log too."""
+    """With `merging`, dice keep only what later text can tell apart. With `traced`, playouts keep a trace."""
 
     # Each is of the position and a card: whether its text could do anything, be paid for, or reach some targets.
     can_resolve: Callable[..., bool]
@@ -124,6 +126,25 @@ class Linker(Survey, Constants, ABC):
             case e.AllOf(tests) | e.AnyOf(tests):
                 return bool(tests) and all(self.is_static(part, verbs) for part in tests)
         return isinstance(test, e.Named)
+
+    @cached_property
+    def authors(self) -> frozenset[str]:
+        """The names of the cards and the rules."""
+        return frozenset(one.name for some in (self.rulebook.faces, self.rulebook.rules) for one in some)
+
+    @cached_property
+    def playing(self) -> frozenset[str]:
+        """To play a card is that verb, or the one on which its text runs."""
+        names = (name for name in (PLAY, *self.running_verbs) if name in self.actions)
+        return frozenset(name for name in names if name and "card" in self.actions[name].kinds)
+
+    @cached_property
+    def leading_to_play(self) -> set[str]:
+        uses = {name: {act.verb for act in find(verb.body, Act)} for name, verb in self.verbs.items()}
+        found = set(self.playing)
+        while more := {name for name in uses.keys() - found if uses[name] & found}:
+            found |= more
+        return found
 
     @cached_property
     def keywords(self) -> set[str]:

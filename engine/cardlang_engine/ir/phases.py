@@ -109,6 +109,8 @@ class _Phase:
             with out.when("True" if out.hurried else f"not {jumping}"):
                 you = out.new("s.active")
                 w.log(f"s.record({constant(BEGIN)}, ({you}, 0), (), {self.known})")
+                if out.traced and self.name == TURN:
+                    out.do(f"trace.first = trace.first or {you}")
                 self._milestone(False)
                 self._moment(False)
                 Scope(self.program, out, Text(self.name, self.phase.body), you).write(self.phase.body)

@@ -90,6 +90,7 @@ def write_replacing(program: Linker, action: Action, out: Code) -> None:
         with out.when(f"{one}[0].amended") as otherwise:
             out.set(event, f"{one}[0].amended(s, {one}[1], {event})")
             w.log(f"s.record({w.constant(logbook.APPLIES)}, {one}[1][:2], (-1, s.seen[{one}[1][1]]), {one}[0].cause)")
+            w.trace_cause(f"{one}[0].cause")
             with out.when(
                 f"not {event}" + f" or not {w.constant(action)}.allows(s, {event}, False)" * (not action.is_open)
             ):

@@ -157,6 +157,12 @@ class Scope(Queries):
             with self.out.when("s.log is not None"):
                 self.out.do(source)
 
+    def trace_cause(self, cause: str | None = None) -> None:
+        """Goes with each line that the log would have."""
+        name = self.program.value_of(cause := cause or self.cause)
+        if self.out.traced and (name is None or name in self.program.authors):
+            self.out.do(f"trace.causes.add({cause})")
+
     # Batches
 
     def check_state(self) -> None:

@@ -7,6 +7,7 @@ from attrs import evolve
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
+from cardlang_engine.ir import tracing
 from cardlang_engine.ir.code import Block
 from cardlang_engine.ir.legal_moves import permissions_for
 from cardlang_engine.ir.linker import Linker
@@ -117,11 +118,11 @@ def _quiet(w: Scope, act: i.Act, unmarked: bool = True) -> str:
     gated = any(
         one.records or one.facts or one.verb.needs_permission or one.verb.only_if != e.ALWAYS for one in actions
     )
-    unusual = w.planning or w.gone or w.out.logged or program.cards_act or act.discount or actions[0].plays
+    unusual = w.planning or w.gone or program.cards_act or act.discount or actions[0].plays
     if _is_off(w) or gated or unusual or MOVE in program.running_verbs or w.stirring(hooks) == "True":
         return "False"
     bits = w.layout.careful * unmarked
-    for hook in hooks:
+    for hook in [*hooks, *(one.can for one in actions if one.can)]:
         bits |= hook.bits
     return f"not s.live & {bits:d}" if bits else "True"
 
@@ -166,6 +167,7 @@ def all_played(w: Scope, act: i.Act, actor: str, pool: str) -> Block:
     with out.when(zone, quiet, f"not s.loose[{origin}][1]") as otherwise:
         pile = out.new(f"s.zones[{origin}]")
         out.do(f"s.zones[{zone}] += {pool}")
+        tracing.run(w, act.verb, actor, pool, zone)
         with out.each(pool) as card:
             out.do(f"{pile}.remove({card})", f"s.where[{card}] = {zone}")
             _write_sighting(w, card, place, zone)
@@ -189,7 +191,7 @@ def as_a_run(w: Scope, act: i.Act, actor: str) -> Block:
         return out.here()
     zone = _zone(w, place, actor)
     with out.when(_quiet(w, act, unmarked=False), *[zone] * (not zone.isdigit())) as otherwise:
-        moved, least = w.result(act.result) or (out.variable() if w.short else None), "1"
+        moved, least = w.result(act.result) or (out.variable() if w.short or out.traced else None), "1"
         if isinstance(cards, e.Top):
             least = out.hold(w.amount(cards.count))
             dealt = f"{w.constant(_dealers(w))}[{w.place(cards.place)}][{zone}](s, {least})"
@@ -205,6 +207,7 @@ def as_a_run(w: Scope, act: i.Act, actor: str) -> Block:
             with out.within(marked):
                 out.set(found := moved or out.variable(), f"tuple({w.many(cards)})")
                 out.do(f"{w.constant(_mover(w))}(s, {found}, {zone})")
+        tracing.run(w, act.verb, actor, moved or "()", zone)
         if w.short:
             with out.when(f"len({moved}) < {least}"):
                 w.fall_short()

@@ -9,6 +9,7 @@ from attrs import define
 
 from cardlang_engine.state.layout import MARKED, Layout
 from cardlang_engine.state.listeners import Event, Heard, InForce, Listener
+from cardlang_engine.state.trace import Trace
 from cardlang_engine.waiting import Chance, Option, Question, Waiting
 
 # A frame is its next step, then a value for each variable of its routine.
@@ -65,14 +66,14 @@ class PhaseEnded(Exception):
 class Playout:
     """Who answers when play does not pause. `seats` and `interests` go by the players' numbers.
 
-    A seat of None picks at random. `watch` is shown each decision of a traced program.
+    A seat of None picks at random. A traced program keeps the `trace`.
     """
 
     seats: Sequence[Callable[[Sequence[Option]], int] | None]
     interests: Sequence[Sequence[int]]
     fraction: Callable[[], float]
     table: Callable[[Question], int]
-    watch: Callable[[int, Sequence[Option], str], None] | None = None
+    trace: Trace | None = None
     decisions: int = 0
 
 
