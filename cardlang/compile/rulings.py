@@ -217,8 +217,11 @@ def _by(actor: Description, clause: Clause, refused: bool, scope: Scope) -> list
 
 
 def _level_picks(value: Value | None, who: e.Pattern, scope: Scope) -> e.Pattern | None:
-    """ "Chooses blue": that level of a scale, whether a player or chance picks it."""
+    """ "Chooses blue": that level of a scale, whether a player or chance picks it. Or "chooses 4"."""
     level = plain(value)
+    if level and level.number and not (level.nouns or level.determiners) and level.number.kind == "NUMBER":
+        number = e.Such(each := scope.fresh(), e.Compare(each, "==", scope.use(level.number)))
+        return evolve(who, verbs=("choose number",), objects=(e.Role(number),))
     if level is None or level.last is None or level.last.kind != "level":
         return None
     name, each = scope.use(level.words[-1]).name, scope.fresh()

@@ -106,6 +106,9 @@ class English(SequenceEnglish):
 
     def anything(self, found: object) -> str:
         """Whatever a reading of a sentence or a phrase has come to, on one line."""
+        if isinstance(found, tuple) and hasattr(found, "_fields"):  # a description, or a term for a number
+            parts = (getattr(found, name, None) for name in ("parts", "description", "things", "amount"))
+            return next((self.anything(part) for part in parts if part is not None), "")
         if isinstance(found, tuple | list):
             return " ".join(map(self.anything, found))
         if isinstance(found, Ability | i.Instruction):

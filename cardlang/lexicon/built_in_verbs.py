@@ -89,6 +89,10 @@ def declare(vocabulary: Vocabulary) -> None:
             body = i.Change(counter.name, holder, "add", calculate("times", _FIRST, sign))
             name, amount = counter_verb(counter.name, sign > 0), Parameter(_FIRST, "number", unit=counter.name)
             verbs.setdefault(name, Signature(name, (amount,), word=word, body=body))
+    has_piles = any(counter.of == "pile" for counter in vocabulary.counters.values())
+    for zone in (zone for zone in vocabulary.zones.values() if has_piles and zone.holder is None):
+        if not vocabulary.lexicon.readings(f"{zone.name} pile"):
+            vocabulary.add_noun(f"{zone.name} pile", "zone", zone.name, BUILT_IN)
     for scale, levels in vocabulary.scales.items():
         level = Parameter(_FIRST, "number", levels=levels)
         verbs.setdefault(f"choose {scale}", Signature(f"choose {scale}", (level,), word="choose", body=i.NOTHING))

@@ -336,7 +336,7 @@ def _proviso(form: Proviso, command: Command, follows: bool, scope: Scope) -> Wr
     if word == "unless" and isinstance(condition, e.Matches) and (they := outcomes.known_as(condition.things, scope)):
         conditions.require_one_answer(form.condition, described(they))
     if word == "until":
-        return lambda parts: [_loop(condition, parts, form, scope)]
+        return lambda parts: _until(condition, parts, form, scope)
     if word == "while":
         return lambda parts: _while(condition, parts, form, scope)
     if word == "only if":
@@ -369,6 +369,14 @@ def _is_payment(clause: Clause, scope: Scope) -> bool:
 def _loop(until: e.Test, parts: list[Part], form: object, scope: Scope) -> i.Instruction:
     body = instruction_of(parts, form, scope)
     return i.Rounds(None, scope.doer, reached(until, body) if scope.home == "card" else until, passable(body))
+
+
+def _until(condition: e.Test, parts: list[Part], form: object, scope: Scope) -> list[Part]:
+    """What lasts ends then. Anything else is done again and again."""
+    if all(isinstance(part, Ability | i.Lasting) or durations.is_preparation(part) for part in parts):
+        if found := durations.as_long_as(negate(condition), parts, scope) if isinstance(parts[-1], Ability | i.Lasting) else None:
+            return found
+    return [_loop(condition, parts, form, scope)]
 
 
 def _while(condition: e.Test, parts: list[Part], form: object, scope: Scope) -> list[Part]:

@@ -158,7 +158,7 @@ def _qualified(parts: list[Part], qualifiers: Sequence[Adjunct], before: int, sc
         if isinstance(qualifier, Manner) and qualifier.how == "naming":
             adjuncts.adjunct(qualifier, scope, command, made)
             continue
-        looping = isinstance(qualifier, Proviso) and qualifier.word == "until"
+        looping = isinstance(qualifier, Proviso) and qualifier.word in ("until", "for as long as")
         # In "keep one, and discard the other unless it ...", it is not the one that was kept.
         kept = {test.test.things for test in find(tuple(parts), e.Not) if isinstance(test.test, e.Among)} - {e.THIS}
         visible = tuple(

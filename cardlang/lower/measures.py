@@ -9,6 +9,8 @@ from cardlang.resolve.pronouns import are_players
 from cardlang.semantics.forms import Distance, Value, Word
 from cardlang.semantics.mistakes import Mistake, misfit
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.instructions import ForEach, Roll
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import OTHER, SUBJECT
 
 
@@ -25,7 +27,7 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
     """`players` says what `of` is, where that is plain."""
     (kind, name, _), belongs = scope.use(word), belongs_to(word, scope)
     if name == LAST_ROLL:
-        if of is None or not scope.latest(lambda one: one.kind == "roll" and one.by not in (None, scope.you)):
+        if of is None or not any(isinstance(loop.body, Roll) for loop in find(scope.so_far, ForEach)):
             raise misfit(word, "a roll that each player has made", weak=True)
         return e.LastRoll(of)
     if belongs == "game" and of is not None:

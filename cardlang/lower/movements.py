@@ -6,7 +6,7 @@ from cardlang.lower.places import location_of
 from cardlang.lower.scope import Scope
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
-from cardlang.semantics.forms import Argument, Clause, Located, Phrase, Value, Word
+from cardlang.semantics.forms import Argument, Clause, Located, Phrase, Value, Word, plain
 from cardlang.semantics.mistakes import senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import negate
@@ -53,6 +53,9 @@ def parts(clause: Clause, subject: Description | None, scope: Scope) -> tuple[De
     cards = description(clause.subject, scope) if clause.subject is not None else subject
     if cards is None or cards.players or (clause.passive and clause.verb != MOVE):
         raise senseless(clause)
+    place = plain(clause.object)
+    if place and place.nouns and scope.vocabulary.lexicon.readings(f"{clause.verb} {place.words[0].key}"):
+        raise senseless(clause)  # the game has a verb of its own for this
     scope.use_all(clause.verbs)
     own = [] if clause.object is None else [Argument("from" if clause.verb == LEAVE else "into", clause.object)]
     to = origin = None

@@ -12,7 +12,7 @@ from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
 from cardlang.resolve.verb_zones import paid_by
 from cardlang.semantics.forms import Argument, Clause, Phrase, is_word
-from cardlang.semantics.mistakes import senseless
+from cardlang.semantics.mistakes import Mistake, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Restriction
@@ -31,7 +31,15 @@ def from_elsewhere(clause: Clause, scope: Scope) -> Restriction | None:
         or sort_of(value, scope) != "things"
     ):
         return None
-    cards, usual_zones = description(value, scope.branch()), defaults.zones_in(usual.tests)
+    if not (scope.timed or clause.modal == "can" or (isinstance(value, Phrase) and value.last and value.last.plural)):
+        return None
+    branch = scope.branch()
+    who = description(clause.subject, branch) if clause.subject else Description(True, known=scope.you)
+    branch.mention(who.referent(branch.fresh("they")))
+    try:
+        cards, usual_zones = description(value, branch), defaults.zones_in(usual.tests)
+    except Mistake:
+        return None
     elsewhere = defaults.zones_in(cards.tests) - usual_zones or (cards.known is not None and cards.known != e.THIS)
     any_of_them = cards.plural and cards.extent in ("bare", "all")
     if not (usual_zones and elsewhere) or not (
@@ -39,7 +47,8 @@ def from_elsewhere(clause: Clause, scope: Scope) -> Restriction | None:
     ):
         return None
     doer = description(clause.subject, scope) if clause.subject else Description(True, known=scope.you)
-    with scope.having(actor=doer.known):
+    actor = events.role(doer, clause.subject, scope)
+    with scope.having(actor=actor.name or doer.known):
         cards = description(value, scope)
     if not doer.players or clause.arguments or (cards.indefinite and cards.most != 1):
         raise senseless(clause)
@@ -47,7 +56,7 @@ def from_elsewhere(clause: Clause, scope: Scope) -> Restriction | None:
         scope.lapse = Lapse(e.ALWAYS, None, once=True)
     scope.take(clause, "may", "can")
     card = e.Role(cards.test) if cards.known is not None else events.role(cards, value, scope)
-    return Restriction("can", e.Pattern((signature.name,), events.role(doer, clause.subject, scope), objects=(card,)))
+    return Restriction("can", e.Pattern((signature.name,), actor, objects=(card,)))
 
 
 def reduction(clause: Clause) -> tuple[Clause, Phrase] | None:

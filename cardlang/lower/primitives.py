@@ -121,7 +121,7 @@ def _beside(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         raise senseless(clause, "One card goes beside one other.")
     card = chosen(cards, scope, value)
     references.remember(cards, card, scope)
-    apart = others.indefinite and card not in find(others.tests, e.Ref)
+    apart = others.indefinite and not any(isinstance(test, e.Not) for test in others.tests)
     other = chosen(others.narrowed(e.Not(e.Among(card))) if apart else others, scope, anchor)
     verbs = [verb for verb in ("put left of", "put right of") if side == "adjacent to" or verb.split()[1] in side]
     ways = tuple(i.Act(verb, actor, (card, other)) for verb in verbs)

@@ -55,7 +55,7 @@ def opened(proviso: f.Proviso, body: f.Statement, scope: Scope, instruction: Ins
         raise senseless(proviso, 'For what is so all that time, write "while".')
     meanwhile = conditions.condition(proviso.meanwhile, scope) if proviso.meanwhile else e.ALWAYS
     rule = StateRule(each, things, done, proviso.word in ("when", "whenever"), e.all_of([condition, meanwhile]))
-    if scope.standing and not rule.anew and not _ends_itself(rule, scope):
+    if scope.standing and scope.last is None and not rule.anew and not _ends_itself(rule, scope):
         raise Mistake("no-timing", "This would happen again and again", proviso, 'Write "When", or name a moment.')
     return rule
 

@@ -195,7 +195,9 @@ def _chain(form: f.Chain, scope: Scope) -> list[Part]:
         return [*parts, *_other_case(following, last, scope)]
     if not isinstance(last, Ability | Follow):
         scope.so_far = last
-    rest = statement(following, scope)
+    follows_a_deed = joiner in ("then", "and then") and not isinstance(last, Ability | Follow)
+    with scope.having(standing=scope.standing and not follows_a_deed):
+        rest = statement(following, scope)
     if isinstance(last, Restriction) and goes_on and not isinstance(rest[-1], Ability):
         raise senseless(following)  # "cannot run, hide or fight" forbids all three
     if (

@@ -28,7 +28,7 @@ from cardlang_engine.ir.queries import Queries
 from cardlang_engine.ir.scope import Scope, Text, lower
 from cardlang_engine.rulebook import AFFECT
 from cardlang_engine.rules import continuous, lasting
-from cardlang_engine.rules.hooks import STATE, Hook, hook_keys, pattern_of
+from cardlang_engine.rules.hooks import STATE, Hook, hook_keys, own_part, pattern_of
 from cardlang_engine.rules.references import kinds_in, main_object, remembered_by
 from cardlang_engine.rules.replacements import amendment
 from cardlang_engine.state import shapes
@@ -110,12 +110,26 @@ class Lowered:
             return False
         asked = walk((ability.subject, ability.condition, getattr(ability, "amount", 0), self.awake))
         self.listener.looks_around = any(isinstance(node, e.Select) for node in asked)
-        return bool(program.losses or self.grant) or any(
+        return bool(program.losses or self.grant or self._reached) or any(
             (isinstance(node, e.Measure) and ("modify", node.name) in program.hooks)
             or (isinstance(node, e.OfType) and not program.is_static(node, ()))
             or isinstance(node, e.Able | e.Reaches)
             for node in asked
         )
+
+    @property
+    def _reached(self) -> int | None:
+        """The part of its event that a player could be shielded from it by. A trigger is stopped as it acts."""
+        ability = self.ability
+        if not (self.text.on_a_card and self.program.actions[AFFECT].cannot) or _is_a_shield(ability):
+            return None
+        if isinstance(ability, Trigger | StateRule) or own_part(ability) is not None or getattr(ability, "force", "") == "can":
+            return None
+        if not self.pattern.verbs:
+            return 2
+        objects = [n for n, role in enumerate(self.pattern.objects, 2) if role.test and n in self.listener.cards_at]
+        by_the_actor = self.pattern.actor != e.Role() or not objects or isinstance(ability, Restriction)
+        return 0 if by_the_actor else objects[0]
 
     def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return continuous.unless_busy(self.listener, function) if self.is_dependent else function
@@ -132,10 +146,10 @@ class Lowered:
         elif program.losses and self.text.on_a_card and not source:
             lost = f"{q.constant(continuous.has_lost)}(s, {q.constant(program.losses)}, {this}, {q.constant(self.ability)})"
             tests.append(f"not {lost}")
-        if source and self.text.on_a_card and program.actions[AFFECT].cannot and not isinstance(self.ability, Trigger):
-            roles = list(enumerate((self.pattern.actor, e.Role(), *self.pattern.objects)))
-            parts = [n for n, role in roles if role.test and (n in self.listener.cards_at or not self.pattern.verbs)]
-            tests += [f"s.player(event[{part}]) not in {q.gone}" for part in parts[:1]]
+        if (part := self._reached) is not None:
+            player, shield = f"s.player(event[{part}])", q.constant(program.actions[AFFECT])
+            through = f"(not {player} or {shield}.allows(s, (0, {this}, {player}), False))"
+            tests.append(f"{player} not in {q.gone}" if source else through)
         if source and source.during is not None and hasattr(self.ability, "subject"):
             tests.append(q.test(source.during))
         return " and ".join([*(test for test in tests if test != "(True)"), q.test(self.ability.condition)])
