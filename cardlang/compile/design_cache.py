@@ -1,44 +1,76 @@
-"""Keeps a compiled game in the user's cache, so that taking a game up again need not compile it again."""
+"""Keeps compiled games, and whatever else is slow to work out from one, in the user's cache."""
+
+from __future__ import annotations
 
 import hashlib
+import os
 import pickle
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from platformdirs import user_cache_path
 
 import cardlang_engine
-from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import InputError
 from cardlang.sources.files import write_together
 from cardlang.sources.games import Sources
 
-_MOST_KEPT = 20
+if TYPE_CHECKING:
+    from cardlang.compile.design import Design
+
+T = TypeVar("T")
+_MOST_KEPT = 20  # of each kind
 
 
-def _fingerprint(sources: Sources, players: int | None) -> str:
-    """Of all that the result depends on: every block as it was read, and the compiler itself."""
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith((".py", ".lark", ".txt")):
+                yield entry.path, (stat := entry.stat()).st_size, stat.st_mtime_ns
+            elif entry.is_dir() and entry.name not in ("__pycache__", "bundled"):
+                yield from _stamps(entry.path)
+
+
+@cache
+def _code() -> str:
     packages = Path(__file__).parents[1], Path(cardlang_engine.__file__).parent
-    code = sorted(
-        path for package in packages for path in package.rglob("*") if path.suffix in (".py", ".lark", ".txt")
-    )
-    stamps = [(str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in code]
+    return ascii((sys.version, sorted(stamp for package in packages for stamp in _stamps(str(package)))))
+
+
+def kept(kind: str, key: object, make: Callable[[], T]) -> T:
+    """The `key` spells out all that the result depends on, besides our own code.
+
+    The cache only saves time, so one that is damaged or cannot be written is passed over.
+    """
+    path = user_cache_path("cardlang") / kind / hashlib.sha256((_code() + ascii(key)).encode()).hexdigest()
+    with suppress(Exception):
+        found: T = pickle.loads(path.read_bytes())
+        return found
+    found = make()
+    with suppress(OSError, InputError, pickle.PicklingError, RecursionError):
+        write_together({path: pickle.dumps(found)})
+        for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-_MOST_KEPT]:
+            old.unlink()
+    return found
+
+
+def as_read(sources: Sources) -> object:
+    """A key for a game: every block as it was read."""
     read = (sources.folder, sources.header, sources.bases, sources.blocks, sources.corrections, sources.problems)
-    return hashlib.sha256(ascii((sys.version, stamps, players, read, sorted(sources.inherited))).encode()).hexdigest()
+    return read, sorted(sources.inherited)
 
 
 def kept_design(sources: Sources, players: int | None = None) -> Design:
-    """The cache only saves time, so one that is damaged or cannot be written is passed over."""
-    path = user_cache_path("cardlang") / "games" / _fingerprint(sources, players)
-    with suppress(Exception):
-        design: Design = pickle.loads(path.read_bytes())
+    def compiled() -> Design:
+        from cardlang.compile.design import compile_design
+
+        design = compile_design(sources, players)
+        if design.vocabulary is not None:
+            design.vocabulary.sentences.clear()
         return design
-    design = compile_design(sources, players)
-    if design.vocabulary is not None:
-        design.vocabulary.sentences.clear()
-    with suppress(OSError, InputError, pickle.PicklingError, RecursionError):
-        write_together({path: pickle.dumps(design)})
-        for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-_MOST_KEPT]:
-            old.unlink()
-    return design
+
+    return kept("games", (players, as_read(sources)), compiled)

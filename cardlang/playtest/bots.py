@@ -1,16 +1,21 @@
 """Players that need no person. A bot is given the game and answers the decision that it waits on."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from math import ceil
 from random import Random
 
 from cardlang.compile.design import Design
 from cardlang.diagnostics import error
+from cardlang.playtest.learner import LearnerBot
+from cardlang.playtest.learning import EFFORT
+from cardlang.playtest.policies import Policy
 from cardlang.playtest.priorities import StrategyBot
-from cardlang.playtest.search import SearchBot
+from cardlang.playtest.search import ITERATIONS, SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game, Seat
+from cardlang_engine.rulebook import Rulebook
 from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
@@ -24,7 +29,7 @@ def seat_of(bot: Bot, game: Game, player: int, random: Random) -> Seat | None:
     """The same bot for a playout, if it can choose from the options and the table, with no paused game to copy."""
     if bot is random_bot:
         return Seat()
-    return bot.seat(game, player, random) if isinstance(bot, StrategyBot) else None
+    return bot.seat(game, player, random) if isinstance(bot, StrategyBot | LearnerBot) else None
 
 
 def simulated_answer(game: Game, question: Question, random: Random) -> int:
@@ -33,14 +38,26 @@ def simulated_answer(game: Game, question: Question, random: Random) -> int:
 
 
 def bots_of(design: Design) -> dict[str, Bot]:
-    general: dict[str, Bot] = {"random": random_bot, "search": SearchBot()}
+    general: dict[str, Bot] = {"random": random_bot, "learner": LearnerBot(), "search": SearchBot()}
     return general | {one.name: StrategyBot(one) for one in design.strategies}
 
 
+def teach(bots: Iterable[Bot], rulebook: Rulebook, tick: Callable[[float], object] = float) -> None:
+    """Has those that learn do it now, so that every copy of them plays alike. Those of one effort learn only once."""
+    learned: dict[int, Policy] = {}
+    for learner in (bot.learner if isinstance(bot, SearchBot) else bot for bot in bots):
+        if isinstance(learner, LearnerBot):
+            learner.policy = learner.policy or learned.get(learner.effort)
+            learned[learner.effort] = learner.study(rulebook, tick)
+
+
 def bot_called(name: str, design: Design) -> Bot:
-    """`search:200` is the searching bot with a budget of 200 iterations."""
-    if budget := re.fullmatch(r"search:([1-9][0-9]{0,6})", name):
-        return SearchBot(int(budget[1]))
+    """`search:200` has 200 tries for a decision, and `learner:200` learns from 200,000 decisions."""
+    if found := re.fullmatch(r"(search|learner):([1-9][0-9]{0,6})", name):
+        budget = int(found[2])
+        if found[1] == "learner":
+            return LearnerBot(budget)
+        return SearchBot(budget, LearnerBot(min(EFFORT, ceil(EFFORT * budget / ITERATIONS))))
     bots = bots_of(design)
     if name not in bots:
         listing = f'The bots are: {", ".join(bots)}. "search:200" searches with a budget of 200 iterations.'

@@ -6,35 +6,38 @@ is counted in decisions and not in seconds, so a game always gives the same poli
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from math import sqrt
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from attrs import evolve
+
 from cardlang.playtest.payoffs import leads, shares
-from cardlang.playtest.policies import Cell, Feature, Policy, Table
+from cardlang.playtest.policies import LATENESS, Cell, Policy, Table
 from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
 from cardlang_engine.game import Game, Seat
 from cardlang_engine.program import Program
-from cardlang_engine.state.layout import MOST_TURNS
-from cardlang_engine.waiting import Option
+from cardlang_engine.waiting import PAST_A_LIMIT, Option
 
-import os
-P=lambda k,d: float(os.environ.get(k,d))
-EFFORT = 200  # in thousands of decisions
-_ROUNDS, _FEWEST_GAMES = int(P("R",60)), 4
-_STEP = P("LR",.3)
-_WIN = P("W",.5)
-_G = P("G",1)
+EFFORT = 100  # in thousands of decisions
+_ROUNDS, _FEWEST_GAMES = 60, 3
+_MOST_TRIALS = 400
+_MANY_CELLS = 60  # a game with fewer has less to learn
+_FIRST_STEP, _LAST_STEP = 0.45, 0.2
+_WIN = 1.0  # what winning is worth, in standard deviations of the score
+_FORESIGHT = 1 / 3  # the part of a game over which later changes in the score fade
 
 
 class _Move(NamedTuple):
     player: int
     turn: int
-    cells: list[list[Cell]]  # of each option
+    options: Sequence[Option]
+    cells: list[Cell]
     totals: list[float]
     chosen: int
 
@@ -45,12 +48,13 @@ class _Played(NamedTuple):
     shares: list[float]
     turns: int
     work: float
+    stall: str | None
 
 
-def _play(table: Table, random: Random, last_turn: int) -> _Played | None:
+def _play(table: Table, random: Random) -> _Played:
     program, fraction = table.program, random.random
     game, scores, layout = Game.boxed(program), scores_in(program), program.layout
-    s, moves, ahead, met = game.position, list[_Move](), dict[int, list[float]](), list[list[Cell]]()
+    s, moves, ahead, met = game.position, list[_Move](), dict[int, list[float]](), list[Cell]()
 
     def seat(player: int) -> Seat:
         weigh = table.weigher(s, player, met)
@@ -58,7 +62,7 @@ def _play(table: Table, random: Random, last_turn: int) -> _Played | None:
         def choose(options: Sequence[Option]) -> int:
             totals, turn = weigh(options), s.counts[layout.turn_at]
             chosen = bisect(totals, fraction() * totals[-1], 0, len(totals) - 1)
-            moves.append(_Move(player, turn, met[:], totals, chosen))
+            moves.append(_Move(player, turn, options, met[:], totals, chosen))
             met.clear()
             if scores and turn not in ahead:
                 ahead[turn] = leads(scores(game), layout)
@@ -67,68 +71,107 @@ def _play(table: Table, random: Random, last_turn: int) -> _Played | None:
         return Seat(choose)
 
     table_says = partial(probes.simulated, game, luck=random.randrange)
-    over, _ = game.play_out([seat(player) for player in layout.players], fraction, table_says, last_turn)
+    over, _ = game.play_out([seat(player) for player in layout.players], fraction, table_says)
     if scores:
-        ahead[MOST_TURNS + 1] = leads(scores(game), layout)
-    return _Played(moves, ahead, shares(over, layout), game.turn, len(moves) + game.turn + s.steps / 4 + 10)
+        ahead[-1] = leads(scores(game), layout)
+    won = [0.0] * len(layout.players) if over.stall else shares(over, layout)
+    return _Played(moves, ahead, won, game.turn, _work(game, len(moves)), over.stall)
 
 
-def _returns(played: _Played) -> dict[int, list[float]]:
-    turns = list(played.leads)
-    found, later = {}, [0.0] * len(played.shares)
-    for turn, following in zip(turns[-2::-1], turns[:0:-1], strict=True):
-        later = [b - a + _G * c for a, b, c in zip(played.leads[turn], played.leads[following], later, strict=True)]
-        found[turn] = later
+def _surprises(games: Sequence[_Played], fading: float) -> list[dict[int, list[float]]]:
+    """For each game and Turn, how much more than usual each player's lead went on to grow, in standard deviations."""
+    growths, by_turn = list[dict[int, list[float]]](), defaultdict(list)
+    for played in games:
+        later = [0.0] * len(played.shares)
+        growths.append({})
+        for (_, after), (turn, before) in pairwise(reversed(played.leads.items())):
+            later = [new - old + fading * rest for new, old, rest in zip(after, before, later, strict=True)]
+            growths[-1][turn] = later
+            by_turn[turn].append(later)
+    usual = {turn: [sum(some) / (len(some) + 1) for some in zip(*rows, strict=True)] for turn, rows in by_turn.items()}
+    for growth in growths:
+        for turn, row in growth.items():
+            growth[turn] = [one - mean for one, mean in zip(row, usual[turn], strict=True)]
+    spread = sqrt(fmean([one * one for growth in growths for row in growth.values() for one in row] or [0])) or 1
+    return [{turn: [one / spread for one in row] for turn, row in growth.items()} for growth in growths]
+
+
+def _evidence(table: Table, games: Sequence[_Played]) -> dict[Cell, list[float]]:
+    """For each cell: how much better play went for choosing it, the same by lateness, and the variance of each."""
+    found: dict[Cell, list[float]] = defaultdict(lambda: [0.0] * 4)
+    usual = [fmean(some) for some in zip(*(one.shares for one in games), strict=True)]
+    fading = max(0, 1 - 1 / (_FORESIGHT * table.policy.turns))
+    for played, surprises in zip(games, _surprises(games, fading), strict=True):
+        for player, turn, options, cells, totals, chosen in played.moves:
+            worth = _WIN * (played.shares[player - 1] - usual[player - 1])
+            worth = worth + surprises[turn][player - 1] if surprises else 2 * worth
+            late, before, at = LATENESS[table.stage(turn)], 0.0, 0
+            for number, total in enumerate(totals):
+                chance, before = (total - before) / totals[-1], total
+                start, at = at, at + (len(options[number][2]) or 1)
+                if number == chosen or chance > 0.002:
+                    gain, doubt = worth * ((number == chosen) - chance), worth * worth * chance * (1 - chance)
+                    for cell in cells[start:at]:
+                        sums = found[cell]
+                        sums[0] += gain
+                        sums[1] += gain * late
+                        sums[2] += doubt
+                        sums[3] += doubt * late * late
     return found
 
 
-def _credit(games: Sequence[_Played]) -> None:
-    returns = [_returns(one) for one in games]
-    seats = range(len(games[0].shares))
-    usual = [fmean(one.shares[seat] for one in games) for seat in seats]
-    by_turn = defaultdict(list)
-    for some in returns:
-        for turn, gains in some.items():
-            by_turn[turn].append(gains)
-    base = {turn: [sum(c) / (len(c) + 1) for c in zip(*rows)] for turn, rows in by_turn.items()}
-    spread = sqrt(fmean([(g - b) ** 2 for some in returns for turn, gains in some.items() for g, b in zip(gains, base[turn])] or [1])) or 1
-    for played, gains in zip(games, returns, strict=True):
-        for player, turn, cells, totals, chosen in played.moves:
-            worth = 2 * (played.shares[player - 1] - usual[player - 1])
-            if gains:
-                worth = _WIN * worth + (gains[turn][player - 1] - base[turn][player - 1]) / spread
-            before, whole, square = 0.0, totals[-1], worth * worth
-            for some, total in zip(cells, totals):
-                chance, before = (total - before) / whole, total
-                for cell in some:
-                    cell.gain -= worth * chance
-                    cell.doubt += square * chance * (1 - chance)
-            for cell in cells[chosen]:
-                cell.gain += worth
+def _improve(table: Table, games: Sequence[_Played], step: float) -> None:
+    totals: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0, 1.0, 1.0])
+    for cell, (gain, late_gain, doubt, late_doubt) in _evidence(table, games).items():
+        for number, value in cell.features:
+            sums = totals[number]
+            sums[0] += gain * value
+            sums[1] += late_gain * value
+            sums[2] += doubt * value * value
+            sums[3] += late_doubt * value * value
+    for number, (gain, late_gain, doubt, late_doubt) in totals.items():
+        table.weights[number][0] += step * gain / sqrt(doubt)
+        table.weights[number][1] += step * late_gain / sqrt(late_doubt)
+    for cell in table.cells:
+        cell.weigh(table.weights)
 
 
-def learn(program: Program, effort: int = EFFORT) -> Policy:
-    random, table = Random(0), Table(Policy(), program)
-    weights: dict[Feature, float] = defaultdict(float)
-    work, count, turns, last_turn = 0.0, 0, 0.0, MOST_TURNS
-    while work < effort * 1000:
-        games, enough = [], work + effort * 1000 / _ROUNDS
-        while len(games) < _FEWEST_GAMES or work < enough:
-            games.append(played := _play(table, random, last_turn))
-            work += played.work
-        _credit(games)
-        gains: dict[Feature, float] = defaultdict(float)
-        doubts: dict[Feature, float] = defaultdict(float)
-        for cell in table.cells:
-            if cell.doubt:
-                for feature, value in cell.features:
-                    gains[feature] += cell.gain * value
-                    doubts[feature] += cell.doubt * value * value
-                cell.gain = cell.doubt = 0.0
-        step = _STEP * (1 - P("D",.6) * work / effort / 1000)
-        for feature, gain in gains.items():
-            weights[feature] += step * gain / sqrt(doubts[feature] + P("C",1))
-        count, length = count + len(games), fmean(one.turns for one in games)
-        turns = (turns + length) / 2 if turns else length
-        table.reweigh(Policy(weights, turns, count))
-    return Policy({k: v * P("S",1) for k, v in weights.items()}, turns, count)
+def _trial(table: Table, random: Random, budget: float) -> tuple[int, int]:
+    """The learner takes each side in turn. Where all are on one side, every game counts."""
+    layout, won, decided, work, played = table.program.layout, 0, 0, 0.0, 0
+    sides = sorted(set(layout.side[1:]))
+    while played % len(sides) or (work < budget and played < _MOST_TRIALS):
+        game, side = Game.boxed(table.program), sides[played % len(sides)]
+        seats = [table.seat(game.position, one, random.random) if one in side else Seat() for one in layout.players]
+        over, decisions = game.play_out(seats, random.random, partial(probes.simulated, game, luck=random.randrange))
+        work, played = work + _work(game, decisions), played + 1
+        if not (over.stall or over.tied) and (over.winners or len(sides) == 1):
+            won, decided = won + (side[0] in over.winners), decided + 1
+    return won, decided
+
+
+def _work(game: Game, decisions: int) -> float:
+    return decisions + game.turn + game.position.steps / 4 + 10
+
+
+def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object] = float) -> Policy:
+    """`tick` hears what part of the work is done. A game that only goes over a limit teaches nothing."""
+    random, table, work = Random(0), Table(Policy(), program), 0.0
+    while work < (budget := 1000 * effort * min(1, (len(table.cells) + 1) / _MANY_CELLS)):
+        games, work_before = list[_Played](), work
+        while len(games) < _FEWEST_GAMES or work < work_before + budget / _ROUNDS:
+            games.append(_play(table, random))
+            work += games[-1].work
+        if all(PAST_A_LIMIT in (one.stall or "") for one in games):
+            break
+        known, turns = table.policy, max(1, fmean(one.turns for one in games))
+        if not work_before:
+            table.policy = known = evolve(known, turns=turns)
+        _improve(table, games, _FIRST_STEP + (_LAST_STEP - _FIRST_STEP) * min(1, work / budget))
+        ended = known.games + sum(not one.stall for one in games)
+        spread = fmean([abs(lead) for one in games for lead in one.leads.get(-1, [0])])
+        table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01)
+        tick(min(1, work / budget))
+    weights = {feature: (table.weights[at][0], table.weights[at][1]) for feature, at in table.numbers.items()}
+    table = Table(evolve(table.policy, weights=weights), program)
+    return evolve(table.policy, trial=_trial(table, random, budget / 4) if table.policy.games else (0, 0))

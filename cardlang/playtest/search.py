@@ -1,116 +1,92 @@
-"""A bot for any game: information-set Monte Carlo tree search.
+"""A bot for any game: it tries its likeliest moves out in imagined games, which the learning bot plays on.
 
-Each iteration deals the hidden cards afresh, walks one tree of moves that all the deals share, and plays on at random.
-The budget is small, so the first move is chosen by halving: the moves still in the running are tried on the same deals,
-and the worse half is dropped. Below that, moves are chosen by their upper confidence bound.
+Each round of tries deals the hidden cards afresh. The moves still in the running are tried on the same deals with the
+same luck, and the worse half is dropped. A move is judged by how much the learner likes it, and by how surely the tries
+put it above the others, so a few noisy tries do not overturn what was learned.
 """
 
+from functools import partial
+from itertools import pairwise
 from math import ceil, log, log2, sqrt
 from random import Random
+from statistics import fmean
 
-from attrs import Factory, define, frozen
+from attrs import Factory, frozen
 
-from cardlang.playtest.scores import lead, scores_in
+from cardlang.playtest.learner import LearnerBot
+from cardlang.playtest.payoffs import leads, shares
+from cardlang.playtest.policies import Table
+from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
-from cardlang_engine.game import Game, Seat
+from cardlang_engine.game import Game
 from cardlang_engine.redealing import redealt
 from cardlang_engine.state.layout import MOST_TURNS
-from cardlang_engine.waiting import Decision, Option, Over, Question
+from cardlang_engine.waiting import Decision
 
+import os
+P=lambda k,d: float(os.environ.get(k,d))
 ITERATIONS = 40
-_ITERATIONS_A_TURN = 100  # in a game with a score, each this many let it look one more turn ahead
-_MOST_MOVES = 1_000  # in one iteration
-_WIN = 1_000  # what winning is worth, in points of score
-_EXPLORATION = 0.7
-
-
-@define
-class _Node:
-    """`total` is what the move has brought to the player who makes it. `chances` counts the deals that allowed it."""
-
-    visits: int = 0
-    total: float = 0
-    chances: int = 0
-    children: dict[Option, "_Node"] = Factory(dict)
+_FEWEST_TRIES = P("FT",8)  # of the budget, for each move that is in the running
+_WIN = P("SW",1)  # what winning is worth, in standard deviations of a final lead
+_TRUST = P("TR",2)  # what one standard error in the tries is worth, in the logarithm of the learner's weights
+_LEAST_FAITH = 0.1
+_FORESIGHT = P("FS",1/3)
 
 
 @frozen
 class SearchBot:
-    """Every option is tried once, even where they outnumber the iterations."""
-
     iterations: int = ITERATIONS
+    learner: LearnerBot = Factory(LearnerBot)
 
     def __call__(self, game: Game, decision: Decision, random: Random) -> int:
-        seeds = Random(random.random())
-        running = list(range(len(decision.options)))
-        seeds.shuffle(running)
-        nodes = [_Node() for _ in running]
-        search, left = _Search(game.turn + self.iterations // _ITERATIONS_A_TURN), self.iterations
+        table, seeds, player = self.learner.table(game.program), Random(random.random()), decision.player
+        if not table.policy.games:  # none of its games came to an end, so no try would
+            return self.learner(game, decision, seeds)
+        totals = table.weigher(game.position, player)(decision.options)
+        faith = _faith(table)
+        liking = [faith * log(max(high - low, 1e-12 * totals[-1])) for low, high in pairwise([0.0, *totals])]
+        running = sorted(range(len(liking)), key=lambda option: log(seeds.expovariate(1) + 1e-300) - liking[option])
+        del running[max(2, int(self.iterations // _FEWEST_TRIES)) :]
+        results: dict[int, list[float]] = {option: [] for option in running}
+        left, luck = self.iterations, Random()
         while len(running) > 1:
             for _ in range(max(1, left // ceil(log2(len(running))) // len(running))):
-                dealt, seed = redealt(game, decision.player, seeds), seeds.random()
+                dealt, seed = redealt(game, player, seeds), seeds.getrandbits(32)
                 for option in running:
-                    search.iterate(dealt.clone(), decision.player, option, nodes[option], Random(seed))
+                    luck.seed(seed)
+                    results[option].append(_try(dealt.clone(), option, player, table, luck))
                 left -= len(running)
-            running.sort(key=lambda option: -nodes[option].total)
-            running = running[: max(1, min(ceil(len(running) / 2), left))]
+            sureness = _sureness([results[option] for option in running])
+            merit = {option: liking[option] + _TRUST * one for option, one in zip(running, sureness, strict=True)}
+            running.sort(key=lambda option: -merit[option])
+            del running[max(1, min(ceil(len(running) / 2), left)) :]
         return running[0]
 
 
-@define
-class _Search:
-    last_turn: int
-    lowest: float = float("inf")
-    highest: float = float("-inf")
+def _faith(table: Table) -> float:
+    """From 0, for a learner that did no better than random play, to 1 for one that always beat it."""
+    (won, decided), sides = table.policy.trial, len(set(table.program.layout.side[1:]))
+    fair = 1 / sides if sides > 1 else 0
+    return max(_LEAST_FAITH, ((won + fair) / (decided + 1) - fair) / (1 - fair))
 
-    def iterate(self, game: Game, player: int, option: int, root: _Node, random: Random) -> None:
-        fraction, scores = random.random, scores_in(game.program)
 
-        def luck(count: int) -> int:
-            return int(fraction() * count)
+def _sureness(results: list[list[float]]) -> list[float]:
+    """How far each move's results are above the average on the same deals, in standard errors."""
+    usual = [fmean(deal) for deal in zip(*results, strict=True)]
+    gains = [[one - mean for one, mean in zip(some, usual, strict=True)] for some in results]
+    means = [fmean(some) for some in gains]
+    squares = sum((one - mean) ** 2 for some, mean in zip(gains, means, strict=True) for one in some)
+    # One imagined deal that varies as much as the moves do keeps a few tries that agree from seeming certain.
+    variance = (squares + sum(mean**2 for mean in means)) / ((len(results) - 1) * len(usual))
+    return [mean / sqrt(variance / len(usual)) if variance > 1e-18 else 0 for mean in means]
 
-        def table(question: Question) -> int:
-            return probes.simulated(game, question, luck)
 
-        path = [(player, root)]
-        waiting = game.answer(option, luck)
-        for _ in range(_MOST_MOVES):
-            if isinstance(waiting, Over) or (scores and game.turn > self.last_turn):
-                break
-            if not path[-1][1].visits:  # the walk has left the tree
-                seats = [Seat()] * len(game.program.layout.players)
-                waiting, _ = game.play_out(seats, fraction, table, self.last_turn if scores else MOST_TURNS)
-                break
-            if isinstance(waiting, Question):
-                option = probes.simulated(game, waiting, luck)
-            else:
-                option = luck(len(waiting.options))
-                if isinstance(waiting, Decision) and (node := path[-1][1]).visits:
-                    option = self._select(node, waiting, option)
-                    path.append((waiting.player, node.children[waiting.options[option]]))
-            waiting = game.answer(option, luck)
-        points = scores(game) if scores else None
-        winners = waiting.winners if isinstance(waiting, Over) else ()
-        for mover, node in path:
-            worth: float = lead(points, mover) if points else 0
-            if winners:
-                worth += _WIN * (2 * (mover in winners) / len(winners) - 1)
-            node.visits, node.total = node.visits + 1, node.total + worth
-            if mover == player:
-                self.lowest, self.highest = min(self.lowest, worth), max(self.highest, worth)
-
-    def _select(self, node: _Node, decision: Decision, start: int) -> int:
-        """An untried move if there is one, looking from `start` on, and otherwise the most promising."""
-        children = [node.children.setdefault(option, _Node()) for option in decision.options]
-        weight = _EXPLORATION * (self.highest - self.lowest)
-        for child in children:
-            child.chances += 1
-
-        def promise(option: int) -> float:
-            child = children[option]
-            if not child.visits:
-                return float("inf")
-            return child.total / child.visits + weight * sqrt(log(child.chances) / child.visits)
-
-        order: list[int] = [*range(start, len(children)), *range(start)]
-        return max(order, key=promise)
+def _try(game: Game, option: int, player: int, table: Table, luck: Random) -> float:
+    layout, scores, policy = game.program.layout, scores_in(game.program), table.policy
+    ahead = int(policy.turns * (_FORESIGHT if scores else 3))
+    game.give(option)
+    seats = [table.seat(game.position, one, luck.random) for one in layout.players]
+    table_says = partial(probes.simulated, game, luck=luck.randrange)
+    over, _ = game.play_out(seats, luck.random, table_says, min(game.turn + ahead, MOST_TURNS))
+    share = 0 if over.stall else shares(over, layout)[player - 1]
+    return _WIN * policy.spread * share + leads(scores(game), layout)[player - 1] if scores else share

@@ -39,6 +39,8 @@ def _numbers(value: object) -> Iterator[int]:
 
 def _outcomes(s: Position, chance: Chance) -> Weights:
     """Faces that are alike count as one outcome, and so do copies of a card that nothing points to."""
+    if chance.weights:
+        return dict(enumerate(chance.weights))
     if chance.kind == "die":
         places = {face: at for at, face in reversed(list(enumerate(chance.options)))}
         return Counter(map(places.__getitem__, chance.options))
@@ -107,7 +109,8 @@ class Enumeration:
     def _branches(self, game: Game, odds: Fraction) -> Iterator[tuple[Game, Fraction]]:
         waiting = game.waiting
         weights = _outcomes(game.position, waiting) if isinstance(waiting, Chance) else self.choose(game)
-        self.outcomes += max(len(weights), len(weights) ** 2 // 100)  # each face is sorted against all the others
+        sorting = 0 if getattr(waiting, "weights", ()) else len(weights) ** 2 // 100  # each face against the others
+        self.outcomes += max(len(weights), sorting)
         if self.outcomes > MOST_OUTCOMES:
             raise OverLimit(f"{MOST_OUTCOMES:,} outcomes of rolls, draws and choices")
         each = odds / sum(weights.values())

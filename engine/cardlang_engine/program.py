@@ -40,6 +40,7 @@ class Program(Linker):
         With `merging`, equal states of play look equal. With `traced`, playouts keep a trace.
         """
         super().__init__(rulebook, questions, merging, traced, _NAMES)
+        self.as_given = rulebook
         able = Capabilities(self)
         self.can_resolve, self.can_pay, self.reaches, self.faces_of = (
             able.can_resolve,

@@ -56,6 +56,7 @@ class Chance:
     """Equally likely outcomes: the faces of a die, or cards or players.
 
     `verb` is what a pick is for, or the name of the die or test. Only the actor sees a `secret` roll.
+    For odds, a whole roll can be one chance, whose outcomes are as likely as their `weights`.
     """
 
     kind: Literal["die", "pick"]
@@ -63,6 +64,7 @@ class Chance:
     actor: int = 0
     verb: str | None = None
     secret: bool = False
+    weights: Sequence[int] = ()
 
 
 @define

@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from threading import Lock
 
@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import Diagnostic, Location, error
-from cardlang.playtest.bots import Bot, bot_called
+from cardlang.playtest.bots import Bot, bot_called, teach
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Results
 from cardlang.playtest.omissions import omission, unplayable, without
@@ -67,8 +67,12 @@ def plan_for(
     leave_out: bool = False,
     before: Design | None = None,
     sweep: str | None = None,
+    learning: Callable[[float], object] = float,
 ) -> Plan:
-    """`bots` names one for all, or one for each player. Give an earlier version as `before`, or a `sweep`."""
+    """`bots` names one for all, or one for each player. Give an earlier version as `before`, or a `sweep`.
+
+    `learning` hears what part of it is done, if a bot has the game to learn.
+    """
     swept, designs = None, {"after" if before else "as it stands": design}
     if before:
         designs["before"] = before
@@ -87,6 +91,7 @@ def plan_for(
     if left_out:
         notes.append(omission(left_out))
     seats = tuple(bot_called(name, design) for name in names)
+    teach(seats, versions[0].rulebook, learning)
     baseline = 1 if before else 0
     for bot in seats:
         if before and isinstance(bot, StrategyBot):

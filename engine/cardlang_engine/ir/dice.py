@@ -72,6 +72,8 @@ def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, cou
     thrown = w.result(name) or out.variable()
     out.set(thrown, f"{thrower}.pack({held})")
     first = out.new("0" if w.program.merging and not _is_announced(w) else f"len({thrown})")
+    if w.program.merging:
+        out.do(f"{thrown} = {thrower}.throw_all(s, {thrown}, {wanted}, {roller})")
     with out.loop(f"len({thrown}) < {wanted}"):
         out.do(f"{thrown} = {thrower}.throw(s, {thrown}, {roller})")
     with out.when(f"len({thrown}) > {first}"):
@@ -141,7 +143,8 @@ def _take_test(taking: i.TakeTest, w: Scope, preset: str | None) -> None:
     out.set(results, "()")
     with out.when(f"{times} > 0", roller):
         terms = out.new(f"{tester}.terms(s, {roller}, lambda: {w.amount(e.Measure(test.name, taking.actor))})")
-        out.set(results, f"{tester}.pack(())")
+        if w.program.merging:
+            out.do(f"{results} = {tester}.take_all(s, {terms}, {times}, {roller})")
         thrown = out.new("()")
         with out.loop(f"len({results}) < {times}"):
             out.do(f"{thrown} = {tester}.throw(s, {terms}, {results}, {thrown}, {roller})")

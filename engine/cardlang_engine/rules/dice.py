@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import islice, product
+from math import gcd
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -17,6 +20,7 @@ from cardlang_engine.waiting import Chance
 Dice = tuple[int, ...]
 Summariser = Callable[[Dice], Hashable]
 OfFace = Callable[[e.Ref | None, e.Test], Callable[[int], bool] | None]  # a test that depends on nothing but the face
+_MOST_WORK, _MOST_WAYS = 3_000_000, 2_000  # dice that are read for a whole roll, and ways for one test to fall
 
 
 class Pool(Dice):
@@ -74,12 +78,41 @@ def _merged(faces: Sequence[int], after: Callable[[int], Hashable]) -> Sequence[
     return [firsts.setdefault(after(face), face) for face in faces]
 
 
+class _WholeRolls:
+    """For odds: every pool that some more dice could make, worked out with no game to copy for each die."""
+
+    def __init__(self, start: Dice, each: Mapping[int, int], pack: Callable[[Dice], Dice]) -> None:
+        self.each, self.pack, self.work = each, pack, 0  # `each` weighs what one die or test can add
+        self.rounds: list[Mapping[Dice, int]] = [{start: 1}]
+
+    def pick(self, s: Position, count: int, roller: int) -> Dice | None:
+        """None if there are too many, and the dice must fall one by one."""
+        while len(self.rounds) <= count:
+            self.work += len(self.rounds[-1]) * len(self.each) * (10 + len(self.rounds))
+            if self.work > _MOST_WORK or not self.each:
+                return None
+            pools: Counter[Dice] = Counter()
+            for (dice, ways), (face, weight) in product(self.rounds[-1].items(), self.each.items()):
+                pools[self.pack((*dice, face))] += ways * weight
+            self.rounds.append(pools)
+        found = self.rounds[count]
+        index = s.chance(len(found), lambda: Chance("die", range(len(found)), roller, weights=[*found.values()]))
+        return next(islice(found, index, None))
+
+
 class Thrower:
     """One roll in a text. `pack` is `tuple`, unless equal results are merged."""
 
     def __init__(self, faces: Sequence[int], name: str | None, secret: bool, pack: Callable[[Dice], Dice]) -> None:
         self.faces, self.name, self.secret, self.pack = faces, name, secret, pack
         self._offered = lru_cache(maxsize=2 * MOST_DICE)(self._offer)  # the many ways to one pool come close together
+        self._whole = lru_cache(maxsize=MOST_DICE)(lambda dice: _WholeRolls(dice, Counter(faces), pack))
+
+    def throw_all(self, s: Position, dice: Dice, wanted: int, roller: int) -> Dice:
+        """Where it can, and no driver has lent its luck."""
+        if s.luck or self.pack is tuple or wanted <= len(dice) + 1:
+            return dice
+        return self._whole(dice).pick(s, wanted - len(dice), roller) or dice
 
     def _offer(self, dice: Dice) -> Sequence[int]:
         return self.faces if self.pack is tuple else _merged(self.faces, lambda face: self.pack((*dice, face)))
@@ -100,6 +133,27 @@ class Tester:
         self.faces, counted = range(1, test.sides + 1), abs(test.keep) or test.dice
         self.rolls = range(counted, counted * test.sides + 1)
         self._offered = lru_cache(maxsize=2 * MOST_DICE)(self._offer)
+        self._whole = lru_cache(maxsize=MOST_DICE)(lambda terms: _WholeRolls(pack(()), self._one(terms), pack))
+
+    def _one(self, terms: Terms) -> Mapping[int, int]:
+        """The results of one test that later text can tell apart, each with its weight."""
+        results: Counter[Dice] = Counter()
+        if (ways := self.test.sides**self.test.dice) > _MOST_WAYS:
+            return {}
+        again = 0
+        for dice in product(self.faces, repeat=self.test.dice):
+            result, failed = self.judged(terms, (), dice)
+            again += bool(failed)
+            results[result] += ways * (not failed)
+        for dice in product(self.faces, repeat=self.test.dice) if again else ():
+            results[self.judged((terms[0], False), (), dice)[0]] += again
+        common = gcd(*results.values())
+        return {result[0]: weight // common for result, weight in results.items() if weight}
+
+    def take_all(self, s: Position, terms: Terms, times: int, roller: int) -> Dice:
+        """Where it can, and no driver has lent its luck. Otherwise no test is taken yet."""
+        is_apart = s.luck or self.pack is tuple or times < 2
+        return (None if is_apart else self._whole(terms).pick(s, times, roller)) or self.pack(())
 
     def terms(self, s: Position, roller: int, bonus: Callable[[], int]) -> Terms:
         """Everything that bears on the test is settled before a die falls."""
