@@ -6,7 +6,9 @@ from tempfile import TemporaryDirectory
 import click
 
 from cardlang.diagnostics import InputError
+from tests.benchmarks.published import playing
 from tests.benchmarks.published.building import GAMES, published
+from tests.benchmarks.published.unseen import GAME_OF, unseen
 
 HEADING = "| Set | With text | Unedited | Share | With a Reading | Refused | Rulings that hold |\n|---|" + "--:|" * 6
 
@@ -16,17 +18,24 @@ HEADING = "| Set | With text | Unedited | Share | With a Reading | Refused | Rul
 @click.option("--game", "games", multiple=True, type=click.Choice(GAMES), help="Only this game. Repeatable.")
 @click.option("--refused", is_flag=True, help="List each refused card, and each ruling that does not hold.")
 @click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Write the games into this folder.")
-def main(folder, games, refused, keep):
-    """FOLDER has dominion/cards.csv, hearthstone/cards.csv and keyforge/cards.csv."""
-    games = games or GAMES
-    if missing := [str(path) for game in games if not (path := folder / game / "cards.csv").exists()]:
+@click.option("--unseen", "sets", multiple=True, type=click.Choice(list(GAME_OF)), help="A later set. Repeatable.")
+@click.option("--play", type=click.IntRange(1), metavar="N", help="Also play N random games of each.")
+def main(folder, games, refused, keep, sets, play):
+    """FOLDER has dominion/cards.csv and keyforge/cards.csv, and may have hearthstone/cards.csv."""
+    games = games or (() if sets else GAMES)
+    needed = {*games, *map(GAME_OF.get, sets)} - {"hearthstone"}
+    if missing := [str(path) for game in sorted(needed) if not (path := folder / game / "cards.csv").exists()]:
         raise click.UsageError(f"There is no {' or '.join(missing)}")
     with TemporaryDirectory() as scratch:
+        into = keep or Path(scratch)
         try:
-            rows = [_measured(published(game, folder, keep or Path(scratch)), refused) for game in games]
+            built = [*(published(game, folder, into) for game in games), *(unseen(one, folder, into) for one in sets)]
         except InputError as mistake:
             raise click.ClickException("\n".join(["in our rules:", *map(str, mistake.diagnostics)])) from None
-    print(HEADING, *rows, sep="\n")
+        print(HEADING, *[_measured(one, refused) for one in built], sep="\n", flush=True)
+        if play:
+            rows, notes = zip(*(playing.played(one, play) for one in built), strict=True)
+            print("", playing.HEADING, *rows, *(line for some in notes for line in some), sep="\n")
 
 
 def _measured(built, listing):

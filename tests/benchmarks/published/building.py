@@ -12,6 +12,7 @@ from cardlang.compile.loading import Edition
 from cardlang.diagnostics import InputError
 from cardlang.review.rulings import Verdict, run_rulings
 from cardlang.review.understanding import understanding
+from tests.benchmarks.published import hearthstone_lists
 
 HERE = Path(__file__).parent
 GAMES = ("dominion", "hearthstone", "keyforge")
@@ -40,33 +41,36 @@ class Built:
         return [name for name in self.refused if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said)]
 
 
-def read_list(path):
+def list_of(game, folder):
+    """Hearthstone's list is made from its package, unless the folder has one."""
+    path = folder / game / "cards.csv"
+    if game == "hearthstone" and not path.exists():
+        return hearthstone_lists.classic()
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
-def build(name, rows, files, into, *, counted=None):
-    """Writes the game as `into/name`, and again as `into/name-playable`. Only `counted` cards are reported on."""
+def build(name, rows, files, into):
+    """Writes the game as `into/name`, and again as `into/name-playable`."""
     design = _written(into / name, rows, files)
     refused = {
         lack.card.name: f"{lack.mistakes[0].code}: {lack.mistakes[0].message}" if lack.mistakes else "a definition"
         for lack in understanding(design).lacking
     }
-    answered = [path for path in files if path.name == "readings.rules"]
     blanked = [{**row, "Text": ""} if row["Name"] in refused else row for row in rows]
     playable = _written(into / f"{name}-playable", blanked, files, design)
     if faults := [one for one in playable.diagnostics if one.severity == "error"]:
         raise InputError(*faults)
-    texts = {row["Name"]: row["Text"] for row in rows if row["Text"] and (counted is None or row["Name"] in counted)}
+    texts = {row["Name"]: row["Text"] for row in rows if row["Text"]}
     lapsed = {one.card for one in design.diagnostics if one.code == "lapsed-reading"}
-    read = {block.name for block in design.sources.of_kind("Reading")} - lapsed if answered else set()
+    read = {block.name for block in design.sources.of_kind("Reading")} - lapsed
     refused = {card: why for card, why in refused.items() if card in texts}
     return Built(name, texts, refused, frozenset(read & set(texts) - set(refused)), playable)
 
 
 def published(game, folder, into):
     """One of the three games, with the list in `folder/game/cards.csv`."""
-    return build(game, read_list(folder / game / "cards.csv"), sorted((HERE / game).glob("*.rul*")), into)
+    return build(game, list_of(game, folder), sorted((HERE / game).glob("*.rul*")), into)
 
 
 def _written(folder, rows, files, like=None):
