@@ -16,11 +16,11 @@ from cardlang.sources.folders import base_folder, files_in, find_game, own_file
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.list_folders import beside, list_in
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists, ListSettings
-from cardlang.sources.strays import strays
+from cardlang.sources.unread_files import strays
 from cardlang.sources.waiting import listed_and_not_corrected
 from cardlang.spelling import folded
 
-_PACKAGE = Path(__file__).parent.parent
+STANDARD_RULES = Path(__file__).parent.parent / "standard.rules"
 STANDARD = "standard"
 _WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
 _VARIED = ("Rule", "Phase", "Deck", "Fact", "Table")
@@ -74,6 +74,19 @@ def without_errata(sources: Sources, own_only: bool = False) -> Sources:
     return evolve(sources, blocks=blocks, corrections=kept[::-1], problems=[])
 
 
+def corrections_of(card: Block, sources: Sources) -> list[Correction]:
+    """Those that have made it what it is, the earliest first."""
+    found: list[Correction] = []
+    for one in reversed(sources.corrections):
+        if one.after is (found[0].before if found else card):
+            found.insert(0, one)
+    return found
+
+
+def printed_card(card: Block, sources: Sources) -> Block:
+    return next((one.before for one in corrections_of(card, sources)), card)
+
+
 def load_sources(
     game: str | Path,
     overlays: Sequence[Path] = (),
@@ -123,7 +136,7 @@ def load_sources(
 
 
 def _standard(lists: Lists) -> list[Block]:
-    return read_file(_PACKAGE / "standard.rules", lists)
+    return read_file(STANDARD_RULES, lists)
 
 
 def _thawed(path: Path, lists: Lists) -> Sources:
