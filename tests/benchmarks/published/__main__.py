@@ -20,9 +20,13 @@ HEADING = "| Set | With text | Unedited | Share | With a Reading | Refused | Rul
 @click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Write the games into this folder.")
 @click.option("--unseen", "sets", multiple=True, type=click.Choice(list(GAME_OF)), help="A later set. Repeatable.")
 @click.option("--play", type=click.IntRange(1), metavar="N", help="Also play N random games of each.")
-def main(folder, games, refused, keep, sets, play):
+@click.option(
+    "--peer", type=click.IntRange(1), metavar="N", help="Compare Dominion with pyminion, in N positions a card."
+)
+@click.option("--card", "cards", multiple=True, help="Compare only this card. Repeatable.")
+def main(folder, games, refused, keep, sets, play, peer, cards):
     """FOLDER has dominion/cards.csv and keyforge/cards.csv, and may have hearthstone/cards.csv."""
-    games = games or (() if sets else GAMES)
+    games = ("dominion",) if peer else games or (() if sets else GAMES)
     needed = {*games, *map(GAME_OF.get, sets)} - {"hearthstone"}
     if missing := [str(path) for game in sorted(needed) if not (path := folder / game / "cards.csv").exists()]:
         raise click.UsageError(f"There is no {' or '.join(missing)}")
@@ -36,6 +40,12 @@ def main(folder, games, refused, keep, sets, play):
         if play:
             rows, notes = zip(*(playing.played(one, play) for one in built), strict=True)
             print("", playing.HEADING, *rows, *(line for some in notes for line in some), sep="\n")
+        if peer:
+            from tests.benchmarks.published.peer.comparing import compared
+
+            lines, explained = compared(built[0], peer, cards)
+            print("", *lines, sep="\n")
+            raise SystemExit(not explained)
 
 
 def _measured(built, listing):
