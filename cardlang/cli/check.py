@@ -3,6 +3,7 @@
 import click
 
 from cardlang.cli.options import game_options
+from cardlang.cli.progress import Ticker
 from cardlang.cli.report import reported
 from cardlang.compile.loading import Edition
 from cardlang.spelling import count
@@ -10,13 +11,15 @@ from cardlang.spelling import count
 
 @click.command()
 @click.argument("game")
+@click.option("--play", is_flag=True, help="Also play each card, to find any whose text does nothing. This is slow.")
 @game_options
-def check(game: str, edition: Edition, as_json: bool) -> None:
+def check(game: str, play: bool, edition: Edition, as_json: bool) -> None:
     """Compile a game, and report every mistake in it.
 
     Example: cardlang check great-war --with new-cards.csv
     """
     from cardlang.authoring.checking import checked
+    from cardlang.review.checks import idle_cards
 
     with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
         design = edition.load(game)
@@ -24,7 +27,7 @@ def check(game: str, edition: Edition, as_json: bool) -> None:
         copies = sum(copies for _, copies in cards)
         report.data.update(cards=len(cards), copies=copies)
         result = checked(design)
-        report.diagnostics = result.diagnostics
+        report.diagnostics = [*result.diagnostics, *(idle_cards(design, edition.options, Ticker()) if play else ())]
         if read := result.read:
             report.opening = read.summary()
             missing = [{"word": word, "cards": names} for word, names in read.by_word().items()]

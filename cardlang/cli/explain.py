@@ -11,8 +11,9 @@ from cardlang.compile.loading import Edition
 @click.command(context_settings={"ignore_unknown_options": True})  # a text may start with "-"
 @click.argument("game")
 @click.argument("text")
+@click.option("--example", is_flag=True, help="For a card, also show a small position in which its text matters.")
 @game_options
-def explain(game: str, text: str, edition: Edition, as_json: bool) -> None:
+def explain(game: str, text: str, example: bool, edition: Edition, as_json: bool) -> None:
     """Say what a text, a card or a rule means.
 
     TEXT may be the name of a card, verb, rule, phase, term, keyword or label.
@@ -23,7 +24,15 @@ def explain(game: str, text: str, edition: Edition, as_json: bool) -> None:
     from cardlang.explain.notes import Notes
 
     with reported(as_json, meaning="", text=None, effects=[], **asdict(Notes())) as report:
-        found = explanation(edition.load(game), text)
+        if example:
+            report.data.update(example=None)
+        found = explanation(design := edition.load(game), text)
         report.data.update(meaning=found.meaning, text=found.text, effects=found.effects, **asdict(found.notes))
         notes = list(found.notes.lines())
         report.lines += [found.meaning, *[""] * bool(notes), *notes]
+        if example:
+            from cardlang.review.witnesses.examples import example_of
+
+            shown = example_of(design, found.name if found.kind == "card" else None, edition.options)
+            report.data.update(example=shown.ruling)
+            report.lines += ["", (shown.ruling or shown.why_not).rstrip()]

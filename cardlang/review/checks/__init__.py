@@ -1,9 +1,11 @@
 """Design checks: slips that compile, and would otherwise reach the table. Each module is one family of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from cardlang.compile.cards import Card
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic
+from cardlang.progress import Progress
 from cardlang.review.catalogue import Catalogue
 from cardlang.review.checks import decks, dominance, loops, playability, seats, targets, unused, wordings
 from cardlang.review.checks.findings import SEVERITIES, Finding
@@ -24,6 +26,30 @@ def design_checks(design: Design) -> list[Diagnostic]:
     kept = (finding.diagnostic() for finding in findings if not _is_allowed(finding, design))
     questions = () if errors else question_mistakes(design)
     return [*questions, *_unknown_codes(design), *sorted(dict.fromkeys(kept), key=lambda one: one.severity == "note")]
+
+
+def idle_cards(design: Design, options: Sequence[str], progress: Progress) -> list[Diagnostic]:
+    """The one check that plays games, and so is made only on request. Cards with mistakes are left out of them."""
+    from cardlang.review.witnesses.examples import Demonstrator, can_be_tried
+
+    if not can_be_tried(design):
+        return []
+    demonstrator, found = Demonstrator(design, options), []
+    findings = {card.face.id: idleness(card) for card, _ in design.own_cards() if demonstrator.can_try(card)}
+    sought = {card: finding for card, finding in findings.items() if not _is_allowed(finding, design)}
+    for done, (card, finding) in enumerate(sought.items(), 1):
+        if not demonstrator.does_something(card):
+            found.append(finding.diagnostic())
+        progress("cards tried", done, len(sought))
+    return found
+
+
+def idleness(card: Card) -> Finding:
+    reason = (
+        "In many random games, the card played just as it would with no text. Read what the text means, and see"
+        " whether the rules have the card in the right place at that moment. A rare effect can be missed."
+    )
+    return Finding("does-nothing", f'The text of "{card.name}" was never seen to change anything', reason, card.block, "Text")
 
 
 def _is_allowed(finding: Finding, design: Design) -> bool:

@@ -18,6 +18,7 @@ SEVERITIES: dict[str, Severity] = {
     "no-target": "warning",
     "dead-trigger": "warning",
     "trigger-loop": "warning",
+    "does-nothing": "warning",
     "two-players-only": "warning",
     "unused-word": "note",
     "two-wordings": "note",

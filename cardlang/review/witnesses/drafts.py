@@ -12,7 +12,7 @@ from cardlang.review.witnesses.version_pair import Ring
 from cardlang_engine.rulebook import TURN_NUMBER
 from cardlang_engine.waiting import Milestone
 
-_MOST_CLAIMS = 2
+_MOST_CLAIMS, _MOST_IN_AN_EXAMPLE = 2, 5
 _MOST_MOVES = 2
 
 
@@ -34,7 +34,9 @@ def drafts(ring: Ring, plan: Plan, side: int) -> Iterator[str]:
     duel, prompter = found
     run, claims = duel.runs[side], duel.differences(side)
     when = _script(run, prompter)
-    if run.stop[:3] == duel.runs[1 - side].stop[:3]:
+    if ring.patient and claims[_MOST_CLAIMS:]:
+        yield written(when, claims[:_MOST_IN_AN_EXAMPLE])
+    if run.stop[:3] == duel.runs[1 - side].stop[:3] or ring.patient:
         yield from (written(when, some) for some in _selections(claims))
     for move in [one for one in duel.only_in(1 - side) if one.verb][:_MOST_MOVES]:
         # The refusal stands from the last move that the versions share.

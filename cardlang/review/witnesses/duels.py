@@ -16,6 +16,7 @@ from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import Happening
 
 _SHOWING = ("reveal", "look at")
+_MOST_OWN_CHOICES = 30
 
 
 @frozen
@@ -30,12 +31,16 @@ class Gauge:
 
 @define
 class Duel:
-    """`runs` are the new version and the old. `starts` are the phases that have begun, with the game at each."""
+    """`runs` are the new version and the old. `starts` are the phases that have begun, with the game at each.
+
+    In a `patient` duel, a choice that only the new version asks for is not yet a difference: it must lead to one.
+    """
 
     runs: tuple[Run, Run]
     english: English
     gauges: Sequence[Gauge] = ()
     same_decks: bool = True
+    patient: bool = False
     made: list[tuple[Topic, Move]] = Factory(list)
     starts: list["Start"] = Factory(list)
     stops: int = 0
@@ -43,7 +48,11 @@ class Duel:
     def play(self, choose: Callable[[Run], int], going: Callable[["Duel"], bool]) -> bool:
         """Whether they part before `going` says to give up."""
         new, old = self.runs
-        while not self._have_parted():
+        while True:
+            if self.patient:
+                self._catch_up(choose)
+            if self._have_parted():
+                return True
             stop = new.stop
             if stop[0] in ("over", "stall") or not going(self):
                 return False
@@ -57,7 +66,18 @@ class Duel:
             new.answer(option)
             old.answer(_like(move, old.moves) if move else 0)
             self.stops += 1
-        return True
+
+    def _catch_up(self, choose: Callable[[Run], int]) -> None:
+        new, old = self.runs
+        events = [*new.events]
+        for _ in range(_MOST_OWN_CHOICES):
+            if not new.moves or new.stop == old.stop or new.stop[3] in (new.phase, *old.stop[3:]):
+                break
+            option = choose(new)
+            self.made.append((new.stop, new.moves[option]))
+            new.answer(option)
+            events += new.events
+        new.events = events
 
     def _have_parted(self) -> bool:
         new, old = self.runs

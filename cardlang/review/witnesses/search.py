@@ -6,6 +6,7 @@ over only once the referee has passed it in one version and failed it in the oth
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from random import Random
 
 from attrs import evolve, frozen
@@ -20,6 +21,7 @@ from cardlang.review.survey import Survey
 from cardlang.review.witnesses.abridging import MOST_CARDS, abridged
 from cardlang.review.witnesses.casting import Casting
 from cardlang.review.witnesses.drafts import drafts
+from cardlang.review.witnesses.duels import Duel
 from cardlang.review.witnesses.plans import Plan, plans_from, shrunk
 from cardlang.review.witnesses.trials import Trial
 from cardlang.review.witnesses.version_pair import Ring
@@ -43,6 +45,8 @@ class Witness:
 
 
 class Seeker:
+    _is_patient = False
+
     def __init__(self, old: Version, new: Version, changes: Sequence[Change], options: Sequence[str]) -> None:
         self.old, self.new, self.options = under_new_names(old, new), new, options
         self.changes = [change for change in changes if change.kind != "wording"]
@@ -70,9 +74,16 @@ class Seeker:
         return self._rival[1]
 
     def witness(self, change: Change) -> Witness | None:
+        for ring, plans, judges in islice(self._partings(change), _MOST_PARTINGS + 1):
+            if found := self._written(change, ring, plans, judges):
+                return found
+        return None
+
+    def _partings(self, change: Change) -> Iterator[tuple[Ring, Iterator[Plan], Judges]]:
+        """Each time that random play has told the versions apart, the ways to play that again."""
         rival = self.rival(change)
         if rival is None:
-            return None
+            return
         casting, random = Casting(change, self.old, self.new, self._catalogue), Random(change.target)
         gauges, pair = casting.gauges(), (self.referee, rival)
         if len(self.new.cards) > MOST_CARDS:
@@ -81,21 +92,21 @@ class Seeker:
                 Referee(abridged(self.new.design, names), self.options),
                 Referee(abridged(rival.design, names), self.options),
             )
-        rings = [Ring((pair[0].stage, pair[1].stage), way, gauges) for way in self._ways(change)]
+        rings = [Ring((pair[0].stage, pair[1].stage), way, gauges, self._is_patient) for way in self._ways(change)]
         # Each with whether it is of the later version. The whole games come last, since they cost the most.
         judges = {pair[0]: True, pair[1]: False, self.referee: True, self.earlier or rival: False}
         wanted = sorted({"play", *(face.runs_on or "play" for face in self._catalogue.faces)})
-        steps = partings = 0
-        while steps <= MOST_STEPS and partings <= _MOST_PARTINGS:
+        steps = 0
+        while steps <= MOST_STEPS:
             ring = rings[0] if steps < MOST_STEPS / 10 else random.choice(rings)
             trial = Trial(random, change.card, casting.cast(random), wanted)
-            duel = ring.duel(trial.fortune)
+            duel = self._begun(ring, trial)
             if duel.play(trial.choose, trial.goes_on):
-                partings += 1
-                if found := self._written(change, ring, plans_from(duel, ring.phases, trial.cast), judges):
-                    return found
+                yield ring, plans_from(duel, ring.phases, trial.cast), judges
             steps += duel.runs[0].steps + 10
-        return None
+
+    def _begun(self, ring: Ring, trial: Trial) -> Duel:
+        return ring.duel(trial.fortune)
 
     def confirms(self, witness: Witness) -> bool:
         """Whether one that was found for other versions tells these two apart as well."""
@@ -145,13 +156,16 @@ class Seeker:
     def _written(self, change: Change, ring: Ring, plans: Iterator[Plan], judges: Judges) -> Witness | None:
         plan = next((plan for plan in plans if ring.replay(plan)), None)
         for one in (_smallest(plan, ring), plan) if plan else ():
-            for side in (0, 1):
+            for side in (0,) if self._is_patient else (0, 1):
                 if ruling := next(self._proofs(change, drafts(ring, one, side), side == 0, judges), None):
                     return Witness(ruling, side == 0)
         return None
 
+    def _title(self, change: Change, revised: bool) -> str:
+        return f"{change.target}, {'as revised' if revised else 'before its revision'}"
+
     def _proofs(self, change: Change, lines: Iterator[str], revised: bool, judges: Judges) -> Iterator[str]:
-        title = f"Ruling: {change.target}, {'as revised' if revised else 'before its revision'}\n"
+        title = f"Ruling: {self._title(change, revised)}\n"
         for draft in lines:
             for name, lasting in self.ids.items():  # the id is the one name that both versions know
                 draft = draft.replace(name, lasting)

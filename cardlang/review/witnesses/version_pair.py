@@ -21,8 +21,8 @@ Watcher = Callable[[Game, int, str], None]
 class Ring:
     """`way` holds the lines of a ruling that choose its scenario and options."""
 
-    def __init__(self, stages: tuple[Stage, Stage], way: dict[str, str], gauges: Sequence[Gauge]) -> None:
-        self.stages, self.way, self.gauges = stages, way, gauges
+    def __init__(self, stages: tuple[Stage, Stage], way: dict[str, str], gauges: Sequence[Gauge], patient: bool = False) -> None:
+        self.stages, self.way, self.gauges, self.patient = stages, way, gauges, patient
         fields = tuple(Field(key, Passage.of(value), Location()) for key, value in way.items())
         self.block = Block("Ruling", Passage.of("Witness"), fields)
         self.english = English(stages[0].design.words())
@@ -59,7 +59,7 @@ class Ring:
         watchers: Sequence[Watcher | None] = (None, None),
     ) -> Duel:
         new, old = (Run(self.game(side, given), fortune(), watchers[side]) for side in (0, 1))
-        return Duel((new, old), self.english, self.gauges, self._same_decks)
+        return Duel((new, old), self.english, self.gauges, self._same_decks, self.patient)
 
     def replay(self, plan: Plan, watchers: Sequence[Watcher | None] = (None, None)) -> Duel | None:
         """The duel at the point where the versions part, if the plan can be set up and still parts them."""
