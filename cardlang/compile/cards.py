@@ -119,6 +119,8 @@ def timed(face: Face, block: Block | None, vocabulary: Vocabulary) -> Face:
         said["zones"], said["awake"] = applies_in(applies, vocabulary)
     if controller := _from_types(face, block, "Controller", vocabulary):
         said["ownerless"] = controller.need("Controller").one_of("Controller", ("nobody",)) == "nobody"
+    if stacks := _from_types(face, block, "Stacks", vocabulary):
+        said["stacks"] = stacks.flag("Stacks")
     return evolve(face, **said)
 
 

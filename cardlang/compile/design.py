@@ -43,7 +43,6 @@ from cardlang_engine.rulebook import (
     Phase,
     Rule,
     Rulebook,
-    State,
     Stock,
     Verb,
     Zone,
@@ -148,14 +147,14 @@ class Design:
         return Rulebook(
             vocabulary.players,
             tuple(self.zones),
-            tuple(State(name, block.flag("Hides the card")) for name, block in vocabulary.states.items()),
+            tuple(procedures.compile_state(block, vocabulary) for block in vocabulary.states.values()),
             tuple(vocabulary.counters.values()),
             tuple(fact for _, fact in _in_force(self.facts, on)),
             tuple(self.verbs),
             tuple(card.face for card in self.cards),
             self._stock(on),
             tuple(rule for _, rule in _in_force(self.rules, on)),
-            tuple(self.sequence(on).values()),
+            tuple(procedures.counted(phase, vocabulary) for phase in self.sequence(on).values()),
             tuple(vocabulary.dice.values()),
             tuple(self.tests),
             vocabulary.usual_stats,
@@ -268,6 +267,7 @@ def _compile_words(design: Design, vocabulary: Vocabulary) -> None:
                     read(block, vocabulary)
         with reporting(problems):
             block.number("Spares")
+            block.flag("Stacks")
     for block in vocabulary.stats.values():
         with reporting(problems):
             block.number("At least")

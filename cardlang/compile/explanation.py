@@ -146,6 +146,7 @@ def of_phase(block: Block, phase: Phase, vocabulary: Vocabulary) -> Explanation:
     scope_of = partial(texts.scope_for, vocabulary=vocabulary, home="phase")
     found = _of_procedure(block, phase.body, scope_of, English(vocabulary))
     lines = [f"It is taken by {block.text('Taken by')}."] * phase.rotates + found.meaning.splitlines()
+    lines += [f"It is played again and again until {English(vocabulary).test(phase.until)}."] if phase.until else []
     lines += [f"Its steps are: {listing(phase.steps, 'and')}."] * bool(phase.steps)
     return evolve(found, meaning="\n".join(lines) or "Nothing happens in it, except by other rules and cards.")
 

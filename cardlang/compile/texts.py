@@ -10,7 +10,7 @@ from cardlang.diagnostics import InputError, error
 from cardlang.explain.english import English
 from cardlang.lexicon.phrases import LOCAL, Lexicon, Reading
 from cardlang.lexicon.vocabulary import Noun, NounKind, Vocabulary
-from cardlang.lower import adjuncts, places, qualifiers, statements
+from cardlang.lower import adjuncts, amounts, places, qualifiers, statements
 from cardlang.lower.commands import command
 from cardlang.lower.joining import Part, join, timely
 from cardlang.lower.scope import Scope
@@ -173,6 +173,7 @@ class Compiler(Terms):
     """What the stages before this one call back for."""
 
     qualified, place, lines = staticmethod(qualifiers.qualified), staticmethod(places.place), staticmethod(instructions)
+    amount = staticmethod(amounts.amount)
 
     def scope(self, passage: Passage, vocabulary: Vocabulary, home: Home = "rule", **settings: Any) -> Scope:
         return scope_for(passage, vocabulary, home, **settings)

@@ -1,5 +1,6 @@
 """Compiles verbs and phases, and checks that none of them is made of itself."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
@@ -22,7 +23,7 @@ from cardlang.sources.passages import Passage
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import Phase, Verb
+from cardlang_engine.rulebook import Phase, State, Verb
 
 
 def verb_scope(signature: Signature, vocabulary: Vocabulary, passage: Passage) -> Scope:
@@ -74,7 +75,25 @@ def compile_phase(block: Block, names: Sequence[str], vocabulary: Vocabulary) ->
     with reporting(vocabulary.problems):
         if does := block.get("Does"):
             phase = evolve(phase, body=texts.procedure(scope_for(does, vocabulary, "phase")))
+    with reporting(vocabulary.problems):
+        if repeats := block.get("Repeats"):
+            if not (until := re.match(r"(?i)until\s+", repeats.text)):
+                raise repeats.error("bad-value", 'This must start with "until", as in "until the deck is empty"')
+            scope = scope_for(repeats.part(until.end(), len(repeats.text)), vocabulary, "phase")
+            phase = evolve(phase, until=read_whole(scope, conditions.condition, "claim"))
     return phase
+
+
+def counted(phase: Phase, vocabulary: Vocabulary) -> Phase:
+    """A round's number goes up as it starts."""
+    counter = vocabulary.numbered.get(phase.name)
+    return evolve(phase, body=i.sequence([i.Change(counter, None, "add", 1), phase.body])) if counter else phase
+
+
+def compile_state(block: Block, vocabulary: Vocabulary) -> State:
+    resets = block.get("Resets")
+    phase = resets and known_name(resets, resets.flat, vocabulary.phases, "phase")
+    return State(block.name, block.flag("Hides the card"), block.flag("Sits out"), phase)
 
 
 def in_sequence(phases: Sequence[tuple[Block, Phase]]) -> dict[str, Phase]:

@@ -21,6 +21,12 @@ class AmountEnglish(DescriptionEnglish):
                 return self.pronoun(name)
             case e.Peak(among, each, measure, highest):
                 return f"the {self.superlative(each, measure, highest)} of {self.things(among)}"
+            case e.Coordinate(of, column):
+                return self.belonging("column" if column else "row", of)
+            case e.Sets():
+                return self._sets(amount)
+            case e.Count(e.Spaces() as spaces):
+                return f"the number of {self.spaces(spaces, True)}"
             case e.Position(of):
                 return f"the number of cards to the left of {self.things(of)}"
             case e.Rolled(dice, int(keep)):
@@ -58,6 +64,16 @@ class AmountEnglish(DescriptionEnglish):
     def faces(self, showing: e.Showing) -> str:
         with self.within(showing.each, None, "it"):
             return self.test(showing.test).replace("it is ", "")
+
+    def _sets(self, sets: e.Sets, plural: bool = True) -> str:
+        stat = sets.measure.name if isinstance(sets.measure, e.Measure) else "name"
+        likeness = {"alike": f"the same {stat}", "different": f"different {with_s(stat)}"}.get(sets.kind)
+        test = sets.among.test if isinstance(sets.among, e.Select) else e.Among(sets.among)
+        cards = f"{self.kind(test, False, True)} with {likeness or f'consecutive {with_s(stat)}'}"
+        noun = "run" if sets.kind == "run" else "set"
+        if sets.size is None:
+            return f"the {'length of the longest' if noun == 'run' else 'size of the largest'} {noun} of {cards}"
+        return f"the number of {noun}s of {sets.size} {cards}" if plural else f"{noun} of {sets.size} {cards}"
 
     def _count(self, count: e.Count) -> str:
         things = count.things
@@ -113,6 +129,10 @@ class AmountEnglish(DescriptionEnglish):
         if use := self.terms.number(amount):
             return f"{many}{use.name}{rounded}" if (plural or find(amount, e.Count)) and not use.of else None
         match amount:
+            case e.Count(e.Spaces() as spaces):
+                return f"{many}{self.spaces(spaces, plural)}{rounded}"
+            case e.Sets(size=int()) if not plural:
+                return self._sets(amount, False)
             case e.Count(things, distinct) if plural or distinct or isinstance(things, e.Ref):
                 test = things.test if isinstance(things, e.Select) else e.Among(things)
                 kind = self.kind(test, self.sort_of(things) == "player", plural)

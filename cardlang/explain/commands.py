@@ -69,6 +69,8 @@ class CommandEnglish(StandingEnglish):
             case i.TakeTest(name, count, result, actor):
                 said = f"{self.opening(actor, 'take', modal)} {self._several(count, name)}"
                 return said + self.introduce(result, "test" if count == 1 else "roll")
+            case i.Hint(cards, stat, value):
+                return f"point out {self.things(cards)} whose {stat} is {self.amount(value)}"
             case i.Note(amount):
                 return f"note {self.amount(amount)}"
             case i.Pass():

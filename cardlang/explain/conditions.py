@@ -143,6 +143,8 @@ class ClaimEnglish(AmountEnglish):
         if not self.terms.number(left) and self.prefers("comparison", test):
             if words := self._of_events(test) or self._of_cards(test) or self._between_two(test):
                 return words
+        if self.terms.number(left) and self.prefers("comparison", test) and (words := self._between_two(test)):
+            return words
         match test.comparison, right:
             case ">=", e.Arithmetic("plus", other, 1):
                 comparison, right = "more than ", other

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from cardlang.explain import grids
 from cardlang.explain.noun_phrases import COMPARISONS, OPPONENTS, Wording, is_excluded, listing, with_article
 from cardlang.lexicon.built_in_verbs import PLAY
 from cardlang.lexicon.inflection import singular, with_s
@@ -36,7 +37,7 @@ class DescriptionEnglish(Wording):
         if (alike := next((one for one in tests if isinstance(one, e.Namesake)), None)) and self.prefers("copy", test):
             tests.remove(alike)
             noun = f"{'copies' if plural else 'copy'} of {self.any_of(alike.things)}"
-        after = self._among(tests, players)
+        after = grids.places(tests, self.vocabulary, self.beside) + self._among(tests, players)
         place = self.whereabouts(tests, alone=not after and all(map(self.adjective, filter(_is_more, tests))))
         ranked = sorted(((self.adjective(part, players), part) for part in tests), key=self._order)
         early, late = ([word for word, part in ranked if word and (_rank(part) < 3) == side] for side in (True, False))
@@ -44,6 +45,14 @@ class DescriptionEnglish(Wording):
         if relatives == [f"that {'are' if plural else 'is'} yours"] and not (after or place):
             relatives = [self.either(("yours", test), "of yours", *relatives)]
         return " ".join(filter(None, [*early, *named, paired, *late, noun, *place, *after, *_linked(relatives)]))
+
+    def spaces(self, spaces: e.Spaces, plural: bool) -> str:
+        """Without an article."""
+        tests = [test for test in e.conjuncts(spaces.test) if test != e.Vacant()]
+        noun = "empty " * (e.Vacant() in e.conjuncts(spaces.test)) + ("spaces" if plural else "space")
+        after = grids.places(tests, self.vocabulary, self.beside)
+        tests += [e.Within(spaces.zone)] * (bool(tests) and e.Within(spaces.zone) not in tests)
+        return " ".join([noun, *self.whereabouts(tests), *after])
 
     def _order(self, adjective: tuple[str | None, e.Test]) -> tuple[int, int]:
         """A game declares its broadest types first, and those stand nearest the noun. Only a name is nearer."""
@@ -105,6 +114,8 @@ class DescriptionEnglish(Wording):
             match among.things:
                 case e.Related("neighbour", of):
                     said.append(f"adjacent to {self.beside(of)}")
+                case e.Related("opposite", of):
+                    said.append(f"opposite {self.beside(of)}")
                 case e.Select(e.Such(_, e.Compare(e.Times(e.Pattern((verb,), e.Role(doer)), phase), ">=", 1))):
                     who = f"{self.one(doer, True)} " if doer else ""
                     said.append(f"{who}{self.past(verb)} this {phase or 'game'}")
@@ -177,6 +188,13 @@ class DescriptionEnglish(Wording):
                 return self._side(holders) if self.prefers("friend or enemy", test) else None
             case e.Such(each, e.Compare(e.Measure(name, of, None), "==", e.Level("yes"))) if of == each:
                 return name
+            case e.Such(each, e.Compare(e.Measure(name, of, None), "==", e.Level(level))) if of == each:
+                named = name in self.vocabulary.suits and not level.isdigit()
+                return level if named and self.prefers("level", test) else None
+            case e.Not(e.Such(_, e.Compare(e.Measure(stat), "==", e.Level())) as inner) if (
+                stat in self.vocabulary.suits
+            ):
+                return (word := self.adjective(inner)) and f"non-{word}"
             case e.AnyOf(parts) if all(isinstance(part, e.OfType | e.Named) for part in parts):
                 return listing((self.adjective(part) or "" for part in parts), "or")
             case e.Not(inner) if (term := self.terms.kind(e.conjuncts(inner), players)) and not term.title:
@@ -196,6 +214,10 @@ class DescriptionEnglish(Wording):
 
     def _relative(self, test: e.Test, plural: bool, players: bool) -> str:
         match test:
+            case e.Such(each, e.Compare(e.Measure(stat, of, None), "==", level)) if of == each and (
+                stat in self.vocabulary.suits and (isinstance(level, e.Ref) or self.terms.number(level))
+            ):
+                return f"whose {stat} is {self.amount(level)}"
             case e.Not(e.Among(things)) if self.prefers("other than", test):
                 return f"other than {self.any_of(things)}"
             case e.Such(each, e.Compare(e.Measure("distance", of, to), "<=", reach)) if of == each and to:
@@ -227,7 +249,12 @@ class DescriptionEnglish(Wording):
             if term.title or _DESCRIBES.search(term.name) or " " in term.name.title() == term.name:
                 return f"{be} {'the ' * term.title}{term.name}"
             return f"{be} {term.name + ' cards' if plural else with_article(term.name + ' card')}"
+        if any(map(grids.is_a_place, e.conjuncts(test))):
+            kind = self.kind(test, players, plural)
+            return f"{be} {kind if plural else with_article(kind)}"
         match test:
+            case e.Akin(things):
+                return f"share{'s' * (not plural)} a type with {self.any_of(things)}"
             case e.Namesake(things):
                 return f"{be} {'copies' if plural else 'a copy'} of {self.any_of(things)}"
             case e.Such(each, condition) if not self.adjective(test):
@@ -256,7 +283,9 @@ class DescriptionEnglish(Wording):
                 return " or ".join(self.predicate(part, plural, players) for part in parts)
             case e.Active():
                 return f"{be} the active player"
-            case e.InState() | e.Not(e.InState()) | e.Such():
+            case e.InState() | e.Not(e.InState()):
+                return f"{be} {self.adjective(test)}"
+            case e.Such(_, e.Compare(_, _, e.Level("yes"))):
                 return f"{be} {self.adjective(test)}"
             case e.Within():
                 return f"{be} {next(iter(self.whereabouts([test])), test.zone)}"

@@ -134,7 +134,9 @@ class Wording(Pronouns, ABC):
     def belonging(self, noun: str, owner: e.Things) -> str:
         """ "Its owner", or "the owner of" a phrase that is too long to take an "'s"."""
         short = isinstance(owner, e.Ref | e.Involved) or self.terms.things(owner) or owner == self._actor
-        short = short or (isinstance(owner, e.Related) and owner.relation not in ("left", "right", "neighbour"))
+        short = short or (
+            isinstance(owner, e.Related) and owner.relation not in ("left", "right", "neighbour", "opposite")
+        )
         short = short or (isinstance(owner, e.Select) and isinstance(owner.test, e.Named | e.Active) and owner.players)
         return f"{self.possessive(owner)} {noun}" if short else f"the {noun} of {self.things(owner)}"
 
@@ -175,6 +177,8 @@ class Wording(Pronouns, ABC):
                 return "the names of the cards"
             case e.Levels(scale):
                 return with_s(scale)
+            case e.Spaces():
+                return f"the {self.spaces(things, False)}"
             case e.Involved(role):
                 return f"the {role}"
             case e.Related():
@@ -216,6 +220,8 @@ class Wording(Pronouns, ABC):
             near = noun == "player" and (of in (e.YOU, self._actor) or of == e.Related("controller", e.YOU))
             whose = "their" if of == self._actor != e.YOU else "your"
             return f"the player to {whose} {relation}" if near else f"the {noun} to the {relation} of {self.things(of)}"
+        if relation == "opposite":
+            return f"the {noun} opposite {self.things(of)}"
         if relation == "neighbour":
             return f"all {noun}s adjacent to {self.beside(of)}"
         if relation == "attachment" or (relation == "opponent" and len(self.vocabulary.players) > 2):
@@ -283,7 +289,8 @@ class Wording(Pronouns, ABC):
         match extreme.measure:
             case e.Measure("distance", extreme.each, to) if to is not None:
                 return f"{kind} {'furthest from' if highest else 'closest to'} {self.particular(to)}"
-        return f"{kind} with the {self.superlative(extreme.each, extreme.measure, highest)}"
+        place = {2: "second ", 3: "third "}.get(extreme.rank, "")
+        return f"{kind} with the {place}{self.superlative(extreme.each, extreme.measure, highest)}"
 
     def _last(self, test: e.Test, verb: str) -> str:
         """ "Last card played". That it was played, and is not this one, goes without saying."""
@@ -304,6 +311,8 @@ class Wording(Pronouns, ABC):
         chance, one = " at random" if pick.random else "", least == most == 1
         if isinstance(among, e.Levels):
             return with_article("random " * pick.random + among.scale)
+        if isinstance(among, e.Spaces):
+            return with_article("random " * pick.random + self.spaces(among, False))
         if least == e.Count(among):
             return self.things(among)
         if one and (among == OPPONENTS or find(among, e.Names)):
@@ -372,6 +381,9 @@ class Wording(Pronouns, ABC):
 
     @abstractmethod
     def kind(self, test: e.Test, players: bool, plural: bool) -> str: ...
+
+    @abstractmethod
+    def spaces(self, spaces: e.Spaces, plural: bool) -> str: ...
 
     @abstractmethod
     def whereabouts(self, tests: list[e.Test]) -> list[str]: ...

@@ -86,7 +86,7 @@ class Pronouns(Wordings):
                 return sort + "s" * (most != 1 and sort != "player")
             case e.Select(_, True) | e.Related("opponent" | "controller" | "owner"):
                 return "player"
-            case e.Related("left" | "right" | "neighbour", of) if self.sort_of(of) == "player":
+            case e.Related("left" | "right" | "neighbour" | "opposite", of) if self.sort_of(of) == "player":
                 return "player"
             case e.Extreme(among):
                 return self.sort_of(among)

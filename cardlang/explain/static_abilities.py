@@ -17,6 +17,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Grant, Modifier, Restriction
 from cardlang_engine.effects.trees import find, normalise
+from cardlang_engine.rulebook import GAME_END
 
 Change: TypeAlias = Modifier | CountsAs | Grant
 
@@ -53,8 +54,9 @@ class StandingEnglish(EventEnglish):
 
     def moment(self, moment: i.Moment, once: bool = False) -> str:
         edge = f"the {'end' if moment.end else 'start'} of"
-        if moment.phase is None:
-            return f"{edge} this phase"
+        if moment.phase in (None, GAME_END):
+            return f"{edge} {moment.phase or 'this phase'}"
+        assert moment.phase is not None
         if once and moment.end and moment.whose is None and not moment.phase[-1].isdigit():
             return f"{edge} this {moment.phase}"
         if moment.whose is not None or once:

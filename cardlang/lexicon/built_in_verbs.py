@@ -1,15 +1,18 @@
 """Declares the verbs that every game has, and those that come with its counters, scales and stats."""
 
+from itertools import permutations
+
 from cardlang.lexicon.inflection import with_ing
 from cardlang.lexicon.phrases import BUILT_IN, GAME, Reading
 from cardlang.lexicon.vocabulary import Signature, Vocabulary
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.rulebook import NAME, TURN_NUMBER, Kind, Parameter, counter_verb
+from cardlang_engine.rulebook import EACH_PLAYER, NAME, TURN_NUMBER, Kind, Parameter, counter_verb
 
 INVOKE = "invoke"  # marks each use of an ability that can be used only so often
 BACK = ("back", "back in", "on top", "back on top", "on the bottom")  # of the pile that some cards were found in
+SEATS = {"left": "left", "to the left": "left", "right": "right", "to the right": "right", "across": "opposite"}
 WORTH, PLAY, REPEAT = "worth", "play", "repeat"
 _FIRST = e.Ref(e.THIS.number + 1, "the number")
 
@@ -30,12 +33,12 @@ _EVENTS: dict[str, tuple[tuple[Kind, str | None], ...]] = {
 }
 _OTHERS = (
     "turn, become, get, gain, lose, pay, add, subtract, increase, decrease, set, roll, take, re-roll, pass, win, "
-    "go first, go next, begin, end, skip, search, prevent, give, flip a coin, steal"
+    "go first, go next, begin, end, skip, search, prevent, give, flip a coin, steal, point out"
 )
 # These have no instruction of their own. A standing sentence, a condition, a loop or a ruling gives them meaning.
 CONTEXTUAL = (
     *("count as", "take turns", "repeat", "decline", "show", "match", "succeed", "fail", "stall"),
-    *("control", "own", "contain", WORTH),
+    *("control", "own", "contain", "share", WORTH),
 )
 # Each of these is a short way to say something with other verbs, which the logical form spells out.
 _SHORT = ("keep", "topdeck", "change", "double", "equal", "hold", "survive")
@@ -67,7 +70,10 @@ def declare(vocabulary: Vocabulary) -> None:
                 vocabulary.add_verb(name, name, BUILT_IN)
     for word, name in SYNONYMS.items():
         vocabulary.add_verb(word, name, BUILT_IN)
-    for phrase in BACK:
+    if "push" not in verbs and any(zone.columns for zone in vocabulary.zones.values()):
+        vocabulary.add_verb("push", "move", BUILT_IN)
+    _declare_for_hands(vocabulary)
+    for phrase in (*BACK, *SEATS):
         vocabulary.lexicon.add(phrase, Reading("PLACE", phrase, BUILT_IN))
     vocabulary.lexicon.add(WORTH, Reading("VALUED", WORTH, BUILT_IN))
     for counter in vocabulary.counters.values():
@@ -86,3 +92,20 @@ def declare(vocabulary: Vocabulary) -> None:
             vocabulary.lexicon.add(with_ing(word), Reading("VALUED", word))
             for each in ("each", ", each"):
                 vocabulary.lexicon.add(f"{each} {with_ing(word)}", Reading("VALUED", word))
+
+
+def _declare_for_hands(vocabulary: Vocabulary) -> None:
+    if getattr(vocabulary.zones.get("hand"), "holder", None) != EACH_PLAYER:
+        return
+    other = e.Ref(_FIRST.number, "the player")
+    pairs = [(one, e.Select(e.all_of([e.Within("hand"), e.HeldBy(two)]))) for one, two in permutations((e.YOU, other))]
+    bodies = {
+        "swap hands with": i.Together(
+            i.sequence(i.Act("move", e.YOU, (cards, e.Place("hand", one))) for one, cards in pairs)
+        ),
+        "compare hands with": i.sequence(i.Act("look at", one, (cards,)) for one, cards in pairs),
+    }
+    for name, body in bodies.items():
+        if name not in vocabulary.verbs:
+            vocabulary.verbs[name] = Signature(name, (Parameter(other, "player"),), body=body)
+            vocabulary.add_verb(name, name, BUILT_IN)

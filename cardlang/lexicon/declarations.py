@@ -6,7 +6,7 @@ from collections.abc import Callable
 from attrs import evolve
 
 from cardlang.diagnostics import reporting
-from cardlang.lexicon import abbreviations, built_in_verbs, measures, table_words
+from cardlang.lexicon import abbreviations, built_in_verbs, grid_words, measures, table_words
 from cardlang.lexicon.declared_names import known_name
 from cardlang.lexicon.phrases import BUILT_IN, CARD_NAME, GAME, SECOND_SENSE, Reading
 from cardlang.lexicon.signatures import declare_verb
@@ -15,10 +15,11 @@ from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD, Sources
 from cardlang.sources.passages import Passage
 from cardlang.spelling import folded
-from cardlang_engine.rulebook import EACH_PLAYER, TURN_NUMBER, Counter, Zone
+from cardlang_engine.rulebook import EACH_PLAYER, TURN, TURN_NUMBER, Counter, Zone
 
 LANGUAGE = 1
 _MOST_PLAYERS = 12
+_OTHERS = "everyone but its owner"
 
 
 def declare(sources: Sources, players: int | None = None) -> Vocabulary:
@@ -38,11 +39,23 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
         for block in sorted(sources.of_kind(kind), key=lambda one: kind == "Fact" and is_variant(one)):
             with reporting(sources.problems, block.name if kind == "Card" else None):
                 add(block, vocabulary)
+    vocabulary.trick = next((block.name for block in sources.of_kind("Trick")), None)
+    _count_rounds(sources, vocabulary)
     built_in_verbs.declare(vocabulary)
+    grid_words.declare(vocabulary)
     holders = {zone.holder for zone in vocabulary.zones.values()} | {verb.doer for verb in vocabulary.verbs.values()}
     vocabulary.actor_types = frozenset(name for name in holders if name and name != EACH_PLAYER)
     vocabulary.attached_types = _attached_types(vocabulary)
     return vocabulary
+
+
+def _count_rounds(sources: Sources, vocabulary: Vocabulary) -> None:
+    """A phase that has the Turn among its steps is numbered, as Turns are."""
+    for block in sources.of_kind("Phase"):
+        name = f"{block.name} number"
+        if TURN.casefold() in map(str.casefold, block.items("Steps")) and not vocabulary.lexicon.readings(name):
+            vocabulary.counters[name], vocabulary.numbered[block.name] = Counter(name), name
+            vocabulary.add_noun(name, "measure", origin=BUILT_IN)
 
 
 def _attached_types(vocabulary: Vocabulary) -> frozenset[str]:
@@ -116,6 +129,10 @@ def _state(block: Block, vocabulary: Vocabulary) -> None:
             vocabulary.lexicon.add(phrase, Reading(terminal, noun))
     if passage := block.get("Of"):
         passage.one_of("Of", ("players", "cards"))
+    if block.flag("Sits out") and block.text("Of").casefold() != "players":
+        raise block.need("Sits out").error("bad-value", "Only a player can sit out", 'Add "Of: players".')
+    if passage := block.get("Resets"):
+        known_name(passage, passage.flat, vocabulary.phases, "phase")
 
 
 def _zone(block: Block, vocabulary: Vocabulary) -> None:
@@ -129,11 +146,14 @@ def _zone(block: Block, vocabulary: Vocabulary) -> None:
                 vocabulary.lexicon.add(phrase, Reading(terminal, block.name))
     zone = vocabulary.zones[block.name] = Zone(block.name, seen_by="nobody" if block.kind == "Deck" else "everyone")
     if seen := block.get("Seen by"):
-        who = seen.one_of("Seen by", ("everyone", "its owner", "nobody")).removeprefix("its ")
+        who = seen.one_of("Seen by", ("everyone", "its owner", _OTHERS, "nobody"))
+        who = "others" if who == _OTHERS else who.removeprefix("its ")
         zone = evolve(zone, seen_by=who)  # type: ignore[arg-type]
     if (holder := block.get("Belongs to")) and holder.flat.casefold() != "nobody":
         zone = evolve(zone, holder=known_name(holder, holder.flat, [EACH_PLAYER, *vocabulary.types], "type"))
-    vocabulary.zones[block.name] = evolve(zone, table=block.flag("On the table"))
+    if zone.seen_by == "others" and zone.holder is None:
+        raise block.need("Seen by").error("bad-value", "A shared zone has no owner", 'Add "Belongs to: each player".')
+    vocabulary.zones[block.name] = grid_words.sized(evolve(zone, table=block.flag("On the table")), block)
 
 
 def _deck(block: Block, vocabulary: Vocabulary) -> None:

@@ -84,7 +84,10 @@ def _roles(block: Block, parameters: list[Parameter], by_card: bool, vocabulary:
 def _key(word: str, parameters: list[Parameter], block: Block, vocabulary: Vocabulary) -> str:
     """A verb takes the place of a standard one, or of one used in the same way. Otherwise it is a second sense."""
     old = vocabulary.verbs.get(word)
-    shapes = [[(p.kind, p.preposition, p.unit) for p in ones] for ones in (parameters, old.parameters if old else ())]
+    shapes = [
+        [(p.kind, p.preposition, p.unit, p.levels) for p in ones]
+        for ones in (parameters, old.parameters if old else ())
+    ]
     replaces = old is None or old.block is None or old.block.layer == STANDARD or shapes[0] == shapes[1]
     return word if replaces else block.name if parameters else f"{word} alone"
 

@@ -119,9 +119,9 @@ class Overgrown(Exception):
 IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn"  # how a phase is taken
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = """card player opponent controller owner holder host attachment neighbour enemy copy duplicate one name
-    roll result die success failure test phase game"""
+    roll result die success failure test phase game pair set run size length type"""
 _OWN_WORDS = """other others random friendly own non active number amount rest remaining even odd empty natural
-    adjacent unaffected new heads tails control out left right"""
+    adjacent unaffected new heads tails control out left right opposite"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")
 
 
@@ -145,6 +145,8 @@ class Vocabulary:
     roles: dict[str, bool] = Factory(dict)  # whether each is a player's
     states: dict[str, Block] = Factory(dict)
     phases: set[str] = Factory(set)
+    trick: str | None = None  # the zone that is one, if any
+    numbered: dict[str, str] = Factory(dict)  # the counter of each phase that is counted, besides the Turn
     turns_are_shared: bool = False  # so that "next Turn" is the very next, whoever leads it
     zones: dict[str, Zone] = Factory(dict)
     zone_nouns: dict[str, str] = Factory(dict)  # as after "your": "play area" for "in play"
@@ -228,6 +230,11 @@ class Vocabulary:
         """The stat that a word such as "cost" names, if the game has one."""
         nouns = (reading.meaning for reading in self.lexicon.readings(word) if reading.terminal == "STAT")
         return next((noun.name for noun in nouns if isinstance(noun, Noun) and noun.name in self.stats), None)
+
+    @property
+    def suits(self) -> list[str]:
+        """The stats of cards that have levels."""
+        return [name for name in self.stats if name in self.scales and self.measured_on(name) == "card"]
 
     @property
     def cards_act(self) -> bool:

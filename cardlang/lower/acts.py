@@ -6,7 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from cardlang.lexicon.vocabulary import Noun, Signature
-from cardlang.lower import amounts, noun_phrases, objects, places, quantifiers, quantities
+from cardlang.lower import amounts, grids, noun_phrases, objects, places, quantifiers, quantities
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.choosing import choice, chosen, pick
 from cardlang.lower.scope import Scope
@@ -277,6 +277,8 @@ def _further(signature: Signature, index: int, argument: Argument | None, scope:
     assert argument is not None
     kind = signature.parameters[index].kind
     if kind == "place":
+        if space := grids.destination(argument.value, scope):
+            return space
         place = places.destination(argument.value, scope)
         return evolve(place, bottom=True) if argument.preposition in _BELOW and isinstance(place, e.Place) else place
     value = value_of(argument)

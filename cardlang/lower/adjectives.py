@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardlang.lexicon.vocabulary import Noun
+from cardlang.lower import suits
 from cardlang.lower.scope import Scope
 from cardlang.resolve import outcomes, references
 from cardlang.resolve.defaults import aspects
@@ -24,12 +25,14 @@ def described(phrase: Phrase, owner: e.Things | None, scope: Scope) -> list[Desc
     """One description for nouns joined by "or", and one each for nouns joined by "and"."""
     last, words = phrase.last, phrase.words
     assert last is not None
-    if last.kind == "word" and last.name in _RELATIONS and not phrase.nouns[1:]:
+    in_a_state = last.name == "opponent" and not owner and words[0].meaning.kind in ("state", "opposite")
+    if last.kind == "word" and last.name in _RELATIONS and not (phrase.nouns[1:] or (in_a_state and phrase.marks)):
         return [_related(phrase, owner, scope)]
     if last.kind == "term" and (found := _by_a_term(phrase, owner, scope)):
         return [found]
     shared, alternatives = _split(phrase, scope)
-    base = _adjectives(shared, Description(nouns=frozenset([word.meaning.name for word in shared])), scope)
+    with scope.having(the_one=phrase.marks == ("the",) and not last.plural):
+        base = _adjectives(shared, Description(nouns=frozenset([word.meaning.name for word in shared])), scope)
     each = [_adjectives(own, base, scope) for own in alternatives] or [base]
     if phrase.joiner == "or" and len({one.players for one in each}) > 1:
         each = [merged(each)]
@@ -68,7 +71,10 @@ def _named(found: Description, plural: bool) -> Description:
 
 
 def _is_kind(noun: Noun) -> bool:
-    return noun.kind in ("type", "card", "seat", "term") or noun[:2] in (("word", "player"), ("word", "opponent"))
+    return noun.kind in ("type", "card", "seat", "term", "level") or noun[:2] in (
+        ("word", "player"),
+        ("word", "opponent"),
+    )
 
 
 def _split(phrase: Phrase, scope: Scope) -> tuple[Sequence[Word], list[Sequence[Word]]]:
@@ -101,7 +107,9 @@ def _adjectives(words: Sequence[Word], found: Description, scope: Scope) -> Desc
         if own == "non" and not negated:
             negated = bool(scope.use(word))
             continue
-        if own == "enemy" and words[-1].meaning[:2] == ("word", "player"):
+        if own == "opposite" and words[-1].meaning[:2] == ("word", "player"):
+            sort, test = "player", scope.use(word) and e.Among(e.Related("opposite", scope.doer))
+        elif own == "enemy" and words[-1].meaning[:2] == ("word", "player"):
             sort, test = "player", _opponents(word, scope)
         elif own == "one" and new:  # "a new one" is of no cards that were met before
             sort, test = scope.use(word) and "card", None
@@ -118,7 +126,8 @@ def _adjectives(words: Sequence[Word], found: Description, scope: Scope) -> Desc
         new |= word.tokens * (own == "new")
         other = word if own == "other" else other
         proper |= kind in ("card", "seat", "term")
-        particular |= (kind == "done" and not isinstance(test, e.Within)) or own == "adjacent"
+        particular |= (kind == "done" and not isinstance(test, e.Within)) or own in ("adjacent", "opposite")
+        particular |= isinstance(test, e.Among) and word.key == "opposing"
         negated = False
     if negated or words[-1:] == [other] or (words and words[-1].meaning[:2] in (("word", "own"), ("word", "random"))):
         raise senseless(words)
@@ -151,6 +160,8 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
             if meaning.or_players is not None:  # a word for cards and players alike describes nothing else
                 raise senseless(word)
             return "player" if meaning.players else "card", scope.borrow(meaning.test)
+        case "level", _:
+            return "card", suits.of_level(word, scope)
         case "trait", _:
             each = scope.fresh("it")
             return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
@@ -158,6 +169,10 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
             return "card" * (not outcomes.of_anyone(name, scope)), test
         case "word", "adjacent" if scope.home == "card":
             return "card", e.Among(e.Related("neighbour", e.THIS))
+        case "word", "opposite" if scope.home == "card":
+            return "card", e.Among(e.Related("opposite", e.THIS))
+        case "word", "enemy" if word.key == "opposing" and _faces_a_lane(word, scope):
+            return "card", e.Among(e.Related("opposite", e.THIS))
         case "word", "opponent":
             return "player", _opponents(word, scope)
         case "word", "other" | "random" | "own" | "new":
@@ -169,6 +184,13 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
         case "word", "enemy" | "friendly":
             return "card", e.HeldBy(_side(word, scope))
     raise misfit(word, "a word for a card or a player", weak=True)
+
+
+def _faces_a_lane(word: Word, scope: Scope) -> bool:
+    """Where the players' grids face each other, "the opposing card" is across from this one. Others may be anywhere."""
+    if scope.home != "card" or not any(zone.columns and zone.holder for zone in scope.vocabulary.zones.values()):
+        return False
+    return scope.the_one or bool(scope.choose(word, "{} could be any enemy's, or in this lane", "enemy", "opposite"))
 
 
 def _ones(word: Word, scope: Scope) -> e.Test | None:

@@ -39,8 +39,8 @@ from cardlang.semantics.mistakes import Mistake, misfit, senseless, unclear
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
-from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.normal_forms import calculate, negate
+from cardlang_engine.effects.trees import find, replace
 
 Command = Callable[[Clause, Scope], i.Instruction]
 
@@ -133,12 +133,25 @@ def _adverb(word: Word, scope: Scope) -> Wrap:
     elif said in _EACH_PART:
         scope.use(word)
         return lambda parts: [_EACH_PART[said](part, word) for part in parts]
+    elif said == "split on a tie":
+        scope.use(word)
+        return lambda parts: [_split(part, word, scope) for part in parts]
     elif said == "on a tie":
         scope.use(word)
         return lambda parts: [Follow("tie", instruction_of(parts, word, scope), said)]
     elif (said == "instead" and scope.replacing) or said == "permanently":
         scope.use(word)
     return unchanged
+
+
+def _split(part: Part, word: Word, scope: Scope) -> Part:
+    """Each of those who tie gets an equal share, rounded down."""
+    if not isinstance(part, i.Change) or part.how != "add" or scope.ranked is None:
+        raise senseless(word, 'Write it as in "If you have the most ..., gain 6 ..., split on a tie".')
+    lost = isinstance(part.amount, int) and part.amount < 0
+    whole = calculate("times", part.amount, -1 if lost else 1)
+    share = calculate("divided by", whole, e.Count(replace(scope.ranked, {scope.ranked.each: scope.fresh()})))
+    return evolve(part, amount=calculate("times", share, -1 if lost else 1))
 
 
 def _repeated(times: int, body: i.Instruction) -> i.Instruction:

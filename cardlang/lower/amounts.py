@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardlang.lexicon.vocabulary import Noun
-from cardlang.lower import measures, noun_phrases, numbers
+from cardlang.lower import grids, measures, noun_phrases, numbers, sets
 from cardlang.lower.choosing import everyone_in, one_of
 from cardlang.lower.measures import measure
 from cardlang.lower.numbers import FACTORS, numeral
@@ -50,11 +50,25 @@ def amount(value: Value, scope: Scope) -> e.Amount:
         return measures.distance(value, scope)
     if not isinstance(value, Phrase) or sort != "amount":
         raise misfit(value, "a number")
+    if (found := of_groups(value, scope)) is not None:
+        return found
     if (read := of_dice(value, scope)) is not None:
         return read
     if (whole := value.whole) is not None:
         return _of(value, whole, scope)
     return _qualified(value, scope) if value.posts else _simple(value, scope)
+
+
+def of_groups(phrase: Phrase, scope: Scope, holder: e.Things | None = None) -> e.Amount | None:
+    """What a phrase counts of sets or of a grid, if it is about those."""
+    if phrase.is_word(*sets.SETS):
+        return sets.how_many(phrase, scope, holder)
+    if phrase.is_word("space"):
+        with scope.having(actor=holder or scope.actor):
+            return e.Count(grids.spaces(phrase, scope))
+    if holder is None and phrase.is_word(*sets.SIZES):
+        return sets.largest(phrase, scope)
+    return grids.coordinate(phrase, scope) if holder is None and phrase.is_word("row", "column", "lane") else None
 
 
 def _worked_out(whole: Arithmetic, scope: Scope) -> e.Amount:

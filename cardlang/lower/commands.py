@@ -232,6 +232,7 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         references.remember(who, scope.source, scope)
         return scope.you, None
     things = chosen(who, scope, clause.subject)
+    scope.ranked = things if isinstance(things, e.Extreme) else scope.ranked
     together = signature.block is None and signature.name in ("win", "take turns", "become")
     if things == e.Select(e.ALWAYS, True) and builtin == "lose":
         together = primitives.is_the_game(clause, scope)

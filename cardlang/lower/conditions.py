@@ -1,6 +1,6 @@
 """Lowers claims about the game: what something is, has, can do or has done."""
 
-from cardlang.lower import amounts, dice, history, periods, places, possession
+from cardlang.lower import amounts, dice, grids, history, periods, places, possession
 from cardlang.lower.arguments import value_of
 from cardlang.lower.choosing import counted, one_of
 from cardlang.lower.noun_phrases import description, descriptions
@@ -113,6 +113,8 @@ def _impersonal(clause: Clause, subject: Value, scope: Scope) -> list[e.Test]:
         return _there_is(told, clause, scope)
     if clause.arguments:
         return []
+    if isinstance(subject, Phrase) and grids.is_a_space(subject) and (said := plain(told)) and said.is_word("empty"):
+        return [scope.use(said.words[-1]) and grids.is_empty(subject, scope)]
     if sort == "amount":
         with scope.having(at_least=False):  # "until your life is 3" may be reached from either side
             return [amounts.compared(amounts.amount(subject, scope), told, scope)]

@@ -31,6 +31,7 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
         if of is None:
             raise Mistake("no-referent", f"Whose {name} is meant?", word, f'Write "its {name}" or "the {name} of ...".')
     elif of is not None and kind != "test" and not _could_be_either(of, scope):
+        players = next((those.players for each, those in scope.quantifiers or () if each == of), players)
         players = are_players(of, scope) if players is None else players
         if players != (belongs == "player"):
             raise Mistake("wrong-kind", f"A {'player' if players else 'card'} has no {name}", word, weak=True)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from cardlang.lower import adjectives, numbers, quantifiers
+from cardlang.lower import adjectives, numbers, quantifiers, suits
 from cardlang.lower.choosing import chosen, everyone_in, one_of, picked
 from cardlang.lower.quantifiers import POSSESSIVES, quantified
 from cardlang.lower.scope import Scope
@@ -231,6 +231,10 @@ def _part_of(phrase: Phrase, whole: Value, scope: Scope) -> Description:
         return _copies(phrase, whole, scope)
     if phrase.is_word("rest", "others"):
         return references.rest(phrase, scope)._replace(origin=description(whole, scope).origin)
+    if phrase.nouns and isinstance(whole, Phrase) and sort_of(whole._replace(posts=()), scope) == "amount":
+        return _of_a_suit(phrase, whole, scope)
+    if isinstance(whole, Phrase) and whole.last and whole.last.kind == "level" and not whole.determiners:
+        raise senseless(phrase, weak=True)  # "2 of Clubs in hand" can only be a card's name
     if phrase.nouns:
         found = describe(phrase, scope, _whose(whole, scope))
         if len(found) > 1:
@@ -252,6 +256,18 @@ def _part_of(phrase: Phrase, whole: Value, scope: Scope) -> Description:
         scope.used |= some.counting
         return some._replace(extent="a")
     return some
+
+
+def _of_a_suit(phrase: Phrase, suit: Phrase, scope: Scope) -> Description:
+    """In "a card of that colour in your hand", it is the card that is there."""
+    found, *others = describe(phrase, scope)
+    with scope.having(possessor=None):
+        value = scope.compiler.amount(suit._replace(posts=()), scope)
+    if others or found.players or isinstance(value, int | e.Level):
+        raise senseless(phrase, weak=True)
+    own = value.name if isinstance(value, e.Measure) and value.name in scope.vocabulary.stats else None
+    stat = own or suits.stat_with(numbers.levels_of(value, scope), suit, scope)
+    return qualified(found.narrowed(suits.having(stat, value, scope)), suit.posts, scope)
 
 
 def _whose(value: Value, scope: Scope) -> e.Things:

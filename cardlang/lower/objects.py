@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cardlang.lexicon.grid_words import grids_of
 from cardlang.lower import places
 from cardlang.lower.choosing import chosen, pick
 from cardlang.lower.scope import Scope
@@ -23,7 +24,8 @@ def done_to(cards: Description, form: object, usual: Description | None, build: 
         return build(cards.known)
     related = (test.things for test in cards.tests if isinstance(test, e.Among))
     beside = any(isinstance(one, e.Related) and one.relation in ("left", "right", "neighbour") for one in related)
-    if beside and not cards.players and usual and defaults.zones_in(usual.tests) - {IN_PLAY}:
+    grids = {zone.name for zone in grids_of(scope.vocabulary)}
+    if beside and not cards.players and usual and defaults.zones_in(usual.tests) - {IN_PLAY} - grids:
         raise senseless(form, "A card goes at the end of its row, and nothing can say where else.")
     from_top = usual.known if usual and isinstance(usual.known, e.Top) else None
     if cards.extent == "bare" and (wanted := scope.as_far_as):

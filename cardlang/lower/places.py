@@ -140,6 +140,8 @@ def place_of(phrase: Phrase, scope: Scope) -> e.Place:
     if others or _EVERY.intersection(phrase.marks) or (phrase.last and phrase.last.plural and not theirs):
         raise misfit(phrase, "one particular place")
     owner = _owner(phrase, zone, scope, single=True)
+    if owner is None and zone.name == scope.vocabulary.trick:
+        raise senseless(phrase, f'Each player has a part of it. Write "all cards in the {zone.name}", or "play it".')
     return own_place(zone, scope) if owner is None else e.Place(zone.name, owner)
 
 
@@ -163,6 +165,8 @@ def unnamed_deck(scope: Scope) -> e.Place | None:
 def destination(value: Value | Word, scope: Scope) -> e.Place | e.Ref:
     """A place that a verb takes: a zone, or the place that this verb was itself given."""
     if isinstance(value, Word):
+        if value.meaning not in (*BACK, *scope.vocabulary.zones):
+            raise misfit(value, "a place where cards can be", weak=True)
         if scope.use(value) not in BACK:
             return own_place(scope.vocabulary.zones[value.meaning], scope)
         found = outcomes.last_pile(scope)

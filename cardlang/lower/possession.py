@@ -1,6 +1,6 @@
 """Lowers what someone has: "cost 3 or less", "2 or more wounds", "the most cards in hand"."""
 
-from cardlang.lower import amounts, numbers
+from cardlang.lower import amounts, numbers, sets
 from cardlang.lower.choosing import counted, everyone_in
 from cardlang.lower.measures import measure
 from cardlang.lower.noun_phrases import description, descriptions
@@ -9,7 +9,7 @@ from cardlang.resolve import defaults, ellipsis, outcomes
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
 from cardlang.semantics import spelling_out as so
-from cardlang.semantics.forms import Measured, Phrase, Qualifier, Value, is_qualifier, listed, plain, unbounded
+from cardlang.semantics.forms import Measured, Phrase, Qualifier, Value, Word, is_qualifier, listed, plain, unbounded
 from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import compare, negate
@@ -18,6 +18,7 @@ from cardlang_engine.rulebook import IN_PLAY
 _SUPERLATIVES = dict.fromkeys(("highest", "higher", "most"), True) | dict.fromkeys(
     ("lowest", "lower", "fewest", "least"), False
 )
+_PLACES = {"second": 2, "third": 3}
 _COMPARATIVES: dict[tuple[str, ...], e.Comparison] = {
     **dict.fromkeys((("more", "than"), ("higher", "than")), ">"),
     **dict.fromkeys((("fewer", "than"), ("less", "than"), ("lower", "than")), "<"),
@@ -33,7 +34,8 @@ def claims(holder: Description, value: Value, scope: Scope, verb: str | None = N
     """One test for each thing that the holder is said to have, control or own, in the order written."""
     if best := superlative(holder, value, scope, each := scope.fresh(), verb):
         peers = everyone_in(Description(holder.players, extent="all"), scope)
-        return [e.Matches(holder.things, e.Among(e.Extreme(peers, each, *best)))]
+        scope.ranked = e.Extreme(peers, each, *best)
+        return [e.Matches(holder.things, e.Among(scope.ranked))]
     if isinstance(value, Phrase) and (compared := _comparative(holder, value, verb, scope)):
         return [compared]
     if isinstance(value, Measured) and value.stat.meaning.kind == "keyword":
@@ -127,6 +129,10 @@ def measured(holder: Description | None, value: Value, scope: Scope) -> e.Test:
     phrase, or_more = amounts.closing_bound(inner)
     if not isinstance(phrase, Phrase) or phrase.owner:
         raise senseless(value)
+    if phrase.is_word(*sets.SETS, "space") and players is not False:
+        count = amounts.of_groups(phrase, scope, of)
+        assert count is not None
+        return _so_much(count, phrase, bounds, or_more, scope)
     if phrase.posts and isinstance(on := phrase.posts[-1], Qualifier) and is_qualifier(on, "NEAR", "on"):
         if (bearer := plain(on.value)) and bearer.stands_for in ("it", "them"):  # "a wound on it"
             scope.use_all(on)
@@ -137,7 +143,10 @@ def measured(holder: Description | None, value: Value, scope: Scope) -> e.Test:
     phrase = ellipsis.with_its_noun(phrase, ellipsis.last_counter(scope))  # "if it has 3 or more"
     if phrase.last is None or phrase.posts:
         raise senseless(value)
-    amount = measure(phrase.words[0], of, players, scope)
+    return _so_much(measure(phrase.words[0], of, players, scope), phrase, bounds, or_more, scope)
+
+
+def _so_much(amount: e.Amount, phrase: Phrase, bounds: list[Word], or_more: Word | None, scope: Scope) -> e.Test:
     if phrase.number is not None:
         if phrase.number.kind == "RANGE" and not bounds:
             return amounts.compared(amount, Phrase(number=phrase.number), scope)
@@ -150,6 +159,8 @@ def measured(holder: Description | None, value: Value, scope: Scope) -> e.Test:
 
 def _extent(holder: Description, phrase: Phrase, verb: str | None, scope: Scope) -> e.Amount:
     """How much of a measure, or how many of some cards, the holder has."""
+    if holder.players and (count := amounts.of_groups(phrase, scope, holder.things)) is not None:
+        return count
     if sort_of(phrase, scope) == "amount":
         return measure(phrase.words[0], holder.things, holder.players, scope)
     with scope.having(actor=holder.things):
@@ -158,15 +169,16 @@ def _extent(holder: Description, phrase: Phrase, verb: str | None, scope: Scope)
 
 def superlative(
     holder: Description, value: Value, scope: Scope, each: e.Ref | None = None, verb: str | None = None
-) -> tuple[e.Amount, bool] | None:
+) -> tuple[e.Amount, bool, int] | None:
     if not isinstance(value, Phrase) or not value.nouns or any(is_qualifier(post, "THAN") for post in value.posts):
         return None
     word = next((mark for mark in value.marks if mark in _SUPERLATIVES), None)
     if word is None or (word in ("higher", "lower") and "the" not in value.marks):
         return None
-    scope.take(value, "the", word)
+    place = next((mark for mark in value.marks if mark in _PLACES), "")
+    scope.take(value, "the", word, place)
     holder = holder if each is None else holder._replace(known=each)
-    return _extent(holder, value.without("the", word), verb, scope), _SUPERLATIVES[word]
+    return _extent(holder, value.without("the", word, place), verb, scope), _SUPERLATIVES[word], _PLACES.get(place, 1)
 
 
 def _comparative(holder: Description, phrase: Phrase, verb: str | None, scope: Scope) -> e.Test | None:

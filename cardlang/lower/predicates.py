@@ -1,7 +1,8 @@
 """What a condition says of one subject: what it is, has, has done or can do."""
 
 from cardlang.lexicon.built_in_verbs import WORTH
-from cardlang.lower import acts, events, history, places, possession
+from cardlang.lexicon.grid_words import Line
+from cardlang.lower import acts, events, grids, history, places, possession, suits
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.noun_phrases import description, everyone
 from cardlang.lower.scope import Scope
@@ -45,6 +46,8 @@ def predicates(subject: Description, clause: Clause, scope: Scope) -> list[e.Tes
         found = possession.claims(subject, told, scope, builtin)
     elif stated and told and builtin and (builtin == WORTH or builtin in scope.vocabulary.stat_verbs):
         found = [possession.valued(subject, builtin, told, scope)]
+    elif builtin == "share" and clause.modal in (None, "do") and not subject.players:
+        found = [e.Matches(subject.things, _shares(clause, scope))]
     elif clause.verbs and scope.take(clause, "can", "may"):
         found = [e.any_of([_can(subject, clause._replace(verbs=(one,)), scope) for one in clause.verbs])]
     elif clause.modal not in (None, "do"):
@@ -71,6 +74,28 @@ def predicates(subject: Description, clause: Clause, scope: Scope) -> list[e.Tes
         raise Mistake("not-a-condition", "{} is not true or false", clause, hint, True)
     scope.use_all(clause.verbs)
     return unless_denied(clause, found, scope)
+
+
+def _shares(clause: Clause, scope: Scope) -> e.Test:
+    """ "Shares a type with it", or a name, or a stat."""
+    what, other = clause.object, clause.arguments[0].value if clause.prepositions == ["with"] else None
+    if not isinstance(what, Phrase) or what.last is None or what.posts or other is None or isinstance(other, Word):
+        raise senseless(clause, 'Write it as in "shares a type with it".', weak=True)
+    scope.take(what, "a", "an")
+    scope.use(what.words[-1])
+    with scope.having(possessor=None):
+        cards = defaults.placed(description(other, scope), scope)
+    if cards.players or cards.extent in ("all", "no", "count"):
+        raise senseless(other, 'Name one card, or write "a" for any of several.')
+    if what.is_word("type", "name"):
+        return (e.Akin if what.is_word("type") else e.Namesake)(cards.things)
+    if what.last.name not in scope.vocabulary.stats:
+        raise misfit(what, "a type, a name or a stat")
+    if cards.known is not None and not cards.plural:
+        return suits.having(what.last.name, e.Measure(what.last.name, cards.known), scope)
+    each = scope.fresh()
+    alike = cards.narrowed(suits.having(what.last.name, e.Measure(what.last.name, each), scope))
+    return e.Such(each, e.Compare(e.Count(alike.things), ">=", 1))
 
 
 def _as_it_was(subject: Description, clause: Clause, found: list[e.Test], scope: Scope) -> list[e.Test]:
@@ -132,6 +157,8 @@ def _is(subject: Description, clause: Clause, scope: Scope) -> list[e.Test]:
             raise senseless(argument)
         if isinstance(value, Word) and value.meaning in scope.vocabulary.zones:
             tests.append(e.Within(scope.use(value)))
+        elif isinstance(value, Word) and isinstance(value.meaning, Line) and value.key == "in":
+            tests += [*grids.in_line(scope.use(value), scope), grids.on_a_grid(scope)]
         elif preposition in ("in", "on", "on top of") and (phrase := plain(value)):
             tests.append(places.location(preposition, [phrase], scope))
         else:

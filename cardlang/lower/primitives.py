@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cardlang.lexicon.built_in_verbs import REPEAT, SYNONYMS
-from cardlang.lower import acts, counters, dice, events, periods, places, prevention, quantities
+from cardlang.lower import acts, counters, dice, events, grids, hands, periods, places, prevention, quantities
 from cardlang.lower.arguments import misused, parts, value_of
 from cardlang.lower.choosing import choice, chosen, pick
 from cardlang.lower.noun_phrases import description, descriptions
@@ -13,7 +13,7 @@ from cardlang.resolve import defaults, references
 from cardlang.resolve.outcomes import COIN
 from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
-from cardlang.semantics.forms import Clause, Located, Phrase, Value, Word, listed, plain, unbounded
+from cardlang.semantics.forms import Argument, Clause, Located, Phrase, Value, Word, listed, plain, unbounded
 from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -61,7 +61,7 @@ def instruction(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _choose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     value, verbs = clause.object, scope.vocabulary.verbs
-    if (phrase := plain(value)) and phrase.last and phrase.last.kind == "scale" and not clause.arguments:
+    if (phrase := plain(value)) and quantities.names_a_scale(phrase, scope) and not clause.arguments:
         return quantities.choice(phrase, actor, scope)
     if clause.verb == NAME:
         return _name(clause, actor, scope)
@@ -80,6 +80,9 @@ def _name(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """ "Put" also puts counters on cards, and puts cards back where they were found."""
+    if clause.spelt == "push":
+        ways = (Argument(how, grids.pushed_back(to) if isinstance(to, Word) else to) for how, to in clause.arguments)
+        clause = clause._replace(arguments=tuple(ways))
     if not is_no_card(clause.object, scope):
         return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
     what = plain(clause.object)
@@ -283,7 +286,8 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     COIN: dice.flip,
     "take": _take,
     "re-roll": dice.reroll,
-    "pass": _alone("pass", lambda actor: i.Pass()),
+    "pass": hands.pass_,
+    "point out": hands.point_out,
     REPEAT: _repeat,
     "win": _win,
 }

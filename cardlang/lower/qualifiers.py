@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from cardlang.lexicon.grid_words import Line
 from cardlang.lexicon.vocabulary import Noun
-from cardlang.lower import amounts, conditions, events, measures, periods, places, possession, predicates
+from cardlang.lower import amounts, conditions, events, grids, measures, periods, places, possession, predicates
 from cardlang.lower.choosing import everyone_in, picked
 from cardlang.lower.conditions import such
 from cardlang.lower.noun_phrases import description, everyone, is_a_place
@@ -57,11 +58,16 @@ def qualified(cards: Description, post: Post, following: Sequence[Post], scope: 
 
 def _beside(cards: Description, words: str, of: e.Things) -> Description:
     relation: e.Relation = "left" if "left" in words else "right" if "right" in words else "neighbour"
+    relation = "opposite" if "opposite" in words else relation
     return cards.narrowed(e.Among(e.Related(relation, of)))._replace(particular=True)
 
 
 def _by_a_word(cards: Description, word: Word, scope: Scope) -> Description:
     said = word.meaning
+    if isinstance(said, Line):
+        if cards.players:
+            raise senseless(word)
+        return grids.placed(cards, grids.in_line(scope.use(word), scope), scope)
     if word.kind == "PLACE_AFTER" and not cards.players:
         scope.expect(word, said)
         return cards.narrowed(e.Within(said))
@@ -77,7 +83,7 @@ def _by_a_word(cards: Description, word: Word, scope: Scope) -> Description:
             return cards._replace(aimed=True)
         if said == "of your choice" and cards.indefinite:
             return picked(cards, word, scope) if cards.players else cards._replace(yours_to_pick=True)
-    elif said.endswith(("left", "right")) and cards.players == ((whose := said.split()[1]) != "its"):
+    elif said.endswith(("left", "right", "opposite")) and cards.players == ((whose := said.split()[1]) != "its"):
         scope.use(word)
         if whose == "own" or (whose == "its" and not scope.referents):
             of = scope.doer if whose == "own" else e.THIS
@@ -100,8 +106,11 @@ def _by_a_value(cards: Description, post: Qualifier, scope: Scope) -> Descriptio
         with scope.having(reckoning=True):
             count = amounts.amount(post.value, scope)
         return cards._replace(extent="count", least=count, most=count, plural=True)
-    if said in ("adjacent to", "to the left of", "to the right of"):
+    if said in ("adjacent to", "to the left of", "to the right of", "opposite"):
         return _beside(cards, said, everyone(post.value, scope))
+    measured = said == "within" and DISTANCE in scope.vocabulary.facts
+    if not (cards.players or measured) and (near := grids.near(post, scope)):
+        return grids.placed(cards, [near], scope)._replace(particular=True)
     if post.kind == "NEAR" and not cards.players and said != "on":
         return _near(cards, post, scope)
     raise senseless(post)

@@ -21,11 +21,17 @@ def _counts_levels(signature: Signature, index: int) -> bool:
     return bool(following and following[0].levels and following[0].preposition is None)
 
 
+def names_a_scale(phrase: Phrase, scope: Scope) -> bool:
+    """A stat with levels of its own is one too."""
+    return phrase.last is not None and (phrase.last.kind == "scale" or phrase.last.name in scope.vocabulary.suits)
+
+
 def _any_level(value: Value, scope: Scope) -> e.Pick | None:
     """ "A colour", "a random colour"."""
     phrase = plain(value)
-    if phrase is None or phrase.last is None or phrase.last.kind != "scale" or not scope.take(phrase, "a", "an", "any"):
+    if phrase is None or not names_a_scale(phrase, scope) or not scope.take(phrase, "a", "an", "any"):
         return None
+    assert phrase.last is not None
     random = phrase.words[0].meaning.name == "random"
     scope.use_all(phrase.words[-1 - random :])
     return e.Pick(e.Levels(phrase.last.name, len(scope.vocabulary.scales[phrase.last.name]) - 1), random=random)
@@ -43,6 +49,8 @@ def choice(value: Value, actor: e.Things, scope: Scope) -> i.Act:
 def _value(signature: Signature, index: int, value: Value, scope: Scope) -> dict[int, e.Value]:
     parameter = signature.parameters[index]
     if parameter.levels and (open_ended := _any_level(value, scope)):
+        if scope.vocabulary.scales[getattr(open_ended.among, "scale", "")] != parameter.levels:
+            raise Mistake("wrong-kind", f'{{}} does not go with "{signature.word}"', value, usage(signature), weak=True)
         if not open_ended.random:
             return {index: open_ended}
         scope.prelude += (drawn := choice(value, scope.doer, scope),)

@@ -24,6 +24,8 @@ class Compiler(Definitions, Protocol):
 
     def qualified(self, cards: Description, post: Post, following: Sequence[Post], scope: Scope) -> Description: ...
 
+    def amount(self, value: Value, scope: Scope) -> e.Amount: ...
+
     def place(self, value: Value | None, scope: Scope) -> e.Place: ...
 
     def lines(self, sentences: Sequence[Sentence], scope: Scope) -> i.Instruction: ...
@@ -66,6 +68,8 @@ class Scope(Context):
     quantifiers: tuple[tuple[e.Ref, Description], ...] | None = None  # in a condition, each "a player's ..."
     timed: bool = False
     during: bool = False
+    ranked: e.Extreme | None = None  # those who have "the most" of something, as last spoken of
+    the_one: bool = False  # the adjectives in hand are after "the", and before a singular noun
     tied: bool = False  # under "on a tie"
     since: str | None = None  # the phase that is ending, over which the past tense looks back
     for_good: bool = False  # a change is made once, although it stands at the top of the text

@@ -11,6 +11,7 @@ from cardlang.lower.joining import CHOSEN, Follow, Part, refers_into
 from cardlang.lower.scope import Scope
 from cardlang.lower.wrapping import conditioned
 from cardlang.resolve import passing_over
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Adjunct,
     Arithmetic,
@@ -25,6 +26,7 @@ from cardlang.semantics.forms import (
     Word,
     is_qualifier,
     is_word,
+    plain,
 )
 from cardlang.semantics.mistakes import senseless, unclear
 from cardlang.semantics.stat_changes import CHANGE
@@ -78,6 +80,7 @@ def _wrapped(parts: list[Part], qualifiers: Sequence[Adjunct], scope: Scope) -> 
 
 
 def _clause(clause: Clause, qualifiers: Sequence[Adjunct], form: Step, scope: Scope) -> list[Part]:
+    clause = _sitting_out(clause, scope)
     scope.spent += passing_over.gone(clause, scope)
     if qualifiers:
         _check_reach(clause, qualifiers)
@@ -94,6 +97,16 @@ def _clause(clause: Clause, qualifiers: Sequence[Adjunct], form: Step, scope: Sc
     if found[1][1:]:  # in "+1 Might in the Dawn only", the last word says what the others already do
         scope.use_all([one for one in found[1] if is_word(one, "only")])
     return _standing([*found[0]], found[1], form, scope)
+
+
+def _sitting_out(clause: Clause, scope: Scope) -> Clause:
+    """ "They are out of the round" is what they become."""
+    told, states = plain(clause.object), scope.vocabulary.states
+    if clause.verbs or clause.helpers != ("be",) or clause.past or not told or not told.last:
+        return clause
+    if told.last.kind != "state" or not states[told.last.name].flag("Sits out"):
+        return clause
+    return so.helped(clause._replace(verbs=(so.verb("become"),)))
 
 
 def _check_reach(clause: Clause, qualifiers: Sequence[Adjunct]) -> None:

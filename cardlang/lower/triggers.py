@@ -15,7 +15,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Replacement, Trigger
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import GAME_END, TURN
 
 _EVERYONE = e.Select(e.ALWAYS, True)
 _WHEN = ("when", "whenever", "after", "before", "the first time", "the next time")
@@ -144,12 +144,10 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         scope.since = time.moment.phase
 
     def wrap(parts: list[Part]) -> list[Part]:
-        if time.use == "scoring":  # what a card is worth counts only then anyway
-            if not all(
-                isinstance(part, Modifier) or isinstance(getattr(part, "ability", None), Modifier) for part in parts
-            ):
-                raise senseless(form, 'Nothing happens once the game has ended. Say what the card "is worth".')
-            return [getattr(part, "ability", part) for part in parts]
+        if time.use == "scoring":
+            if all(isinstance(getattr(part, "ability", part), Modifier) for part in parts):
+                return [getattr(part, "ability", part) for part in parts]  # what a card is worth counts only then
+            return [Trigger(i.Moment(GAME_END, True), instruction_of(parts, form, scope))]
         if time.use == "during" and time.once:  # it starts when that phase next does
             assert time.moment is not None
             until = evolve(time.moment, end=True, whose=None)

@@ -29,7 +29,7 @@ class Description(NamedTuple):
     most: e.Amount | None = 1
     plural: bool = False
     random: bool = False
-    extreme: tuple[e.Ref, e.Amount, bool] | None = None
+    extreme: tuple[e.Ref, e.Amount, bool] | tuple[e.Ref, e.Amount, bool, int] | None = None
     nouns: frozenset[str] = frozenset()
     proper: bool = False  # it is a name, and so needs no "a" or "the"
     particular: bool = False  # its own words say which are meant, as "adjacent cards" do

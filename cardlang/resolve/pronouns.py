@@ -27,7 +27,7 @@ def are_players(things: e.Things, scope: Context) -> bool:
         case e.Select(players=players):
             return players
         case e.Related(relation):
-            beside = relation in ("left", "right", "neighbour")
+            beside = relation in ("left", "right", "neighbour", "opposite")
             return are_players(things.of, scope) if beside else relation not in ("host", "attachment")
         case e.Involved(role):
             return scope.vocabulary.roles[role]

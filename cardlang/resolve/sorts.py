@@ -9,6 +9,7 @@ from cardlang.semantics.forms import Bounded, Listed, Located, Phrase, Quotation
 
 Sort = Literal["things", "amount", "place", "phase", "text"]
 _NUMERIC_WORDS = ("roll", "result", "number", "amount", "die", "success", "failure", "test", "heads", "tails")
+_COUNTED_WORDS = ("pair", "set", "run", "size", "length", "space", "row", "column", "lane")
 _NUMERIC_KINDS = ("measure", "level", "unit", "die", "test", "shorthand", "scale")
 
 
@@ -38,10 +39,26 @@ def _of_phrase(phrase: Phrase, scope: Context) -> Sort:
         and (named := outcomes.labelled(name, scope))
     ):
         return "place" if named.kind == "place" else "things" if named.is_a_thing else "amount"
+    if kind == "level" and _names_cards(phrase, name, scope):
+        return "things"
+    if kind == "word" and name in _COUNTED_WORDS:
+        return "amount"
     if kind == "word":
         return "phase" if name in ("phase", "game") else "amount" if name in _NUMERIC_WORDS else "things"
     if kind == "term":
         return "amount" if isinstance(scope.term(name), NumberTerm) else "things"
     return (
         "place" if kind == "zone" else "phase" if kind == "phase" else "amount" if kind in _NUMERIC_KINDS else "things"
+    )
+
+
+def _names_cards(phrase: Phrase, level: str, scope: Context) -> bool:
+    """ "A Heart" is a card, unless dice show that level too, or a verb counts in it."""
+    vocabulary = scope.vocabulary
+    if not (phrase.determiners or phrase.number or phrase.posts or phrase.words[1:]):
+        return False
+    counted = (p.levels for verb in vocabulary.verbs.values() for p in verb.parameters[1:] if not p.preposition)
+    elsewhere = any(level in levels for levels in (*counted, *(die.levels for die in vocabulary.dice.values())))
+    return not (elsewhere or getattr(scope, "levels", ())) and any(
+        level in vocabulary.scales[s] for s in vocabulary.suits
     )

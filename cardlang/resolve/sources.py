@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from cardlang.lexicon.grid_words import STEPS, grids_of
+from cardlang.semantics.forms import Phrase
 from cardlang.lexicon.vocabulary import Signature
 from cardlang.resolve import defaults, outcomes
 from cardlang.resolve.context import FOR_A_PLAYER, USUALLY, Context
@@ -79,6 +81,8 @@ def by_destination(
     value, said = further[0].value, defaults.aspects(*cards.tests)
     place = plain(value)
     zone = scope.vocabulary.zones.get(place.last.name) if place and place.last else None
+    if grids_of(scope.vocabulary) and _is_a_step(value) and verb == "move":
+        return Description(tests=(e.any_of(e.Within(one.name) for one in grids_of(scope.vocabulary)),))
     if (
         verb == "move"
         and not said & {"where", "whose"}
@@ -93,6 +97,13 @@ def by_destination(
     if to_a_pile and cards.indefinite and said <= ({"what"} if verb == "move" else set()):
         return defaults.in_hand(scope)  # "put a card onto your deck"
     return found
+
+
+def _is_a_step(place: object) -> bool:
+    """ "Forward" and "to an adjacent space" are for cards that are in a grid already."""
+    if isinstance(place, Word):
+        return place.meaning in STEPS
+    return isinstance(place, Phrase) and any(word.meaning[:2] == ("word", "adjacent") for word in place.words)
 
 
 def _made(cards: Description, zone: str | None, form: object, scope: Context) -> Description | None:

@@ -162,4 +162,7 @@ def list_of(items: list[Value], joiners: list[Word]) -> Value:
             return first._replace(
                 determiners=(), number=Word("RANGE", (1, 2), two.tokens | tokens_of(first.determiners))
             )
+    if isinstance(first, Phrase) and first.is_word("set") and first.whole and joiner_of(joiners) == "and":
+        if not any(isinstance(item, Phrase) and item.is_word("set", "pair", "run") for item in items[1:]):
+            return first._replace(posts=(Of(Listed((first.whole, *items[1:]), "and")),))  # "a set of a Cup and a Plate"
     return Listed(tuple(items), joiner_of(joiners), joiners[-1].meaning.startswith(","))

@@ -25,12 +25,16 @@ class Field:
 
 @frozen
 class Block:
-    """`layer` is the folder or file that it came with: the standard vocabulary, a game, an expansion."""
+    """`layer` is the folder or file that it came with: the standard vocabulary, a game, an expansion.
+
+    A `generated` one is not written out in any file. Another block stands for it.
+    """
 
     kind: str
     title: Passage
     fields: tuple[Field, ...] = ()
     layer: str = ""
+    generated: bool = False
 
     @cached_property
     def name(self) -> str:

@@ -13,16 +13,18 @@ from cardlang.sources.errata import Correction, apply_errata
 from cardlang.sources.extents import require_few, require_short
 from cardlang.sources.files import in_order, shown
 from cardlang.sources.folders import base_folder, files_in, find_game, own_file
+from cardlang.sources.generated_cards import with_generated_cards
 from cardlang.sources.limits import MOST_NESTING
 from cardlang.sources.list_folders import beside, list_in
 from cardlang.sources.spreadsheets.lists import SUFFIXES, SUFFIXES_IF_NAMED, Lists, ListSettings
 from cardlang.sources.strays import strays
+from cardlang.sources.tricks import words_of_tricks
 from cardlang.sources.waiting import listed_and_not_corrected
 from cardlang.spelling import folded
 
 _PACKAGE = Path(__file__).parent.parent
 STANDARD = "standard"
-_WITHOUT_A_GAME = ("Card", "Erratum", "Layout", "Box", "Icon")
+_WITHOUT_A_GAME = ("Card", "Cards", "Erratum", "Layout", "Box", "Icon")
 _VARIED = ("Rule", "Phase", "Deck", "Fact", "Table")
 OVERLAY = "with "  # how the layer of an overlay begins
 
@@ -208,6 +210,7 @@ def _spelt_like(old: Block, new: Block) -> Block:
 
 
 def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
+    blocks = with_generated_cards(blocks, sources.blocks, sources.problems)
     require_short(blocks)
     stack = {identity(block): block for block in sources.blocks}
     errata = []
@@ -223,3 +226,14 @@ def _lay(sources: Sources, blocks: list[Block], layer: str) -> None:
             stack[identity(block)] = _spelt_like(old, block) if old and block.kind != "Card" else block
     sources.blocks, corrections = apply_errata(errata, list(stack.values()), sources.problems)
     sources.corrections += corrections
+    with reporting(sources.problems):
+        _lay_tricks(sources)
+
+
+def _lay_tricks(sources: Sources) -> None:
+    """The words of a trick join the standard vocabulary, under whatever the game defines for itself."""
+    if words := words_of_tricks(sources.blocks):
+        standard = [block for block in sources.blocks if block.layer == STANDARD and not block.generated]
+        own = [block for block in sources.blocks if block.layer != STANDARD]
+        stack = (*standard, *(evolve(block, layer=STANDARD) for block in words), *own)
+        sources.blocks = list({identity(block): block for block in stack}.values())

@@ -160,6 +160,7 @@ class Face:
     Its instructions run after the verb `runs_on` is done to it. Its standing text applies in
     `zones`, while it passes `awake`. An `ownerless` card acts for no player, so all are its enemies.
     A `transient` one is cleared from play in each Turn, which its waiting text takes no notice of.
+    Unless it `stacks`, the standing text of only one of a player's copies applies.
     """
 
     id: str
@@ -173,6 +174,7 @@ class Face:
     ownerless: bool = False
     manual: bool = False
     transient: bool = False
+    stacks: bool = True
 
     def fits(self, test: Test) -> bool | None:
         """Whether a card with this face passes the test, or None where that depends on play."""

@@ -56,6 +56,15 @@ def _zones_for(program: Linker, ability: Ability, face: Face) -> tuple[str, ...]
     return tuple(dict.fromkeys(named_zones(ability))) or face.zones
 
 
+def _first_copy(face: Face, zones: tuple[str, ...]) -> e.Test:
+    """Of those that a player has where the text applies, the one with the lowest number."""
+    card, other = e.Ref(-1), e.Ref(-2)
+    shared = e.Not(e.HeldBy(e.Select(e.ALWAYS, True)))
+    alongside = e.any_of([e.HeldBy(e.Related("controller", card)), e.all_of([shared, e.Matches(card, shared)])])
+    copies = e.Select(e.all_of([e.Named(face.id), e.any_of(map(e.Within, zones)), alongside, face.awake]))
+    return e.Such(card, e.Matches(card, e.Among(e.Extreme(copies, other, other, False))))
+
+
 def _hang_face(program: Linker, number: int, face: Face) -> dict[str, list[Listener]]:
     """Text about the card itself applies wherever it is; other text, in the zones that it works from."""
     bearing: dict[str, list[Listener]] = {}
@@ -63,6 +72,8 @@ def _hang_face(program: Linker, number: int, face: Face) -> dict[str, list[Liste
         part = own_part(ability)
         # A card that is out of action can still hear of its own return.
         awake = e.ALWAYS if isinstance(ability, Trigger) and part is not None else face.awake
+        if not face.stacks and part is None:
+            awake = e.all_of([awake, _first_copy(face, _zones_for(program, ability, face))])
         listener = Lowered(program, ability, Text(face.name, face.meaning, True), awake).listener
         for hook in map(program.hooks.__getitem__, hook_keys(ability)):
             if part is None:
