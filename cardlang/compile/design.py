@@ -31,7 +31,7 @@ from cardlang.spelling import did_you_mean
 from cardlang_engine.effects.abilities import Meaning, Trigger
 from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.trees import find
-from cardlang_engine.effects.values import Named, Place
+from cardlang_engine.effects.values import Amount, Named, Place
 from cardlang_engine.rulebook import (
     EACH_PLAYER,
     OUT_OF_GAME,
@@ -66,6 +66,7 @@ class Design:
     facts: list[tuple[Block, Fact]] = Factory(list)
     tests: list[DiceTest] = Factory(list)
     strategies: list[Strategy] = Factory(list)
+    score: Amount | None = None
 
     @property
     def title(self) -> str:
@@ -161,6 +162,8 @@ class Design:
             {name: block.number("At least") or 0 for name, block in vocabulary.stats.items() if block.get("At least")},
             actor_types=frozenset(vocabulary.actor_types),
             teams=vocabulary.teams,
+            score=self.score,
+            levels={name: vocabulary.scales[name] for name in vocabulary.suits},
         )
 
     def sequence(self, on: frozenset[str] = frozenset()) -> dict[str, Phase]:
@@ -313,6 +316,9 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
             if passage := block.get("Set-up"):
                 set_up = Trigger(Moment(SET_UP, False), texts.procedure(scope_for(passage, vocabulary, "phase")))
                 design.rules.append((block, Rule(block.name, Meaning(abilities=(set_up,)))))
+    for passage in filter(None, (header and header.get("Score") for header in (*sources.bases, sources.header))):
+        with reporting(problems):
+            design.score = read_whole(scope_for(passage, vocabulary), procedures.shared_score, "phrase")
     for block in sources.of_kind("Strategy"):
         with reporting(problems):
             design.strategies.append(compile_strategy(block, vocabulary))

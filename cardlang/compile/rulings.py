@@ -18,6 +18,7 @@ from cardlang.lower.noun_phrases import description, descriptions
 from cardlang.lower.scope import Scope
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import Clause, Condition, Junction, Measured, Quotation, Value, listed, plain
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang.sources.blocks import Block
@@ -202,6 +203,8 @@ def _by(actor: Description, clause: Clause, refused: bool, scope: Scope) -> list
     )
     if verb in ("pass", "decline") and told is None:
         return [Cue("refusal", who) if refused else Cue("pass" if verb == "pass" else "decline", who)]
+    if clause.verb == "pass" and told is not None and scope.vocabulary.verbs["pass"].block is None:
+        clause = clause._replace(verbs=(so.verb("give", clause.verbs[0]),))
     if verb == "roll" and told is not None and not refused:
         return [cue for item in listed(told)[1] for cue in _faces(item, who, scope)]
     if verb == "choose" and isinstance(told, Measured) and told.stat.meaning.kind == "local" and not refused:

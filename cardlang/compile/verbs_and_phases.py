@@ -13,9 +13,11 @@ from cardlang.compile.texts import scope_for
 from cardlang.diagnostics import reporting
 from cardlang.lexicon.declared_names import known_name
 from cardlang.lexicon.vocabulary import IN_TURN, TOGETHER, Signature, Vocabulary
-from cardlang.lower import acts, conditions
+from cardlang.lower import acts, amounts, conditions
 from cardlang.lower.scope import Scope
 from cardlang.resolve.context import FOR_A_PLAYER
+from cardlang.semantics.forms import Value
+from cardlang.semantics.mistakes import senseless
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD
 from cardlang.sources.limits import MOST_NESTING
@@ -88,6 +90,14 @@ def counted(phase: Phase, vocabulary: Vocabulary) -> Phase:
     """A round's number goes up as it starts."""
     counter = vocabulary.numbered.get(phase.name)
     return evolve(phase, body=i.sequence([i.Change(counter, None, "add", 1), phase.body])) if counter else phase
+
+
+def shared_score(value: Value, scope: Scope) -> e.Amount:
+    score = amounts.amount(value, scope)
+    asked = any(one.name in scope.vocabulary.facts for one in find(score, e.Measure))
+    if scope.prelude or asked or e.YOU in find(score, e.Ref):
+        raise senseless(value, "This is the score of all the players together, worked out from the cards and counters.")
+    return score
 
 
 def compile_state(block: Block, vocabulary: Vocabulary) -> State:

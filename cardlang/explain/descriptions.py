@@ -253,8 +253,8 @@ class DescriptionEnglish(Wording):
             kind = self.kind(test, players, plural)
             return f"{be} {kind if plural else with_article(kind)}"
         match test:
-            case e.Akin(things):
-                return f"share{'s' * (not plural)} a type with {self.any_of(things)}"
+            case e.Akin(things, stat):
+                return f"share{'s' * (not plural)} {with_article(stat or 'type')} with {self.any_of(things)}"
             case e.Namesake(things):
                 return f"{be} {'copies' if plural else 'a copy'} of {self.any_of(things)}"
             case e.Such(each, condition) if not self.adjective(test):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from cardlang.lexicon.grid_words import Line
 from cardlang.lexicon.inflection import singular
 from cardlang.lexicon.vocabulary import Signature, Vocabulary
-from cardlang.lower import movements, quantities, rolls
+from cardlang.lower import grids, movements, quantities, rolls
 from cardlang.lower.arguments import fit, value_of
 from cardlang.lower.choosing import picked
 from cardlang.lower.noun_phrases import description
@@ -155,6 +156,9 @@ def pattern(clause: Clause, scope: Scope, subject: Description | None = None, pa
                 objects.append(quantities.role(signature, index, given, scope))
                 continue
             form = clause.subject if argument is None else argument.value
+            if parameter.kind == "place" and isinstance(form, Word) and isinstance(form.meaning, Line):
+                objects.append(e.Role(e.all_of(grids.in_line(scope.use(form), scope))))
+                continue
             cards = first if index == signature.main and first else argument and description(value_of(argument), scope)
             if cards and parameter.kind != ("player" if cards.players else "card") and not parameter.or_player:
                 raise misfit(form, f'a {parameter.kind}, which "{signature.word}" needs')

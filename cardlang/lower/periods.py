@@ -19,7 +19,7 @@ class Time(NamedTuple):
     moment: Moment | None
     once: bool = False
     unowned: bool = False  # "next turn", which is the next of whoever the text is about
-    through: bool = False  # "until the end of the next ...", which does not end with this one
+    through: bool = False  # "the end of the next ...", which does not end with this one
 
     @property
     def condition(self) -> e.Test:
@@ -71,7 +71,7 @@ def time(period: Period, scope: Scope) -> Time:
         return Time("scoring", None)
     if unnamed and (use in ("at", "outside") or (use == "until" and not end) or (use == "during" and once)):
         raise misfit(phase, "the name of a phase")
-    through = use == "until" and end and any("next" in one.marks for one in (phase, outer) if one)
+    through = use in ("until", "at") and end and any("next" in one.marks for one in (phase, outer) if one)
     return Time(use, moment, once, said == "next", through)
 
 

@@ -2,7 +2,7 @@
 
 from cardlang.lexicon.built_in_verbs import WORTH
 from cardlang.lexicon.grid_words import Line
-from cardlang.lower import acts, events, grids, history, places, possession, suits
+from cardlang.lower import acts, events, grids, history, places, possession
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.noun_phrases import description, everyone
 from cardlang.lower.scope import Scope
@@ -91,11 +91,7 @@ def _shares(clause: Clause, scope: Scope) -> e.Test:
         return (e.Akin if what.is_word("type") else e.Namesake)(cards.things)
     if what.last.name not in scope.vocabulary.stats:
         raise misfit(what, "a type, a name or a stat")
-    if cards.known is not None and not cards.plural:
-        return suits.having(what.last.name, e.Measure(what.last.name, cards.known), scope)
-    each = scope.fresh()
-    alike = cards.narrowed(suits.having(what.last.name, e.Measure(what.last.name, each), scope))
-    return e.Such(each, e.Compare(e.Count(alike.things), ">=", 1))
+    return e.Akin(cards.things, what.last.name)
 
 
 def _as_it_was(subject: Description, clause: Clause, found: list[e.Test], scope: Scope) -> list[e.Test]:

@@ -172,6 +172,9 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         if time.use == "at":
             assert time.moment is not None
             body = instruction_of(parts, form, scope)
+            if time.through and time.moment.phase == TURN:  # the Turn under way ends first
+                body = i.Lasting(Trigger(evolve(time.moment, whose=None), body), None, once=True)
+                return [_next_time(evolve(time.moment, end=False), body, scope)]
             return [_next_time(time.moment, body, scope) if time.once else Trigger(time.moment, body)]
         lasting = [_lasting(part, time, scope) for part in parts]
         if time.use == "until" and None in lasting and time.moment and not (time.once and time.through):

@@ -19,7 +19,8 @@ from cardlang_engine.game import Game
 from cardlang_engine.ir.asking import lead_of
 from cardlang_engine.names import number_in
 from cardlang_engine.refusals import Refusal, refusals
-from cardlang_engine.rulebook import TURN, counter_verb
+from cardlang_engine.rulebook import CHOOSE_SPACE, TURN, counter_verb
+from cardlang_engine.views import Viewer
 from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question, Waiting
 
 ANY_VERB = "choose"
@@ -223,6 +224,8 @@ class Script:
         return chance.options.index(face)
 
     def _pick(self, chance: Chance) -> int:
+        if chance.verb == CHOOSE_SPACE:
+            return self._pick_a_space(chance)
         wanted, self.wanted = self.wanted, 0
         if wanted in chance.options and wanted:
             return chance.options.index(wanted)
@@ -247,6 +250,20 @@ class Script:
             hint = f"It could be {some}. Name it in a move, or put it on top of its pile."
             raise self._failure(f"The ruling does not say which card chance gives, to {chance.verb or 'use'}", hint)
         return found[0]
+
+    def _pick_a_space(self, chance: Chance) -> int:
+        pattern = self.cues[0].pattern if self.cues and self.cues[0].kind == "move" else None
+        if pattern and pattern.objects[1:] and pattern.objects[1].test:
+            there = e.Pattern(pattern.verbs, objects=(e.Role(), pattern.objects[1]))
+            found = [n for n, space in enumerate(chance.options) if probes.fits(self.game, there, (0, 0, 0, space))]
+            if len(found) == 1:
+                self._use()
+                return found[0]
+        if len(chance.options) > 1:
+            spaces = "; ".join(map(Viewer(self.game, 0).place, chance.options))
+            hint = f'Write "... moves a card to row 1, column 2". It could be: {spaces}.'
+            raise self._failure("The ruling does not say which space chance picks", hint)
+        return 0
 
     def _observe(self, question: Question) -> int:
         """Facts that stand together in a ruling may be asked in any order."""

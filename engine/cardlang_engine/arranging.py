@@ -5,6 +5,7 @@ from collections.abc import Callable
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Instruction
+from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
 from cardlang_engine.ir.code import Code, Pause
 from cardlang_engine.ir.phases import path_to
@@ -12,7 +13,7 @@ from cardlang_engine.ir.routines import write_staged
 from cardlang_engine.ir.scope import Text
 from cardlang_engine.rulebook import OUT_OF_GAME, SET_UP, TURN
 from cardlang_engine.rules.lookups import fact_key
-from cardlang_engine.state import movement
+from cardlang_engine.state import grids, movement
 from cardlang_engine.state.index import reindex
 from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import Over
@@ -24,6 +25,16 @@ class CannotArrange(Exception):
 
 def _states(test: e.Test) -> bool:
     return isinstance(test.test if isinstance(test, e.Not) else test, e.InState | e.Active)
+
+
+def _is_a_space(test: e.Test) -> bool:
+    return isinstance(test, e.Near) or (isinstance(test, e.Such) and bool(find(test, e.Coordinate)))
+
+
+def _is_of_a_stat(test: e.Test, game: Game) -> bool:
+    """ "A red card", "a card with Cost 2"."""
+    names = {measure.name for measure in find(test, e.Measure)}
+    return bool(names) and names.isdisjoint((*game.program.layout.counters, *game.program.facts))
 
 
 def can_arrange(claim: e.Test) -> bool:
@@ -134,10 +145,14 @@ class Arranger:
     def _place(self, tests: tuple[e.Test, ...], count: int) -> None:
         s, layout = self.s, self.layout
         printed = [test for test in tests if layout.faces[0].fits(test) is not None]
-        where = [test for test in tests if isinstance(test, e.Within | e.HeldBy)]
+        where: list[e.Test] = [test for test in tests if isinstance(test, e.Within | e.HeldBy)]
         top = next((t.things for t in tests if isinstance(t, e.Among) and isinstance(t.things, e.Top)), None)
+        where += filter(_is_a_space, tests)
         wanted, here = e.all_of(printed), e.all_of([*printed, *where])
+        stats = [test for test in tests if _is_of_a_stat(test, self.game)]
         fits = [face.fits(wanted) is not False for face in layout.faces]
+        for card in layout.cards if stats else ():
+            fits[layout.face_of[card]] &= probes.holds(self.game, e.all_of(stats), card)
         alike = [] if top else [card for card in self.placed if fits[layout.face_of[card]]]
         cards = [card for card in alike if probes.holds(self.game, here, card)][:count]
         if len(cards) < count:
@@ -151,7 +166,7 @@ class Arranger:
             if len(spare) < count - len(cards):
                 raise CannotArrange("the game does not have that many such cards")
             for card in spare[: count - len(cards)]:
-                self._move(card, zone, top is not None)
+                self._move(card, self._space(zone, tests), top is not None)
                 cards.append(card)
         for card in cards:
             self._put_in_states(card, tests)
@@ -173,6 +188,16 @@ class Arranger:
         if holder not in instances:
             raise CannotArrange(f"{self.layout.name(holder)} has no such place")
         return instances[holder]
+
+    def _space(self, zone: int, tests: tuple[e.Test, ...]) -> int:
+        """The first that is as described and has room, where the zone is a grid."""
+        there = e.Spaces(self.layout.zone_kind[zone].name, e.all_of(filter(_is_a_space, tests)))
+        if there.test == e.ALWAYS:
+            return zone
+        fitting = (one for one in probes.things(self.game, there) if one in self.layout.spaces.get(zone, ()))
+        if not (space := next((one for one in fitting if grids.has_room(self.s, one)), 0)):
+            raise CannotArrange("there is no room for it there")
+        return space
 
     def _move(self, card: int, zone: int, stacking: bool) -> None:
         """Cards that are stacked on a pile come off it in the order in which they are named."""

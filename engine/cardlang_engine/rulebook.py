@@ -19,6 +19,7 @@ EACH_PLAYER = "player"
 NAME = "name"  # the verb for naming a card
 RESOLVE = "resolve"  # the verb for following a card's instructions
 MOVE, SWAP, CHOOSE, PLAY = "move", "swap", "choose", "play"
+CHOOSE_SPACE = "choose space"  # what chance picks a space of a grid for
 AFFECT = "affect"  # the verb for a card's text reaching a player, or a player's card
 TARGET = "target card"  # the verb for a card's text picking a player, or a card on the table
 ROLLED = "roll dice"  # the verb for a roll that can still be changed
@@ -239,6 +240,8 @@ class Rulebook:
     least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
     actor_types: frozenset[str] = frozenset()  # of the cards that do verbs themselves
     teams: tuple[tuple[int, ...], ...] = ()  # seats, from 1. Anyone in none is a side alone
+    score: Amount | None = None  # of all the players together
+    levels: Mapping[str, tuple[str, ...]] = field(factory=dict)  # of each stat whose values have names
 
 
 def counter_verb(counter: str, gained: bool) -> str:

@@ -6,7 +6,7 @@ from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.rulebook import NAME
 from cardlang_engine.state.listeners import Event
-from cardlang_engine.state.position import CHANGE, ROLL, Entry
+from cardlang_engine.state.position import CHANGE, HINT, ROLL, Entry
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
@@ -18,13 +18,18 @@ Numbers = tuple[tuple[str, str], ...]  # counters and facts, each with its value
 
 @frozen
 class CardView:
-    """A card, or a player. `face` is the card's id, where it is known."""
+    """A card, or a player. `face` is the card's id, where it is known.
+
+    `spot` is its space in a grid, row by row from 0. `hints` are what all have been told of it: "red", "not 3".
+    """
 
     name: str
     states: tuple[str, ...]
     counters: Numbers
     attached_to: str | None
     face: str | None = None
+    spot: int = 0
+    hints: tuple[str, ...] = ()
 
 
 @frozen
@@ -34,6 +39,8 @@ class ZoneView:
     cards: tuple[CardView, ...]  # those on the table and those that the player knows
     unknown: int
     side: str | None = None  # the player behind the holder
+    columns: int = 0  # of a grid
+    rows: int = 0
 
 
 @frozen
@@ -86,7 +93,11 @@ class Viewer:
     def place(self, zone: int) -> str:
         bottom, zone = "bottom of " * (zone < 0), max(zone, ~zone)
         holder, name = self.layout.holder[zone], self.layout.zone_kind[zone].name
-        return bottom + (f"{name} ({self.name(holder)})" if holder else name)
+        whole = f"{name} ({self.name(holder)})" if holder else name
+        if zone in self.layout.coordinates:
+            _, row, column = self.layout.coordinates[zone]
+            return f"row {row}, " * (self.layout.zone_kind[zone].rows > 1) + f"column {column} of {whole}"
+        return bottom + whole
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
         known = self.game.program.verbs.get(verb or "")
@@ -101,6 +112,8 @@ class Viewer:
     def _values(self, entry: Entry) -> tuple[str, ...]:
         """The numbers in a line that is not about a verb."""
         levels: tuple[str, ...] = ()
+        if entry.name and entry.verb == HINT:
+            return (self._stat(entry.name, entry.event[2]),)
         if entry.name and entry.verb in (ROLL, CHANGE):
             levels = (self.game.program.dice if entry.verb == ROLL else self.layout.counters)[entry.name].levels
         pairs = zip(entry.event[2:], entry.seen[2:], strict=True)
@@ -108,7 +121,18 @@ class Viewer:
 
     def option(self, option: Option) -> Happening:
         choice, actor, objects = option
-        return Happening(choice.verb, self.name(actor), self._objects(choice.verb, objects))
+        names = self._objects(choice.verb, objects)
+        if names[:1] == (HIDDEN,) and objects[0]:
+            names = (self._unseen(objects[0]), *names[1:])
+        return Happening(choice.verb, self.name(actor), names)
+
+    def _unseen(self, card: int) -> str:
+        """A card that its holder cannot see is told apart by its place, and by what has been said of it."""
+        zone = self.s.where[card]
+        if self.layout.zone_kind[zone].seen_by != "others":
+            return HIDDEN
+        hints = ", ".join(self.hints(card))
+        return f"card {self.s.zones[zone].index(card) + 1}" + f" ({hints})" * bool(hints)
 
     # The log
 
@@ -152,15 +176,33 @@ class Viewer:
             self.numbers(card),
             self.name(s.hosts[card]) if card in s.hosts else None,
             layout.face(card).id if self.knows(card) else None,
+            s.where[card] - layout.coordinates[s.where[card]][0] - 1 if s.where[card] in layout.coordinates else 0,
+            self.hints(card),
         )
+
+    def hints(self, card: int) -> tuple[str, ...]:
+        """What it is or, for a stat where that has not been said, what it is not."""
+        told = [hint[1:] for hint in self.s.memory.hints if hint[0] == card]
+        settled = {stat for stat, _, has in told if has}
+        return tuple(
+            "not " * (not has) + self._stat(stat, value) for stat, value, has in told if has or stat not in settled
+        )
+
+    def _stat(self, stat: str, value: int) -> str:
+        level = level_name(value, self.game.program.rulebook.levels.get(stat, ()))
+        return f"{stat} {level}" if level.isdigit() else level
 
     def zone(self, zone: int) -> ZoneView:
         kind, holder, cards = self.layout.zone_kind[zone], self.layout.holder[zone], self.s.zones[zone]
-        shown = [self.card(card) for card in cards if kind.table or self.knows(card)]
-        if kind.seen_by != "everyone" and not kind.table:
+        if spaces := self.layout.spaces.get(zone):
+            cards = [card for space in spaces for card in self.s.zones[space]]
+        in_order = kind.table or kind.seen_by == "others"
+        shown = [self.card(card) for card in cards if in_order or self.knows(card) or self.hints(card)]
+        if kind.seen_by != "everyone" and not in_order:
             shown.sort(key=lambda card: card.name)  # their order would tell of the cards between them
         names = [self.name(entity) if entity else None for entity in (holder, self.s.player(holder))]
-        return ZoneView(kind.name, names[0], tuple(shown), len(cards) - len(shown), names[1])
+        size = (kind.columns, kind.rows) if spaces else (0, 0)
+        return ZoneView(kind.name, names[0], tuple(shown), len(cards) - len(shown), names[1], *size)
 
     def view(self, since: int = 0) -> View:
         waiting = self.game.waiting
@@ -172,7 +214,7 @@ class Viewer:
             self.name(self.s.active),
             self.numbers(0),
             tuple(map(self.card, self.layout.players)),
-            tuple(self.zone(zone) for zone in range(1, len(self.s.zones))),
+            tuple(self.zone(zone) for zone in range(1, len(self.s.zones)) if zone not in self.layout.coordinates),
             tuple(map(self.option, options)),
             self.log(since),
         )

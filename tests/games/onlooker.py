@@ -47,7 +47,8 @@ class Onlooker:
             return
         covered = kind.table and self.s.flags[card] & self.layout.hiding
         for player, known in self.known.items():
-            if (kind.seen_by == "everyone" and not covered) or player == self.s.player(self.layout.holder[zone]):
+            owns = player == self.s.player(self.layout.holder[zone])
+            if (kind.seen_by == "everyone" and not covered) or owns != (kind.seen_by == "others"):
                 known.add(card)
 
     def _unordered(self):

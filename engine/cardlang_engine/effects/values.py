@@ -191,7 +191,8 @@ class Coordinate:
 class Sets:
     """How many separate sets of `size` these cards make: `alike` or `different` in a measure, or in a `run` of it.
 
-    With no measure they go by name. With no size, it is the size of the largest such set.
+    With no measure they go by name. A card that lacks the stat is in none.
+    With no size, it is the size of the largest such set.
     """
 
     among: Things
@@ -313,9 +314,10 @@ class Namesake:
 
 @frozen
 class Akin:
-    """Shares a type with one of these."""
+    """Shares a type with one of these or, where both have it, the value of a stat."""
 
     things: Things
+    stat: str | None = None
 
 
 Bearing = Literal["same", "neighbour", "left", "right", "opposite", "behind", "ahead", "row", "column", "within"]

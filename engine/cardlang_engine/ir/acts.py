@@ -11,6 +11,7 @@ from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.code import Block
 from cardlang_engine.ir.legal_moves import conditions_for, is_choice, pool_source, targets, ways
 from cardlang_engine.ir.scope import Scope, lower
+from cardlang_engine.rulebook import CHOOSE_SPACE
 from cardlang_engine.state import shapes
 from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import PASS, Chance, Choice
@@ -179,7 +180,8 @@ class _Act:
         found = out.new("[{}{}]".format(*ways(w, act, actor, pool)), shapes.many(shapes.objects_of(act.verb)))
         for part in randoms:
             with out.when(found):
-                out.do(f"{found} = {w.constant(by_chance)}(s, {found}, {part}, {actor}, {w.constant(act.verb)})")
+                verb = w.constant(CHOOSE_SPACE if self.action.kinds[part] == "place" else act.verb)
+                out.do(f"{found} = {w.constant(by_chance)}(s, {found}, {part}, {actor}, {verb})")
         return out.new(f"[({w.constant(self.choice)}, {actor}, way) for way in {found}]", OPTIONS)
 
     def _pick_one(self, pick: e.Pick) -> None:

@@ -61,6 +61,8 @@ class Amounts(Selections, ABC):
             case e.Sets(among, each, measure, kind, size):
                 names = f"[{self.program.name_table()}[{self.face_of('c')}] for c in {self.many(among)}]"
                 values = names if measure is None else self._each(among, each, measure)
+                if isinstance(measure, e.Measure):
+                    values = f"[v for v, c in zip({values}, {self.many(among)}) if {self.has_stat(measure.name, 'c')}]"
                 return f"{self.constant(sets)}({values}, {self.constant(kind)}, {size and int(size)})"
             case e.Position(of):
                 return f"s.zones[s.where[{self.one(of)}]].index({self.one(of)})"
@@ -77,6 +79,10 @@ class Amounts(Selections, ABC):
         with self.binding([(each, x := self.variable(among))]):
             value = self.amount(measure)
         return f"[{value} for {x} in {self.many(among)}]"
+
+    def has_stat(self, name: str, x: str) -> str:
+        usual = name in self.program.rulebook.usual_stats
+        return f"{self.program.by_card(('has', name), lambda _, face: usual or name in face.stats)}[{self.face_of(x)}]"
 
     def names_of(self, things: e.Things) -> str:
         return f"{{{self.program.name_table()}[{self.face_of('c')}] for c in {self.many(things)}}}"

@@ -91,7 +91,8 @@ def conditions_for(q: Queries, act: i.Act, actor: str, objects: Sequence[str]) -
     if q.program.actions.get(TARGET) and q.program.actions[TARGET].cannot:
         aims = (objects[n] for n in targets(q, act))
         tests += [f"(not {q.constant(is_target)}(s, {x}) or {q.allowed(TARGET, actor, [x])})" for x in aims]
-    if q.layout.limited and act.verb == MOVE:
+    making_way = getattr(q, "planning", None) and not any(isinstance(one, e.Pick) for one in act.objects)
+    if q.layout.limited and act.verb == MOVE and not making_way:
         tests.append(f"{q.constant(has_room)}(s, max({objects[1]}, ~{objects[1]}), {objects[0]})")
     return tests
 

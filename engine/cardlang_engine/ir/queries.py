@@ -35,6 +35,9 @@ class Queries(Amounts):
                 return self._of_type(name, x)
             case e.Namesake(things):
                 return f"({program.name_table()}[{self.face_of(x)}] in {self.names_of(things)})"
+            case e.Akin(things, str(stat)):
+                values = f"[{self.measure(stat, 'c')} for c in {self.many(things)} if {self.has_stat(stat, 'c')}]"
+                return f"({self.has_stat(stat, x)} and {self.measure(stat, x)} in {values})"
             case e.Akin(things):
                 types = program.by_card("types", lambda _, face: face.types)
                 theirs = f"{types}[{self.face_of('c')}] for c in {self.many(things)}"

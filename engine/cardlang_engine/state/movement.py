@@ -110,8 +110,14 @@ def _show(s: Position, card: int, origin: int, zone: int) -> None:
 def move_all(s: Position, events: Sequence[Event | None]) -> tuple[Event | None, ...]:
     """Each card is remembered as it was before any of them went."""
     befores = [one and _leaving(s, one[2], max(one[3], ~one[3])) for one in events]
-    pairs = zip(events, befores, strict=True)
-    return tuple([one if one and move(s, one[0], one[2], one[3], 0, before or {}) else None for one, before in pairs])
+    done: list[Event | None] = [None] * len(events)
+    while True:
+        left = done.count(None)
+        for at, (one, before) in enumerate(zip(events, befores, strict=True)):
+            if one and not done[at] and move(s, one[0], one[2], one[3], 0, before or {}):
+                done[at] = one
+        if not s.layout.limited or done.count(None) in (0, left):  # otherwise one may have made room for another
+            return tuple(done)
 
 
 def _strip(s: Position, card: int) -> None:
