@@ -15,7 +15,7 @@ NOT_SOURCE = {"starters", "__pycache__", "node_modules", "package-lock.json", "c
 # Words that no tool needs, in any spelling, even inside an identifier.
 FOREIGN = "joker|martian|infantry|artillery|cavalry|exterminat|torpedo|bismarck|tactician|veterancy|duchy"
 # Names in a game that the tool also needs, in another sense.
-ORDINARY = {"Set-up", "Turn", "Central", "French"}
+ORDINARY = {"Set-up", "Turn", "Round", "Colour", "Central", "French"}
 
 
 @cache

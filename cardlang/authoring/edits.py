@@ -56,6 +56,9 @@ class Edits:
         if (home := home_of(block, self.folder, self.sources)) is None:
             message = f'"{block.name}" is in "{Path(block.title.file or "").name}", which is not a file of this game'
             raise error("outside-folder", message, None, "Edit it there, or record the change as an erratum.")
+        if block.generated and (form is None or form.name.split() != block.name.split()):
+            message = f'"{block.name}" is one of the cards that a "Cards:" block makes, and has its name from that'
+            raise error("bad-value", message, block.title.locate(), 'Edit that block, or give this card "Copies: 0".')
         self._changed[home.file][_place(block)] = block, form
 
     def add(self, form: Form, home: Home) -> None:
@@ -79,6 +82,11 @@ class Edits:
         text, present = self._texts.get(name, page.text), {_place(one): one for one in self.folder.blocks(name, page)}
         # From the last block up, so that the lines of the others stay where they were.
         for block, form in sorted(self._changed[name].values(), key=lambda pair: _place(pair[0]), reverse=True):
+            if block.generated and form:  # a block of its own holds what sets it apart from the others
+                text = spliced(
+                    text, None, rewritten(Form("Card", form.name, changed_entries(Form.of(block), form))).text
+                )
+                continue
             own = present.get(_place(block))
             if own is None or own.name.casefold() != block.name.casefold():
                 raise Conflict(name, page.version)
@@ -126,5 +134,5 @@ def _name(form: Form) -> str:
     return " ".join(form.name.split())
 
 
-def _place(block: Block) -> tuple[str, int]:
-    return block.title.tab or "", block.title.lines[0].number or 0
+def _place(block: Block) -> tuple[str, int, str]:
+    return block.title.tab or "", block.title.lines[0].number or 0, block.name * block.generated

@@ -15,7 +15,7 @@ from cardlang.spelling import count
 @click.argument("folder", metavar="DIR", type=Path)
 @click.option("--expands", metavar="GAME", help="Make an expansion of this game.")
 @click.option("--from", "sheet", metavar="SHEET", type=Path, help="Make the game around a copy of this card list.")
-@click.option("--like", type=click.Choice(["market", "duel"]), help="Buy cards for your deck, or fight with them.")
+@click.option("--like", metavar="GAME", help="Copy this bundled game. With --from, it is market or duel.")
 @COLUMN
 @JSON
 def new(
@@ -33,6 +33,7 @@ def new(
     from cardlang.review.understanding import understanding
     from cardlang.sources.waiting import BY_HAND
     from cardlang.starting.games import start_game
+    from cardlang.starting.starters import kinds
 
     if like and expands:
         raise click.UsageError("An expansion has the rules of its game, so it takes no --like.")
@@ -41,8 +42,10 @@ def new(
             "Say what kind of game the cards are for: add --like market or --like duel. For any other kind, leave out"
             " --from, and put your cards in the new game's cards.csv."
         )
-    if (like or columns) and not sheet:
-        raise click.UsageError(f"{'--like' if like else '--column'} needs a card list: add --from SHEET.")
+    if (like in kinds() or columns) and not sheet:
+        raise click.UsageError(
+            f"{'--like ' + str(like) if like in kinds() else '--column'} needs a card list: add --from SHEET."
+        )
     with reported(as_json, files=[], cards=0, understood=0, waiting=[]) as report:
         started = start_game(folder, expands, sheet, like, columns)
         read, name = understanding(started.design), argument(folder.as_posix())

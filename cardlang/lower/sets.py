@@ -1,4 +1,4 @@
-"""Lowers what is counted in groups: "pairs of Roses", "sets of 3 different cards", "the length of the longest run"."""
+"""Lowers what is counted in groups: "pairs of Spells", "sets of 3 different cards", "the length of the longest run"."""
 
 from functools import reduce
 
@@ -94,7 +94,7 @@ def _cards(cards: Description, form: object, holder: e.Things | None, scope: Sco
 
 
 def _one_of_each(members: Value, holder: e.Things | None, scope: Scope) -> e.Amount:
-    """ "Set of a Rose, a Lily and 2 Ferns in your hand". What is said last of where they are is said of all."""
+    """ "Set of a Spell, a Relic and 2 Beasts in your hand". What is said last of where they are is said of all."""
     assert isinstance(members, Listed)
     *items, last = members.items
     if not all(isinstance(item, Phrase) and not item.posts for item in items) or not isinstance(last, Phrase):

@@ -47,7 +47,7 @@ def _cards(block: Block, others: Sequence[Block], room: int) -> list[Block]:
         own = dict(zip(map(str.casefold, varied), combination, strict=True))
         shared = [evolve(one, value=_filled(one.value, own)) for one in block.fields if one.key.casefold() not in own]
         stats = [_stat(key, value, block) for key, value in zip(varied, combination, strict=True)]
-        cards.append(Block("Card", _filled(block.title, own), (*stats, *shared), generated=True))
+        cards.append(Block("Card", _capitalised(_filled(block.title, own)), (*stats, *shared), generated=True))
     return cards
 
 
@@ -74,6 +74,12 @@ def _stat(key: str, value: str, block: Block) -> Field:
     line = evolve(source.lines[0], whole=f"  {key}: {value}", start=len(key) + 4)
     passage = Passage(source.file, (line,), inline=True)
     return Field(key, passage, passage.locate())
+
+
+def _capitalised(name: Passage) -> Passage:
+    first, *rest = name.lines
+    before, words = first.whole[: first.start], first.whole[first.start :]
+    return evolve(name, lines=(evolve(first, whole=before + words[:1].upper() + words[1:]), *rest))
 
 
 def _filled(passage: Passage, values: Mapping[str, str]) -> Passage:

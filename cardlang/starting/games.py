@@ -20,7 +20,7 @@ from cardlang.sources.waiting import BY_HAND, KEY
 from cardlang.sources.wrapping import unwrapped
 from cardlang.starting.drafting import draft, is_role
 from cardlang.starting.pictures import pictures_of
-from cardlang.starting.starters import Starter, first_game, starter_like
+from cardlang.starting.starters import Starter, copy_of, first_game, starter_like
 
 _WAITING = f"""
 # A card that is listed here stays out of the decks for as long as its text or a stat is not understood, and then joins
@@ -53,7 +53,10 @@ def start_game(
     _require_room(folder, sheet)
     if sheet and not (like or expands):
         raise error("unknown-starter", "A card list needs a kind of game to be fitted to", Location(shown(sheet)))
-    starter = _expansion(expands, folder, sheet is None) if expands else starter_like(like) if like else first_game()
+    if expands:
+        starter = _expansion(expands, folder, sheet is None)
+    else:
+        starter = (starter_like if sheet else copy_of)(like) if like else first_game()
     named = " ".join(word[0].upper() + word[1:] for word in _words(folder.resolve().name))
     starter.retitle(" ".join(title.split()) or named or "My Game")
     remarks = _take_list(starter, sheet, columns) if sheet else []

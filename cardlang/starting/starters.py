@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from cardlang.diagnostics import error
 from cardlang.lexicon.inflection import with_s
-from cardlang.sources.folders import BUNDLED
+from cardlang.sources.folders import BUNDLED, games_in
 
 STARTERS = Path(__file__).parent.parent / "starters"
 _SETTINGS = "starter.toml"
@@ -70,9 +70,21 @@ def first_game() -> Starter:
     return _read(STARTERS / "first", ["*"])
 
 
+def copy_of(game: str) -> Starter:
+    """All of a bundled game, but for the page about it."""
+    bundled = {folder.name: folder for folder in games_in(BUNDLED)}
+    if game not in bundled:
+        hint = f"Choose one of: {', '.join(bundled)}. For a card list of your own, choose {' or '.join(kinds())}."
+        raise error("unknown-starter", f'There is no bundled game called "{game}"', hint=hint)
+    starter = _read(bundled[game], ["**/*.*"])
+    starter.others.pop("README.md", None)
+    return starter
+
+
 def starter_like(kind: str) -> Starter:
     if kind not in kinds():
-        raise error("unknown-starter", f'There is no starter called "{kind}"', hint=f"Choose {' or '.join(kinds())}.")
+        hint = f"Choose {' or '.join(kinds())}. Or start from a bundled game with no list, and put yours in its folder."
+        raise error("unknown-starter", f'A card list cannot be fitted to "{kind}"', hint=hint)
     settings = tomllib.loads((STARTERS / kind / _SETTINGS).read_text("utf-8"))
     folder = BUNDLED / settings["borrows"] if "borrows" in settings else STARTERS / kind
     starter = _read(folder, settings.get("files", ["*.rules"]))

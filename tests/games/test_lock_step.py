@@ -27,4 +27,4 @@ def test_a_missing_rule_is_noticed(monkeypatch, game, rule):
 
     monkeypatch.setattr(lock_step, "program_of", faulty)
     with pytest.raises(AssertionError):
-        getattr(lock_step, game)(4)
+        list(map(getattr(lock_step, game), range(20)))

@@ -50,7 +50,8 @@ def keep_records(s: Position, indexes: Iterable[int]) -> None:
 
 
 def clear_states(s: Position, bits: int) -> None:
-    s.flags[:] = [flags & ~bits for flags in s.flags]
+    for entity in [entity for entity, flags in enumerate(s.flags) if flags & bits]:
+        s.flags[entity] &= ~bits
     reindex(s)
 
 
