@@ -45,6 +45,7 @@ def measure(word: Word, of: e.Things | None, players: bool | None, scope: Scope)
         and not isinstance(of, e.Place)
         and not _could_be_either(of, scope)
     ):
+        players = next((those.players for each, those in scope.quantifiers or () if each == of), players)
         players = are_players(of, scope) if players is None else players
         if players != (belongs == "player"):
             raise Mistake("wrong-kind", f"A {'player' if players else 'card'} has no {name}", word, weak=True)

@@ -9,6 +9,8 @@ from cardlang.lower import (
     counters,
     dice,
     events,
+    grids,
+    hands,
     numbers,
     periods,
     permissions,
@@ -27,7 +29,7 @@ from cardlang.resolve import defaults, references
 from cardlang.resolve.outcomes import COIN
 from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
-from cardlang.semantics.forms import Clause, Located, Phrase, Value, Word, listed, plain, unbounded
+from cardlang.semantics.forms import Argument, Clause, Located, Phrase, Value, Word, listed, plain, unbounded
 from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -83,7 +85,7 @@ def _of_a_roll(clause: Clause, scope: Scope) -> i.Instruction | None:
 
 def _choose(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     value, verbs = clause.object, scope.vocabulary.verbs
-    if (phrase := plain(value)) and phrase.last and phrase.last.kind == "scale" and not clause.arguments:
+    if (phrase := plain(value)) and quantities.names_a_scale(phrase, scope) and not clause.arguments:
         return quantities.choice(phrase, actor, scope)
     if phrase and phrase.is_word("number") and phrase.marks in (("a",), ("any",)):
         return quantities.number_choice(clause, phrase, actor, scope)
@@ -104,6 +106,9 @@ def _name(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """ "Put" also puts counters on cards, and puts cards back where they were found."""
+    if clause.spelt == "push":
+        ways = (Argument(how, grids.pushed_back(to) if isinstance(to, Word) else to) for how, to in clause.arguments)
+        clause = clause._replace(arguments=tuple(ways))
     if clause.prepositions in (["to the left of"], ["to the right of"], ["adjacent to"]):
         return _beside(clause, actor, scope)
     if not is_no_card(clause.object, scope):
@@ -354,7 +359,8 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     COIN: dice.flip,
     "take": _take,
     "re-roll": dice.reroll,
-    "pass": _alone("pass", lambda actor: i.Pass()),
+    "pass": hands.pass_,
+    "point out": hands.point_out,
     REPEAT: _repeat,
     "win": _win,
 }

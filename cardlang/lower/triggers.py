@@ -15,7 +15,7 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier, Replacement, Trigger
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import GAME_END, TURN
 
 _EVERYONE = e.Select(e.ALWAYS, True)
 _WHEN = ("when", "whenever", "after", "before", "the first time", "the next time")
@@ -29,7 +29,9 @@ def in_its_tense(proviso: Proviso, scope: Scope) -> Proviso:
     if not all({"base", "past"} <= word.meaning.tenses for word in clause.verbs) or not is_an_event(clause, scope):
         return proviso
     last = isinstance(clause.when, Period) and (clause.when.said == "last" or "last" in clause.when.phase.marks)
-    certain = last or scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
+    certain = (
+        last or scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
+    )
     timed = isinstance(clause.when, Period) and clause.when.said == "this"
     if certain or (timed and not scope.choose(clause, "{} could look back, or wait for it to happen", None, None)):
         return proviso._replace(condition=so.helped(clause, "have"))
@@ -149,12 +151,10 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         scope.since = time.moment.phase
 
     def wrap(parts: list[Part]) -> list[Part]:
-        if time.use == "scoring":  # what a card is worth counts only then anyway
-            if not all(
-                isinstance(part, Modifier) or isinstance(getattr(part, "ability", None), Modifier) for part in parts
-            ):
-                raise senseless(form, 'Nothing happens once the game has ended. Say what the card "is worth".')
-            return [getattr(part, "ability", part) for part in parts]
+        if time.use == "scoring":
+            if all(isinstance(getattr(part, "ability", part), Modifier) for part in parts):
+                return [getattr(part, "ability", part) for part in parts]  # what a card is worth counts only then
+            return [Trigger(i.Moment(GAME_END, True), instruction_of(parts, form, scope))]
         if time.use == "during" and time.once:  # it starts when that phase next does
             assert time.moment is not None
             until = evolve(time.moment, end=True, whose=None)
@@ -172,6 +172,9 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         if time.use == "at":
             assert time.moment is not None
             body = instruction_of(parts, form, scope)
+            if time.through and time.moment.phase == TURN:  # the Turn under way ends first
+                body = i.Lasting(Trigger(evolve(time.moment, whose=None), body), None, once=True)
+                return [_next_time(evolve(time.moment, end=False), body, scope)]
             return [_next_time(time.moment, body, scope) if time.once else Trigger(time.moment, body)]
         lasting = [_lasting(part, time, scope) for part in parts]
         if time.use == "until" and None in lasting and time.moment and not (time.once and time.through):

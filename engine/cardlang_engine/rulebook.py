@@ -19,6 +19,7 @@ EACH_PLAYER = "player"
 NAME = "name"  # the verb for naming a card
 RESOLVE = "resolve"  # the verb for following a card's instructions
 MOVE, SWAP, CHOOSE, PLAY = "move", "swap", "choose", "play"
+CHOOSE_SPACE = "choose space"  # what chance picks a space of a grid for
 AFFECT = "affect"  # the verb for a card's text reaching a player, or a player's card
 TARGET = "target card"  # the verb for a card's text picking a player, or a card on the table
 ROLLED = "roll dice"  # the verb for a roll that can still be changed
@@ -160,6 +161,7 @@ class Face:
     Its instructions run after the verb `runs_on` is done to it. Its standing text applies in
     `zones`, while it passes `awake`. An `ownerless` card acts for no player, so all are its enemies.
     A `transient` one is cleared from play in each Turn, which its waiting text takes no notice of.
+    Unless it `stacks`, the standing text of only one of a player's copies applies.
     """
 
     id: str
@@ -173,6 +175,7 @@ class Face:
     ownerless: bool = False
     manual: bool = False
     transient: bool = False
+    stacks: bool = True
 
     def fits(self, test: Test) -> bool | None:
         """Whether a card with this face passes the test, or None where that depends on play."""
@@ -237,6 +240,8 @@ class Rulebook:
     least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
     actor_types: frozenset[str] = frozenset()  # of the cards that do verbs themselves
     teams: tuple[tuple[int, ...], ...] = ()  # seats, from 1. Anyone in none is a side alone
+    score: Amount | None = None  # of all the players together
+    levels: Mapping[str, tuple[str, ...]] = field(factory=dict)  # of each stat whose values have names
 
 
 def counter_verb(counter: str, gained: bool) -> str:
