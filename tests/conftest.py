@@ -1,6 +1,7 @@
 """What every suite can use: the command line, run in this process, and a folder to write files in."""
 
 import json
+from functools import cache
 from textwrap import dedent
 
 import pytest
@@ -13,6 +14,13 @@ from cardlang.cli import main
 def pytest_addoption(parser):
     parser.addoption("--all-mutants", action="store_true", help="Try every mutant of every game, and not a sample.")
     parser.addoption("--need-browser", action="store_true", help="With no Chromium, fail its tests and do not skip.")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_kept(request, monkeypatch):
+    """No test finds a game, an answer or a policy that another has left in the cache."""
+    factory = request.getfixturevalue("tmp_path_factory")
+    monkeypatch.setattr("cardlang.compile.design_cache.user_cache_path", cache(lambda name: factory.mktemp(name)))
 
 
 @pytest.fixture

@@ -1,5 +1,9 @@
 """`cardlang check`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from cardlang.cli.options import game_options
@@ -7,6 +11,9 @@ from cardlang.cli.progress import Ticker
 from cardlang.cli.report import reported
 from cardlang.compile.loading import Edition
 from cardlang.spelling import count
+
+if TYPE_CHECKING:
+    from cardlang.compile.design import Design
 
 
 @click.command()
@@ -18,11 +25,11 @@ def check(game: str, play: bool, edition: Edition, as_json: bool) -> None:
 
     Example: cardlang check great-war --with new-cards.csv
     """
-    from cardlang.authoring.checking import checked
-    from cardlang.review.checks import idle_cards
 
-    with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
-        design = edition.load(game)
+    def work(design: Design) -> None:
+        from cardlang.authoring.checking import checked
+        from cardlang.review.checks import idle_cards
+
         cards = design.own_cards()
         copies = sum(copies for _, copies in cards)
         report.data.update(cards=len(cards), copies=copies)
@@ -38,3 +45,6 @@ def check(game: str, play: bool, edition: Edition, as_json: bool) -> None:
         report.lines.append(f"{design.title}: {size}, {', '.join(found) or 'no mistakes'}.")
         if design.vocabulary is None:
             report.lines.append("A card list alone has no rules, so its text was not compiled.")
+
+    with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
+        report.recall(edition, game, ("check", play), work, reads_files=True)

@@ -1,11 +1,18 @@
 """`cardlang explain`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 from attrs import asdict
 
 from cardlang.cli.options import game_options
 from cardlang.cli.report import reported
 from cardlang.compile.loading import Edition
+
+if TYPE_CHECKING:
+    from cardlang.compile.design import Design
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # a text may start with "-"
@@ -20,13 +27,12 @@ def explain(game: str, text: str, example: bool, edition: Edition, as_json: bool
 
     Example: cardlang explain great-war "Draw 2 cards."
     """
-    from cardlang.compile.explanation import explanation
     from cardlang.explain.notes import Notes
 
-    with reported(as_json, meaning="", text=None, effects=[], **asdict(Notes())) as report:
-        if example:
-            report.data.update(example=None)
-        found = explanation(design := edition.load(game), text)
+    def work(design: Design) -> None:
+        from cardlang.compile.explanation import explanation
+
+        found = explanation(design, text)
         report.data.update(meaning=found.meaning, text=found.text, effects=found.effects, **asdict(found.notes))
         notes = list(found.notes.lines())
         report.lines += [found.meaning, *[""] * bool(notes), *notes]
@@ -36,3 +42,8 @@ def explain(game: str, text: str, example: bool, edition: Edition, as_json: bool
             shown = example_of(design, found.name if found.kind == "card" else None, edition.options)
             report.data.update(example=shown.ruling)
             report.lines += ["", (shown.ruling or shown.why_not).rstrip()]
+
+    with reported(as_json, meaning="", text=None, effects=[], **asdict(Notes())) as report:
+        if example:
+            report.data.update(example=None)
+        report.recall(edition, game, ("explain", text, example), work)

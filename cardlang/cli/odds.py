@@ -1,11 +1,18 @@
 """`cardlang odds`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from cardlang.cli.options import game_options
 from cardlang.cli.progress import Ticker
 from cardlang.cli.report import reported
 from cardlang.compile.loading import Edition
+
+if TYPE_CHECKING:
+    from cardlang.compile.design import Design
 
 
 @click.command()
@@ -28,13 +35,13 @@ def odds(game: str, question: str | None, samples: int | None, seed: int, editio
 
     Example: cardlang odds 1918
     """
-    from cardlang.cli.charts import chart, documents
-    from cardlang.diagnostics import reporting
-    from cardlang.review.odds import HOW_TO_ASK, answer, questions_of
-    from cardlang.review.staging import Stage
 
-    with reported(as_json, questions=[]) as report:
-        design = edition.load(game)
+    def work(design: Design) -> None:
+        from cardlang.cli.charts import chart, documents
+        from cardlang.diagnostics import reporting
+        from cardlang.review.odds import HOW_TO_ASK, answer, questions_of
+        from cardlang.review.staging import Stage
+
         report.diagnostics += design.diagnostics
         blocks = questions_of(design, question)
         if not blocks:
@@ -46,3 +53,6 @@ def odds(game: str, question: str | None, samples: int | None, seed: int, editio
                 found = answer(block, stage, samples, seed, ticker)
                 report.data["questions"] += documents(found)
                 report.lines += [""] * bool(report.lines) + chart(found)
+
+    with reported(as_json, questions=[]) as report:
+        report.recall(edition, game, ("odds", question, samples, seed), work)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -28,8 +29,21 @@ class Ticker:
             click.echo(f"{done:,} of {total:,} {what}{end}", err=True, nl=False)
 
 
-def run_with_a_bar(plan: Plan, games: int, jobs: int = 1, cluster: str | None = None) -> Run:
+def learning_ticker() -> Callable[[float], None]:
+    ticker = Ticker()
+    return lambda part: ticker("parts of the game learned", int(100 * part), 100)
+
+
+def run_with_a_bar(plan: Plan, games: int, jobs: int | None = None, cluster: str | None = None) -> Run:
     from cardlang.playtest.lab.running import run
 
-    with click.progressbar(length=games, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        return run(plan, games, bar.update, jobs, cluster)
+    if sys.stderr.isatty():
+        with click.progressbar(length=games, show_pos=True, file=sys.stderr) as bar:
+            return run(plan, games, bar.update, jobs, cluster)
+    ticker, done = Ticker(), 0
+
+    def count(more: int) -> None:
+        nonlocal done
+        ticker("games", done := done + more, games)
+
+    return run(plan, games, count, jobs, cluster)

@@ -1,16 +1,22 @@
 """How a command ends: words or one JSON document, then the exit status that its diagnostics call for."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import Factory, define
 
 from cardlang.diagnostics import Diagnostic, InputError, Location, has_errors
+
+if TYPE_CHECKING:
+    from cardlang.compile.design import Design
+    from cardlang.compile.loading import Edition
 
 
 @define
@@ -19,6 +25,18 @@ class Report:
     lines: list[str] = Factory(list)
     diagnostics: list[Diagnostic] = Factory(list)
     opening: list[str] = Factory(list)  # said before the diagnostics
+
+    def recall(
+        self, edition: Edition, game: str, asked: object, work: Callable[[Design], None], reads_files: bool = False
+    ) -> None:
+        """`work` fills this in, unless it has done so before for the same game."""
+
+        def filled(design: Design) -> Report:
+            work(design)
+            return self
+
+        known = edition.worked_out(game, asked, filled, reads_files)
+        self.data, self.lines, self.diagnostics, self.opening = known.data, known.lines, known.diagnostics, known.opening
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from attrs import frozen
 
@@ -12,6 +13,9 @@ from cardlang.sources.command_lines import argument
 
 if TYPE_CHECKING:
     from cardlang.compile.design import Design
+    from cardlang.sources.games import Sources
+
+T = TypeVar("T")
 
 
 @frozen
@@ -45,12 +49,30 @@ class Edition:
         return " ".join(map(argument, ["cardlang", name, game, *words]))
 
     def load(self, game: str | Path, like: Design | None = None, *, keep: bool = False) -> Design:
-        from cardlang.compile.design import compile_design
+        return self._compiled(self._sources(game), like, keep)
+
+    def worked_out(self, game: str, asked: object, work: Callable[[Design], T], reads_files: bool = False) -> T:
+        """What `work` gave last time, if the game is as it was. `asked` spells out all else that it depends on."""
+        from cardlang.compile.design_cache import as_read, files_beside, kept
+
+        sources = self._sources(game)
+        files = files_beside(sources) if reads_files else ()
+        if files is None:
+            return work(self._compiled(sources, None, True))
+        key = (self, asked, as_read(sources), files)
+        return kept("answers", key, lambda: work(self._compiled(sources, None, not reads_files)))
+
+    def _sources(self, game: str | Path) -> Sources:
         from cardlang.sources.games import load_sources
 
         sources = load_sources(game, self.overlays, self.as_printed, self.columns, self.fetch)
         if wrong := [one for one in sources.problems if one.code == "unknown-role"]:
             raise InputError(wrong[0])
+        return sources
+
+    def _compiled(self, sources: Sources, like: Design | None, keep: bool) -> Design:
+        from cardlang.compile.design import compile_design
+
         if keep:
             from cardlang.compile.design_cache import kept_design
 

@@ -55,15 +55,17 @@ def rulebook_for(design: Design, options: Iterable[str]) -> Rulebook:
     return rulebook
 
 
-def play_out(program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None) -> Outcome:
-    """Observing a game is many times faster with a traced program."""
-    hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe)
-    return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe)
+def play_out(
+    program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None, start: Game | None = None
+) -> Outcome:
+    """Observing a game is many times faster with a traced program. `start` is a boxed game that has been changed."""
+    hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe, start)
+    return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe, start)
 
 
-def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome | None:
+def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome | None:
     """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
-    game = Game.boxed(program)
+    game = start.clone() if start else Game.boxed(program)
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
     if len(seats) < len(bots) or (observe and not program.traced):
         return None
@@ -76,13 +78,13 @@ def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, obse
     return Outcome(result, game.turn, decisions)
 
 
-def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome:
+def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome:
     fraction = random.random
 
     def luck(count: int) -> int:
         return int(fraction() * count)
 
-    game = Game.boxed(program, logged=observe is not None)
+    game = start.clone() if start else Game.boxed(program, logged=observe is not None)
     waiting, decisions = game.run(luck), 0
     while not isinstance(waiting, Over):
         if isinstance(waiting, Question):

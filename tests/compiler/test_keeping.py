@@ -23,7 +23,7 @@ def load(tmp_path, monkeypatch):
 def test_an_unchanged_game_is_not_compiled_again(load, monkeypatch):
     first = load(2)
     load(3)
-    monkeypatch.delattr(keeping, "compile_design")
+    monkeypatch.delattr("cardlang.compile.design.compile_design")
     assert load(2) == first
 
 

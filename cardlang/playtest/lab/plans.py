@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.playtest.bots import Bot, bot_called, teach
+from cardlang.playtest.lab.experiments import Experiment, experiment_on
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Results
 from cardlang.playtest.omissions import omission, unplayable, without
@@ -51,6 +52,7 @@ class Plan:
     swept: str | None = None
     left_out: tuple[str, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    experiment: Experiment | None = None  # on the first version, for the strength of its cards
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -67,6 +69,7 @@ def plan_for(
     leave_out: bool = False,
     before: Design | None = None,
     sweep: str | None = None,
+    strength: bool = False,
     learning: Callable[[float], object] = float,
 ) -> Plan:
     """`bots` names one for all, or one for each player. Give an earlier version as `before`, or a `sweep`.
@@ -96,7 +99,8 @@ def plan_for(
     for bot in seats:
         if before and isinstance(bot, StrategyBot):
             bot.prepare(Program(versions[baseline].rulebook))
-    return Plan(design.title, versions, seats, names, seed, detailed, baseline, swept, tuple(left_out), tuple(notes))
+    plan = Plan(design.title, versions, seats, names, seed, detailed, baseline, swept, tuple(left_out), tuple(notes))
+    return evolve(plan, experiment=experiment_on(design, versions[0].rulebook)) if strength else plan
 
 
 def _swept(design: Design, sweep: str) -> tuple[str, dict[str, Design]]:
@@ -147,7 +151,8 @@ def packed(plan: Plan) -> bytes:
 def _unpacked(parcel: bytes) -> tuple[Plan, list[tuple[Program, tuple[Bot, ...]]]]:
     """Each version gets bots of its own, since a bot may compile itself for its program."""
     plan: Plan = pickle.loads(parcel)
-    programs = (Program(version.rulebook, traced=plan.detailed) for version in plan.versions)
+    programs = [Program(version.rulebook, traced=plan.detailed) for version in plan.versions]
+    programs += [Program(plan.experiment.rulebook)] if plan.experiment else []
     return plan, [(program, pickle.loads(pickle.dumps(plan.bots))) for program in programs]
 
 
@@ -155,13 +160,15 @@ def play_batch(parcel: bytes, numbers: range) -> Results:
     """Plays the games of these numbers in every version of a packed plan."""
     with _ONE_AT_A_TIME:
         plan, tables = _unpacked(parcel)
-        results = Results.empty(len(tables))
+        results = Results.empty(len(plan.versions))
         for number in numbers:
             outcomes = []
-            for (program, bots), tally in zip(tables, results.tallies, strict=True):
+            for (program, bots), tally in zip(tables, results.tallies, strict=False):
                 observer = Observer(program, tally.details) if plan.detailed else None
                 outcomes.append(play_out(program, bots, plan.seed, number, observer))
                 tally.add(number, outcomes[-1])
             for pairs, outcome in zip(results.pairs, outcomes, strict=True):
                 pairs.add(outcomes[plan.baseline], outcome)
+            if plan.experiment:
+                results.swings.update(plan.experiment.trial(*tables[-1], plan.seed, number))
         return results

@@ -6,10 +6,10 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from concurrent.futures.process import ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from threading import Thread
 from typing import Any
 
@@ -20,7 +20,9 @@ from cardlang.playtest.lab.plans import Plan, packed, play_batch
 from cardlang.playtest.lab.tallies import Results
 from cardlang_engine.waiting import PAST_A_LIMIT
 
+MOST_JOBS = 61  # that Windows allows
 _BATCH_SECONDS = 0.25
+_WARMING, _LONG = 0.7, 3  # seconds: before a run's pace is judged, and left to go, for more processes to be worth it
 _ENOUGH = 3  # games, to give up after
 _PATIENCE = 5  # seconds, for a cluster to answer
 
@@ -40,14 +42,17 @@ def run(
     plan: Plan,
     games: int,
     progress: Callable[[int], object] = lambda more: None,
-    jobs: int = 1,
+    jobs: int | None = 1,
     cluster: str | None = None,
 ) -> Run:
-    """`progress` hears how many more games are done. Ctrl-C, or its raising KeyboardInterrupt, keeps those."""
+    """`progress` hears how many more games are done. Ctrl-C, or its raising KeyboardInterrupt, keeps those.
+
+    With `jobs` None, a run that proves to be long goes on in one process for each core.
+    """
     results, parcel = Results.empty(len(plan.versions)), packed(plan)
     try:
-        with _cluster(cluster) if cluster else _processes(min(jobs, games)) if jobs > 1 else _here() as crew:
-            for batch in _batches(parcel, games, crew):
+        with closing(_played(parcel, games, jobs, cluster)) as batches:
+            for batch in batches:
                 results += batch
                 progress(batch.games)
                 if _ENOUGH <= results.games < games and _is_hopeless(results):
@@ -61,6 +66,25 @@ def run(
     return Run(results)
 
 
+def _played(parcel: bytes, games: int, jobs: int | None, cluster: str | None) -> Generator[Results, None, None]:
+    done = 0
+    if jobs is None and not cluster:
+        start, jobs = time.monotonic(), _cores()
+        for batch in _batches(parcel, range(games), (_AtOnce(), 1)):
+            yield batch
+            done, spent = done + batch.games, time.monotonic() - start
+            if jobs > 1 and spent > _WARMING and spent * (games - done) / done > _LONG:
+                break
+    jobs = min(jobs or 1, games - done)
+    with _cluster(cluster) if cluster else _processes(jobs) if jobs > 1 else _here() as crew:
+        yield from _batches(parcel, range(done, games), crew)
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MOST_JOBS)
+
+
 def _is_hopeless(results: Results) -> bool:
     return all(not tally.results and all(PAST_A_LIMIT in why for why in tally.stalls) for tally in results.tallies)
 
@@ -70,11 +94,11 @@ def _timed(parcel: bytes, numbers: range) -> tuple[Results, float]:
     return play_batch(parcel, numbers), time.thread_time() - start
 
 
-def _batches(parcel: bytes, games: int, crew: _Crew) -> Iterator[Results]:
+def _batches(parcel: bytes, numbers: range, crew: _Crew) -> Iterator[Results]:
     """Only a few batches are under way at a time, each of about the same short length."""
     executor, room = crew
     pending: set[Future[tuple[Results, float]]] = set()
-    started, size = 0, 1
+    started, games, size = numbers.start, numbers.stop, 1
     while pending or started < games:
         while len(pending) < room and started < games:
             count = max(1, min(size, (games - started) // room))

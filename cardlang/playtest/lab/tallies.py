@@ -13,6 +13,7 @@ from cardlang.playtest.simulation import Outcome
 Winners = tuple[int, ...]
 Players = frozenset[int]
 
+SWING = 3_600
 _STALLS_KEPT = 10
 
 
@@ -116,10 +117,11 @@ class Pairs(Counts):
 
 @define
 class Results:
-    """A tally and its pairs for each version."""
+    """A tally and its pairs for each version. `swings` counts what each card's trials came to, in `SWING`ths of a win."""
 
     tallies: list[Tally]
     pairs: list[Pairs]
+    swings: Counter[tuple[str, int]] = Factory(Counter)
 
     @classmethod
     def empty(cls, versions: int) -> "Results":
@@ -133,4 +135,5 @@ class Results:
         return Results(
             [mine + theirs for mine, theirs in zip(self.tallies, other.tallies, strict=True)],
             [mine + theirs for mine, theirs in zip(self.pairs, other.pairs, strict=True)],
+            self.swings + other.swings,
         )
