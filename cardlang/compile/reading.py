@@ -38,6 +38,7 @@ _KEPT = (
     "synonyms",
     "awaited",
     "repeats",
+    "asked",
     "assumes_a_host",
 )
 _Left = namedtuple("_Left", _KEPT)  # type: ignore[misc]

@@ -10,7 +10,7 @@ from cardlang.explain.amounts import in_steps
 from cardlang.explain.events import each_such
 from cardlang.explain.noun_phrases import with_article
 from cardlang.explain.static_abilities import StandingEnglish
-from cardlang.lexicon.inflection import with_s
+from cardlang.lexicon.inflection import singular, with_s
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
@@ -128,6 +128,8 @@ class CommandEnglish(StandingEnglish):
 
     def act(self, act: i.Act, modal: str = "") -> str:
         signature = self.vocabulary.verbs[act.verb]
+        if act.verb == "repeat" and not modal:
+            return self.either("repeat", "repeat", "repeat this effect")
         match act.objects:
             case (e.Pick(e.Numbers(least, most)),):
                 self.introduce(act.result, "number")
@@ -204,6 +206,8 @@ class CommandEnglish(StandingEnglish):
             return f"{'remove' if lost else 'put'} {self.so_much(amount, counter)} {'from' if lost else 'on'} {self.place(of)}"
         if of is None:
             return f"{'subtract' if lost else 'add'} {self.amount(amount)} {'from' if lost else 'to'} the {counter}"
+        if of == e.YOU and isinstance(amount, int) and singular(counter) in self.vocabulary.types and not (lost or modal):
+            return f"+{self.so_much(amount, counter)}"  # "gain 1 Spell" would be of the card
         together = isinstance(of, e.Select | e.Related | e.Extreme | e.Group | e.Ref) and self.sort_of(of) == "cards"
         if together == self.prefers("put", change) and not modal:
             much, per = self.portion(amount, counter)

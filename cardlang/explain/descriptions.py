@@ -116,9 +116,9 @@ class DescriptionEnglish(Wording):
                     said.append(f"adjacent to {self.beside(of)}")
                 case e.Related("opposite", of):
                     said.append(f"opposite {self.beside(of)}")
-                case e.Select(e.Such(_, e.Compare(e.Times(e.Pattern((verb,), e.Role(doer)), phase), ">=", 1))):
+                case e.Select(e.Such(_, e.Compare(e.Times(e.Pattern((verb,), e.Role(doer))) as times, ">=", 1))):
                     who = f"{self.one(doer, True)} " if doer else ""
-                    said.append(f"{who}{self.past(verb)} this {phase or 'game'}")
+                    said.append(f"{who}{self.past(verb)} {self.since(times)}")
                 case e.Names():  # which "name" says by itself
                     pass
                 case e.Related("attachment", of):

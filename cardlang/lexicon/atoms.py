@@ -23,6 +23,7 @@ _ATOM = re.compile(
 # Most texts have nothing that joins words or numbers, and then this gives the same atoms sooner.
 _JOINED = re.compile(r"""['"]|[^\W_][-+]|,[0-9]""")
 _PLAIN_ATOM = re.compile(r"[-+][0-9]+(?![a-z0-9])|[a-z0-9]+|\S")
+_SINGLE_QUOTES = re.compile(r"(?<!\S)['‘](\w(?:[^'’\n]|['’](?=\w))*)['’](?!\w)")
 _MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "‐": "-", "‑": "-", "•": "-"})
 
 
@@ -39,7 +40,7 @@ def atoms(text: str, marked: bool = False) -> list[Atom]:
         return [Atom(match[0], *match.span()) for match in _PLAIN_ATOM.finditer(text.lower())]
     found: list[Atom] = []
     quoting = False
-    for match in _ATOM.finditer(text):
+    for match in _ATOM.finditer(_SINGLE_QUOTES.sub(r'"\1"', text)):
         key, (start, end) = match[0].casefold(), match.span()
         if not key.isascii():
             key = unicodedata.normalize("NFC", key).translate(_MARKS)

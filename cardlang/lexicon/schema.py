@@ -31,7 +31,7 @@ KEYS = {
     "Shorthand": ("Means",),
     "Synonyms": ("Rows",),
     "Verb": (
-        *("Forms", "Also", "Received as", "By", "Roles"),
+        *("Forms", "Also", "Received as", "By", "Roles", "Mutual"),
         *("Usually", "For a player", "Needs permission", "Only if", "Does", "Tell"),
     ),
     "Rule": ("Text", "Option", "Scenario"),

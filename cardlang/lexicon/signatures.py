@@ -5,7 +5,7 @@ import re
 from cardlang.lexicon.declared_names import known_name
 from cardlang.lexicon.function_words import function_words
 from cardlang.lexicon.inflection import pasts_of, with_s
-from cardlang.lexicon.phrases import GAME, SECOND_SENSE, Reading
+from cardlang.lexicon.phrases import BUILT_IN, GAME, SECOND_SENSE, Reading
 from cardlang.lexicon.vocabulary import Noun, Signature, Vocabulary
 from cardlang.sources.blocks import Block
 from cardlang.sources.games import STANDARD
@@ -122,6 +122,8 @@ def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.add_verb(word, name, origin, third, pasts)
     if parameters and parameters[0].unit and any(parameter.kind in _ENTITIES for parameter in parameters):
         vocabulary.lexicon.add(f"{past} {parameters[0].unit}", Reading("PARTICIPLE", name, origin))  # "dealt harm"
+        for form in pasts_of(parameters[0].unit):  # "harmed"
+            vocabulary.lexicon.add(form, Reading("PARTICIPLE", name, BUILT_IN))
     for synonym in block.items("Also"):
         vocabulary.add_verb(synonym, name, origin)
     for synonym in block.items("Received as"):

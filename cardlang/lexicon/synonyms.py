@@ -34,7 +34,7 @@ class Synonym:
 
     @cached_property
     def words(self) -> set[str]:
-        return {part for part in self.written if part not in SLOTS} - {"^", "."}
+        return {part for part in self.written if part not in SLOTS} - {"^", ".", "+", "-"}
 
     @property
     def unfilled(self) -> set[str]:

@@ -44,6 +44,7 @@ NounKind = Literal[
     "keyword",
     "shorthand",
     "scale",
+    "rating",
     "local",
     "word",
 ]
@@ -53,6 +54,7 @@ class Noun(NamedTuple):
     """A "seat" is a player's name, "done" a participle used as an adjective, and "word" one of the language's own.
 
     A "trait" is a yes-or-no fact used as an adjective, and a "unit" what a verb's number counts.
+    A "rating" is a number and a stat, as an adjective.
     """
 
     kind: NounKind
@@ -120,7 +122,7 @@ IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn
 LAST_ROLL = "latest roll"  # a measure of each player who has rolled
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = """card player opponent controller owner holder host attachment neighbour enemy copy duplicate one name
-    roll result die success failure test phase game ability text teammate tie pair set run size length type"""
+    roll result die success failure test phase game ability text effect teammate tie pair set run size length type"""
 _OWN_WORDS = """other others random friendly own non active number amount rest remaining even odd empty natural
     adjacent unaffected new heads tails control out left right opposite"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")

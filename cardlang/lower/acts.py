@@ -16,8 +16,19 @@ from cardlang.resolve.pronouns import HOST
 from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
 from cardlang.resolve.verb_zones import zones_of
-from cardlang.semantics.forms import Argument, Arithmetic, Clause, Done, Phrase, Qualifier, Value, Word, unbounded
-from cardlang.semantics.mistakes import misfit, senseless
+from cardlang.semantics.forms import (
+    Argument,
+    Arithmetic,
+    Clause,
+    Done,
+    Phrase,
+    Qualifier,
+    Value,
+    Word,
+    plain,
+    unbounded,
+)
+from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
@@ -65,6 +76,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         usual = sources.declared(clause, signature, [cards] * bool(argument), scope)
         cards = sources.of_those_on_show(cards, signature, usual, form, scope)
         usual = sources.by_destination(cards, usual, signature.name, further, form, scope)
+        if clause.spelt == "add" and not usual and cards.known is None and defaults.aspects(*cards.tests) <= {"what"}:
+            raise Mistake("missing-words", "From where? {} does not say", form, 'Add "from your deck", or another place.')
         result = scope.fresh("them" if cards.plural else "it")
         with scope.having(referents=(*scope.referents, cards.referent(result))):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, cards, result, scope)
@@ -119,6 +132,11 @@ def _unsaid(clause: Clause, signature: Signature, scope: Scope) -> Description |
         return usual
     if scope.home == "card" and (scope.price == "colon" or scope.later):  # "Exhaust: draw a card."
         return Description(known=e.THIS)
+    if scope.replacing and signature.main and isinstance(scope.last, i.Act) and scope.last.result:
+        return Description(known=scope.last.result)  # "Tire a Guard. If ..., deal 2 harm instead."
+    alone = not any(one.is_one_card and not one.is_this for one in scope.referents)
+    if usual and signature.main and signature.parameters[0].unit and clause.object and alone and not clause.subject:
+        return Description(extent="a", nouns=usual.nouns)  # "Deal 2 harm."
     return None
 
 
@@ -179,7 +197,12 @@ def _one_at_a_time(
         return finish(result, things)
     if cards.players and cards.extent == "all":
         return i.ForEach(each := scope.fresh("they"), things, finish(None, each))
-    choosing, each = choice(cards.players, scope.you, things, result), scope.fresh()
+    each = scope.fresh()
+    if isinstance(things, e.Select) and "this way" in scope.passage.text and isinstance(one := finish(None, each), i.Act):
+        if (block := scope.vocabulary.verbs[one.verb].block) and block.get("Only if"):  # only those count
+            things = e.Select(e.all_of([things.test, e.Such(each, e.Able(one.verb, one.actor, one.objects))]))
+            each = scope.fresh()
+    choosing = choice(cards.players, scope.you, things, result)
     return i.sequence([choosing, i.ForEach(each, result, finish(None, each)) if cards.plural else finish(None, result)])
 
 
@@ -206,6 +229,9 @@ def _remember(cards: Description, result: e.Ref, done: i.Instruction, verb: str,
 
 def _objects(value: Value, signature: Signature, scope: Scope) -> tuple[str, Iterator[Description]]:
     parameter, sort = signature.parameters[signature.main or 0], sort_of(value, scope)
+    if parameter.kind == "card" and sort == "place" and (both := plain(value)) and both.nouns[1:] and both.joiner == "and":
+        each = [next(_objects(both._replace(nouns=(one,)), signature, scope)[1]).test for one in both.nouns]
+        return "and", iter([Description(tests=(e.any_of(each),), extent="all", plural=True)])
     if parameter.kind == "card" and sort == "place":
         # A place stands for the cards in it. A face-down pile does so only to be moved or shown.
         place, usual = places.place(value, scope), scope.usually(signature.name)

@@ -171,6 +171,9 @@ def _test(word: Word, scope: Scope) -> tuple[str, e.Test | None]:
             return "player" if meaning.players else "card", scope.borrow(meaning.test)
         case "level", _:
             return "card", suits.of_level(word, scope)
+        case "rating", _:
+            each, (number, _, stat) = scope.fresh("it"), name.partition(" ")
+            return "card", e.Such(each, e.Compare(e.Measure(stat, each), "==", int(number)))
         case "trait", _:
             each = scope.fresh("it")
             return vocabulary.facts[name].of, e.Such(each, e.Compare(e.Measure(name, each), "==", e.Level("yes", 1)))
@@ -205,7 +208,7 @@ def _faces_a_lane(word: Word, scope: Scope) -> bool:
 def _ones(word: Word, scope: Scope) -> e.Test | None:
     """ "The tired ones" are some of the cards just dealt with, or more of the kind just named."""
     several, vocabulary = outcomes.last_handled(scope, plural=True), scope.vocabulary
-    latest = scope.latest(lambda one: one.kind == "card" and not one.is_this)
+    latest = scope.latest(lambda one: one.kind == "card" and (not one.is_this or len(one.nouns) > 1))
     named = [name for _, name in scope.names if name in vocabulary.types] or sorted(latest.nouns if latest else ())
     kinds = {name for name in named if name in vocabulary.types and name != "card"}
     if several and (several.verb in outcomes.SHOWING or not kinds):

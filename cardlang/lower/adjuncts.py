@@ -4,12 +4,25 @@ Each gives a function that wraps the statement, since it may stand before the st
 """
 
 from collections.abc import Callable
+from math import gcd
 
 from attrs import evolve
 
 from cardlang.lexicon.built_in_verbs import CONTEXTUAL, PLAY
-from cardlang.lower import amounts, conditions, dice, durations, keywords, movements, periods, permissions, triggers
-from cardlang.lower.for_each import for_each
+from cardlang.lower import (
+    amounts,
+    conditions,
+    dice,
+    durations,
+    history,
+    keywords,
+    movements,
+    numbers,
+    periods,
+    permissions,
+    triggers,
+)
+from cardlang.lower.for_each import for_each, one_at_a_time
 from cardlang.lower.joining import Follow, Part, instruction_of, last_of, refers_into
 from cardlang.lower.loops import reached
 from cardlang.lower.movements import LEAVE
@@ -39,7 +52,7 @@ from cardlang.semantics.forms import (
 from cardlang.semantics.mistakes import Mistake, misfit, senseless, unclear
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
+from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Restriction
 from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find, replace
 
@@ -63,10 +76,13 @@ def foresee(form: Adjunct, scope: Scope) -> None:
             scope.in_loop, scope.standing = True, False
         elif triggers.opens_trigger(form, scope):
             scope.standing = False
+        scope.asks_once |= form.word == "if"
     elif isinstance(form, NowAnd) or (isinstance(form, Manner) and form.how == "on a roll"):
         scope.standing = False
-    elif isinstance(form, Word) and form.meaning == "permanently":
-        scope.for_good = True
+    elif isinstance(form, Word):
+        scope.for_good |= form.meaning == "permanently"
+        scope.timed |= form.meaning == "until then"
+        scope.standing &= form.kind != "CHANCE"
 
 
 def adjunct(form: Adjunct, scope: Scope, command: Command, made: tuple[Referent, ...] | None = None) -> Wrap:
@@ -111,6 +127,8 @@ def _adjunct(form: Adjunct, scope: Scope, command: Command, made: tuple[Referent
                 or name.marks != ("the",)
             ):
                 raise senseless(form, 'A name is one word, as in "as the stake".', weak=not name.owner)
+            if made[-1].kind == "number" and outcomes.labelled(name.last.name, scope):
+                raise senseless(name, "Something else has this name already.")
             scope.take(name, "the")
             scope.mention(made[-1]._replace(label=scope.use(name.words[-1]).name))
         case InsteadOf():
@@ -130,6 +148,19 @@ def _adverb(word: Word, scope: Scope) -> Wrap:
     elif said == "at the same time":
         scope.secret = word.tokens
         return lambda parts: _at_the_same_time(parts, word, scope)
+    elif word.kind == "CHANCE":
+        roll = numbers.rolling(1, 100 // (step := gcd(said, 100)), scope.you, word, scope)
+        scope.forget(lambda one: one.things == roll.result)
+        if not 0 < scope.use(word) < 100 or roll.result is None:
+            raise senseless(word, "A chance is between 0% and 100%.")
+        lucky = e.Compare(e.Rolled(roll.result), "<=", said // step)
+        return lambda parts: [i.sequence([roll, i.If(lucky, instruction_of(parts, word, scope))])]
+    elif said == "until then":
+        scope.use(word)
+        return triggers.timing(periods.then(word, scope), word, scope)
+    elif said == "one at a time":
+        scope.use(word)
+        return lambda parts: [one_at_a_time(instruction_of(parts, word, scope), word, scope)]
     elif said == "for free":
         scope.use(word)
         return lambda parts: [*parts[:-1], permissions.discounted(parts[-1], None, word, scope)]
@@ -314,9 +345,12 @@ def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
     foresee(opening, scope)
     wrap = adjunct(opening, scope, command)
 
+    name = form.word.meaning  # a label that is a keyword too is one that other texts can ask about
+    badge = [CountsAs(keywords.ITSELF, name)] * (name in scope.vocabulary.keywords)
+
     def labelled(parts: list[Part]) -> list[Part]:
         try:
-            return wrap(parts)
+            return [*badge, *wrap(parts)]
         except Mistake:  # its place would be in the label's own text
             raise Mistake("stray-words", "What follows {} does not go with that label", form) from None
 
@@ -326,8 +360,11 @@ def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
 def _proviso(form: Proviso, command: Command, follows: bool, scope: Scope) -> Wrap:
     if form.word == durations.AS_LONG_AS or _until_it_leaves(form):
         return _for_a_time(form, scope)
-    if form.word == "as soon as":
+    if form.word == "as soon as" and not getattr(form.condition, "passive", False):
         raise senseless(form, "Put this at the start of its sentence.")
+    if form.word == "if this is the first time":
+        first = history.for_the_first_time(form.condition, scope)
+        return lambda parts: conditioned(parts, first, form, scope)
     form = triggers.in_its_tense(form, scope)
     word, clause = form.word, form.condition if isinstance(form.condition, Clause) and not form.condition.when else None
     if triggers.opens_trigger(form, scope):

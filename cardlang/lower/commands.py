@@ -54,7 +54,7 @@ def commands(
                 if scope.as_far_as:
                     raise senseless(clause)
                 found_them = e.Select(e.all_of([e.Among(scope.referents[-1].things), wanted.test]))
-                scope.mention(wanted.referent(found_them, wanted.plural))
+                scope.mention(wanted.referent(found_them, wanted.plural)._replace(sought=True))
             if clause.modal == "may":
                 done = _optional(done, actor)
             elif clause.modal == "must" and scope.home in ("phase", "verb"):
@@ -81,13 +81,15 @@ def _as_far_as(
     inner = until.condition if until else None
     if not isinstance(inner, Clause) or clause.object is None or inner.verb != clause.verb or inner.object is None:
         return None, qualifiers
-    who = inner.subject
+    who, sought = inner.subject, inner.object
     if inner.negated or inner.modal or inner.when or inner.arguments or not (isinstance(who, Phrase) and who.pronoun):
         return None, qualifiers
-    wanted = description(inner.object, scope)
+    if isinstance(sought, Phrase) and isinstance(clause.object, Phrase) and sought.number and not sought.nouns:
+        sought = sought._replace(nouns=so.unspoken(clause.object.nouns))  # "one costing 3"
+    wanted = description(sought, scope)
     if not wanted.indefinite or wanted.players:
         return None, qualifiers
-    scope.use_all((who.pronoun, inner.verbs))
+    scope.use_all((who, inner.verbs))
     return wanted, [one for one in qualifiers if one is not until]
 
 
@@ -207,6 +209,10 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
     if clause.subject is None:
         goes_on = scope.subject is not None and (tenses & {*scope.subject[1], "ing"} or clause.modal or clause.bare)
         actor = scope.subject[0] if scope.subject and goes_on else scope.you
+        if actor == e.YOU and signature.doer and scope.home == "card" and not _holds_cards(signature.doer, scope):
+            if scope.bearer and scope.bearer.types and signature.doer not in scope.bearer.types:
+                raise senseless(clause, f"Say which {signature.doer} does this.")
+            return e.THIS, None
         if actor == scope.you or changes_subject or are_players(actor, scope):
             return actor, None
         if events.acts_itself(Description(False, known=actor), signature, scope):
@@ -252,6 +258,11 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         )
     scope.subject = (actor, tenses)
     return actor, everyone
+
+
+def _holds_cards(kind: str, scope: Scope) -> bool:
+    """On a card that such a card holds, "you" is the holder."""
+    return any(zone.holder == kind for zone in scope.vocabulary.zones.values())
 
 
 def _mention_what_they_have(players: Description, actor: e.Ref, scope: Scope) -> None:

@@ -51,10 +51,10 @@ def claims(form: Condition, scope: Scope) -> list[e.Test]:
 
 def _claims(clause: Clause, subject: Value, scope: Scope) -> list[e.Test]:
     head, timeless = plain(subject), not isinstance(clause.when, Period)
-    if timeless and clause.says("already") and "be" in clause.helpers and isinstance(scope.last, Act):
+    if timeless and clause.says("already") and "be" in clause.helpers and isinstance(scope.last, Act) and not scope.replacing:
         if scope.last.verb in (clause.verb, *(word.meaning.name for word in getattr(clause.object, "words", ()))):
             raise senseless(clause, "Ask this first, and then say what changes it.")
-    if head and head.marks in (("that",), ("this",)) and not (head.nouns or clause.helpers or clause.arguments):
+    if head and head.marks in (("that",), ("this",)) and _is_the_last_act(head, scope) and not (clause.helpers or clause.arguments):
         if timeless and clause.object is not None and scope.last is not None and clause.verb:  # "if that destroys it"
             scope.use_all(head)
             as_passive = clause._replace(object=None, helpers=("be",))
@@ -82,6 +82,12 @@ def _claims(clause: Clause, subject: Value, scope: Scope) -> list[e.Test]:
         raise senseless(subject, 'The players act one at a time. Write "if they did", for each of them.')
     tests = [test for one in subjects for test in _about(one, clause, scope)]
     return tests if joiner == "and" or len(subjects) == 1 else [e.any_of(tests)]
+
+
+def _is_the_last_act(phrase: Phrase, scope: Scope) -> bool:
+    """ "That", or "this harm"."""
+    units = [scope.vocabulary.verbs[act.verb].parameters[:1] for act in find(scope.last, Act)]
+    return not phrase.nouns or [word.meaning.name for word in phrase.words] in [[one[0].unit] for one in units if one]
 
 
 def require_one_answer(form: object, subject: Description) -> None:
@@ -175,6 +181,8 @@ def _there_is(told: Value, clause: Clause, scope: Scope) -> list[e.Test]:
     """ "There is a Spell in your hand", "there are 3 or more wounds on it"."""
     if sort_of(told, scope) != "amount":
         return [] if clause.arguments else _so_many_in(told, None, scope)
+    if not clause.arguments and scope.asked is not None and isinstance(told, Phrase) and not told.nouns:
+        return [amounts.compared(scope.asked, told, scope)]  # "if there are 2 or more"
     if not clause.arguments:
         return [possession.measured(None, told, scope)]
     if clause.prepositions != ["on"]:

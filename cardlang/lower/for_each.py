@@ -1,6 +1,9 @@
 """Lowers "for each", which repeats an instruction or multiplies an amount: by a number of cards, or by a counter."""
 
+from attrs import evolve
+
 from cardlang.lower import amounts, possession
+from cardlang.lower.choosing import choice
 from cardlang.lower.joining import Part, instruction_of
 from cardlang.lower.keywords import ITSELF
 from cardlang.lower.noun_phrases import description
@@ -8,25 +11,30 @@ from cardlang.lower.numbers import rounding
 from cardlang.lower.scope import Scope
 from cardlang.lower.wrapping import Wrap, multiplied
 from cardlang.resolve import defaults, outcomes
+from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
 from cardlang.semantics import spelling_out as so
-from cardlang.semantics.forms import Manner, Phrase, Relative, Value
+from cardlang.semantics.forms import Manner, Phrase, Qualifier, Relative, Value
 from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, Modifier
 from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.trees import find, replace
 
 
 def for_each(form: Manner, scope: Scope) -> Wrap:
     value, up = rounding(form.value, scope)
     value, each, things, had = _of_cards(value, scope), scope.fresh("it"), None, None
     per: e.Operator = "divided up by" if up else "divided by"
-    if sort_of(value, scope) == "amount":
+    leads = not scope.ends_a_step
+    if (excess := _in_excess(value, scope)) is not None:
+        times = excess
+    elif sort_of(value, scope) == "amount":
         times = amounts.faces_shown(value, scope) or _so_much(value, per, scope)
     elif isinstance(value, Phrase) and "different" in value.marks:
         times = amounts.counted(None, value, scope)
+        scope.mention(Referent(each, "card", nouns=frozenset(["card"])))
     else:
         if isinstance(value, Phrase) and value.is_word("opponent") and not (value.marks or value.number or value.owner):
             value = value._replace(determiners=so.phrase("an").determiners)
@@ -48,14 +56,39 @@ def for_each(form: Manner, scope: Scope) -> Wrap:
             return [
                 i.ForEach(each, things, instruction_of(parts, form, scope), scope.whoever_starts(), scope.in_secret())
             ]
+        if each in find(tuple(parts), e.Ref):
+            raise senseless(form, "These are only counted, so the text cannot speak of each. Count each kind apart.")
         scope.forget(lambda one: one.things == each)
         outcomes.forget_plain_numbers(scope)
+        if leads and scope.home == "card" and any(find(act.objects[1:], e.Pick) for act in find(tuple(parts), i.Act)):
+            return [i.Repeat(times, instruction_of(parts, form, scope))]  # each time is a new choice
         ready = [part for part in parts[:-1] if isinstance(part, i.Act) and part.verb.startswith("choose")]
         if ready and isinstance(parts[-1], Ability | i.Lasting):
             return [*ready, *(multiplied(part, times, form, scope) for part in parts[len(ready) :])]
         return [multiplied(part, had if had and _is_its_worth(part, scope) else times, form, scope) for part in parts]
 
     return wrap
+
+
+def one_at_a_time(body: i.Instruction, form: object, scope: Scope) -> i.Instruction:
+    """The cards are chosen together, and then each is dealt with in full before the next."""
+    first, *rest = i.steps_of(body) or (body,)
+    if not isinstance(first, i.Act) or first.result is None or (main := scope.vocabulary.verbs[first.verb].main) != 0:
+        raise senseless(form)
+    each = scope.fresh("it")
+    steps = [evolve(first, objects=(each, *first.objects[1:]), result=None), *replace(tuple(rest), {first.result: each})]
+    return i.sequence([choice(False, first.actor, first.objects[main], first.result), i.ForEach(each, first.result, i.sequence(steps))])
+
+
+def _in_excess(value: Value, scope: Scope) -> e.Amount | None:
+    """ "Each Beast you have in excess of your opponent"."""
+    match value:
+        case Phrase(posts=(*others, Relative("gapped", (having,)) as mine, Qualifier("THAN", word, rival))):
+            if word.meaning == "in excess of" and scope.use(word):
+                theirs = mine._replace(clauses=(having._replace(subject=rival),))
+                counts = (amounts.counted(None, value._replace(posts=(*others, one)), scope) for one in (mine, theirs))
+                return e.Arithmetic("at least", calculate("minus", *counts), 0)
+    return None
 
 
 def _is_kept_open(parts: list[Part], each: e.Ref, form: Manner, scope: Scope) -> bool:

@@ -11,7 +11,7 @@ from cardlang.resolve import outcomes
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.referents import Referent
 from cardlang.resolve.sorts import sort_of
-from cardlang.semantics.forms import Clause, Period, Phrase, plain
+from cardlang.semantics.forms import Clause, Condition, Period, Phrase, plain
 from cardlang.semantics.mistakes import Mistake, senseless, unclear
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import NAME, TURN
@@ -61,7 +61,8 @@ def _how_many(clause: Clause, scope: Scope) -> Description:
 
 def happened(subject: Description, clause: Clause, scope: Scope) -> e.Test:
     when = clause.when if isinstance(clause.when, Period) else None
-    if when is None and not (scope.since or as_a_result(subject, clause, scope)):
+    heard_of = getattr(clause.object, "stands_for", None) == "it" and any(one.event for one in scope.referents)
+    if when is None and not (scope.since or heard_of or as_a_result(subject, clause, scope)):
         raise Mistake("missing-words", "Since when? {} does not say", clause, 'Add "this Turn", or "this game".', True)
     wanted, of_things = Description(extent="a"), clause.object is not None and sort_of(clause.object, scope) == "things"
     with scope.having(referents=scope.referents, kind=scope.kind):
@@ -76,11 +77,28 @@ def happened(subject: Description, clause: Clause, scope: Scope) -> e.Test:
         so_many = counted(wanted, scope)
     if not isinstance(so_many, e.Compare) or (wanted.extent == "all" and wanted.known is None):
         raise senseless(clause.object)
+    return evolve(so_many, left=times(events.unnamed(event), when, scope))
+
+
+def for_the_first_time(form: Condition, scope: Scope) -> e.Test:
+    """ "If this is the first time you played a Mule this Turn"."""
+    if not isinstance(form, Clause) or form.subject is None or not isinstance(form.when, Period) or form.negated:
+        raise senseless(form, 'Write it as in "If this is the first time you played a card this Turn".')
+    found = happened(description(form.subject, scope), form, scope)
+    if not isinstance(found, e.Compare) or (found.comparison, found.right) != (">=", 1):
+        raise senseless(form)
+    return evolve(found, comparison="<=")
+
+
+def times(event: e.Pattern, when: Period | None, scope: Scope) -> e.Times:
     if when and (when.said == "last" or "last" in when.phase.marks):
         scope.take(when.phase, "last")
         moment = periods.phase_of(when.phase.without("last"), scope)[0]
         if moment is None or moment.phase is None or when.said not in ("last", "during", "in", "on") or when.outer:
             raise senseless(when)
-        return evolve(so_many, left=e.Earlier(events.unnamed(event), moment.phase, moment.whose))
-    since = periods.so_far(when, scope) if when else scope.since or TURN
-    return evolve(so_many, left=e.Times(events.unnamed(event), since))
+        return e.Earlier(event, moment.phase, moment.whose)
+    if when and when.said == "earlier this" and event.objects[:1] and scope.home == "card":
+        kind = scope.vocabulary.verbs[event.verbs[0]].parameters[0].kind  # which leaves out this very card
+        others = e.all_of([event.objects[0].test or e.ALWAYS, e.Not(e.Among(e.THIS))])
+        event = events.about(event, others) if kind == "card" else event
+    return e.Times(event, periods.so_far(when, scope) if when else scope.since or TURN)

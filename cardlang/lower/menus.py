@@ -52,10 +52,10 @@ def _options(
     for body in bodies:
         if isinstance(body, Block):
             for lines in body.sentence.block if body.sentence.bulleted else [(one,) for one in body.sentence.block[0]]:
-                with scope.having(referents=scope.referents, you=chooser, borrowed_you=chooser != scope.you):
+                with scope.having(referents=scope.referents, you=chooser, borrowed_you=chooser != scope.you, in_a_menu=True):
                     options.append(scope.compiler.lines(lines, scope))
         else:
-            with scope.having(referents=scope.referents, subject=(chooser, frozenset(["base", "third"])), topic=None):
+            with scope.having(referents=scope.referents, subject=(chooser, frozenset(["base", "third"])), topic=None, in_a_menu=True):
                 options.append(lower(body, scope))
     if len(options) == 1 and isinstance(options[0], i.Offer) and not options[0].optional:
         options = list(options[0].options)

@@ -12,9 +12,11 @@ from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults
 from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Bounded,
     Clause,
+    Listed,
     Measured,
     Phrase,
     Quotation,
@@ -34,7 +36,7 @@ from cardlang_engine.effects.normal_forms import calculate
 _CHANGES = {"more": 1, "less": -1, "fewer": -1}
 
 
-def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[CountsAs]:
+def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[Ability]:
     """ "Counts as a Spell", "is Hasty and Fierce"."""
     joiner, found = descriptions(clause.object, scope) if clause.object is not None else ("and", [])
     tests = [test for one in found for test in e.conjuncts(one.test)]
@@ -44,7 +46,10 @@ def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[CountsAs]:
     subject, players = subjects.role_of(clause, scope)
     if players and scope.home == "card":
         raise misfit(clause.subject, "a card", weak=True)
-    return [CountsAs(subject, kind, verb) for kind in kinds]
+    blocks = [scope.vocabulary.keywords.get(kind) for kind in kinds]
+    meanings = [scope.compiler.keyword(one, keywords.number_for(one, None, clause), scope.vocabulary) for one in blocks if one]
+    texts = [one for meaning in meanings for one in _granted(meaning, subject, clause, scope) if verb is None]
+    return [*(CountsAs(subject, kind, verb) for kind in kinds), *texts]
 
 
 def _measures(value: Value, scope: Scope, *kinds: str) -> list[Word]:
@@ -127,18 +132,33 @@ def had(clause: Clause, verb: str | None, scope: Scope) -> list[Ability] | None:
         clause = clause._replace(subject=receiver, object=gift, arguments=(), meant="get")
     if clause.object is None or clause.arguments:
         return None
-    value = _with_its_stat(clause.object, scope)
+    value = _as_much_as_theirs(_with_its_stat(clause.object, scope), clause, scope)
     if not _is_lasting(listed(value)[1][0], clause, scope):
         return None
     scope.for_good |= given and not (clause.bare and _is_open_ended(clause.subject) and scope.standing)
-    if not (clause.subject or scope.topic or scope.subject) and _is_told_to_the_card(value, scope):
+    told = scope.subject is None or (scope.subject[0] == scope.you and scope.in_a_menu)
+    if not (clause.subject or scope.topic) and told and _is_told_to_the_card(value, scope):
         scope.topic = Description(known=e.THIS)
+        scope.for_good |= scope.asks_once and clause.spelt == "gain" and "base" in clause.verbs[0].meaning.tenses
+    stat = scope.vocabulary.stats.get(getattr(_noun(value), "name", ""))
+    scope.pricing |= bool(scope.timed and stat and stat.get("Paid in"))
     with scope.having(as_subject=not given):
         subject, players = subjects.role_of(clause, scope)
     scope.granting |= not clause.bare
     found = [ability for item in _items(value) for ability in _one(item, clause, subject, players, scope)]
     scope.last_stat = next((one.measure for one in found if isinstance(one, Modifier)), None)
     return found
+
+
+def _as_much_as_theirs(value: Value, clause: Clause, scope: Scope) -> Value:
+    """ "Gain its Might and Grit"."""
+    theirs = plain(value) if clause.verb in ("gain", "get") else None
+    if not (theirs and theirs.nouns and (theirs.owner or theirs.marks in (("its",), ("their",)))) or theirs.number:
+        return value
+    if theirs.joiner == "or" and theirs.nouns[1:] or any(w.meaning.name not in scope.vocabulary.stats for w in theirs.words):
+        return value
+    each = (Phrase(nouns=(one,)).followed_by(so.qualifier("EQUAL", theirs._replace(nouns=(one,)))) for one in theirs.nouns)
+    return Listed(tuple(each), "and")
 
 
 def _is_open_ended(value: Value | None) -> bool:
@@ -162,12 +182,12 @@ def _is_told_to_the_card(gift: Value, scope: Scope) -> bool:
     return scope.home == "card" and stays and vocabulary.cards_act and not (holders or counter or of_players)
 
 
-def _granted(meaning: Meaning, subject: e.Role, form: object) -> list[Ability]:
+def _granted(meaning: Meaning, subject: e.Role, form: object, scope: Scope) -> list[Ability]:
     if meaning.instructions != i.NOTHING:
         hint = 'Only text that always applies, or that starts with "When", can be given to another card.'
         raise Mistake("not-standing", "{} is an instruction", form, hint)
     lent = [CountsAs(subject, keyword) for keyword in meaning.keywords]
-    return [*lent, *(Grant(subject, ability) for ability in meaning.abilities)]
+    return [*lent, *(Grant(subject, scope.borrow(ability, {e.YOU: e.YOU})) for ability in meaning.abilities)]
 
 
 def _one(value: Value, clause: Clause, subject: e.Role, players: bool, scope: Scope) -> list[Ability]:
@@ -176,7 +196,7 @@ def _one(value: Value, clause: Clause, subject: e.Role, players: bool, scope: Sc
     if (isinstance(value, Quotation) or keyword) and (players or clause.verb == "lose"):
         raise senseless(clause, "A card can be given text, and can lose a keyword or all its text.")
     if isinstance(value, Quotation):
-        return _granted(scope.compiler.quoted(scope.use(value.word), vocabulary), subject, value)
+        return _granted(scope.compiler.quoted(scope.use(value.word), vocabulary), subject, value, scope)
     if keyword:
         number = amounts.amount(value.value, scope) if isinstance(value, Measured) else None
         if not isinstance(number, int | None) or isinstance(value, Bounded):
@@ -184,7 +204,7 @@ def _one(value: Value, clause: Clause, subject: e.Role, players: bool, scope: Sc
         scope.use_all(value.stat if isinstance(value, Measured) else getattr(value, "words", [])[-1:])
         block = vocabulary.keywords[keyword]
         meaning = scope.compiler.keyword(block, keywords.number_for(block, number, value), vocabulary)
-        return _granted(evolve(meaning, keywords=(keyword, *meaning.keywords)), subject, value)
+        return _granted(evolve(meaning, keywords=(keyword, *meaning.keywords)), subject, value, scope)
     if isinstance(value, Phrase) and value.number and _is_a_pair(value):
         how: Adjustment = "add" if value.is_signed else "set"
         if clause.verb == "lose" or (clause.verbs and how == "set"):
@@ -210,6 +230,7 @@ def _modifier(value: Value, clause: Clause, subject: e.Role, players: bool, scop
     ):
         scope.take(phrase, "its", "their")
         word, how, amount = phrase.words[0], "divide" if scope.use(bounds[0]) == "half" else "multiply", 2
+        amount = 3 if bounds[0].meaning == "triple" else amount
     elif isinstance(value, Measured) and not clause.verbs:
         word, (floor, number) = value.stat, unbounded(value.value)
         how = "floor" if [bound.meaning for bound in floor] == ["at least"] else "set"

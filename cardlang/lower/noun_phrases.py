@@ -12,6 +12,7 @@ from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults, outcomes, pronouns, references
 from cardlang.resolve.descriptions import Description, merged
 from cardlang.resolve.sorts import sort_of
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Bounded,
     Done,
@@ -114,7 +115,9 @@ def _item(value: Value, scope: Scope) -> tuple[str, list[Description]]:
     if not isinstance(inner, Phrase) or sort_of(inner, scope) != "things":
         raise misfit(value, "a card or a player")
     marks = inner.marks
-    if "top" in marks or "bottom" in marks:
+    if inner.is_word("copy") and inner.whole is None and marks and any(one.is_one_card for one in scope.referents):
+        found = [qualified(_copies(inner, so.IT, scope), inner.posts, scope)]
+    elif "top" in marks or "bottom" in marks:
         found = [_end_of_a_pile(inner, scope)]
     elif (whole := inner.whole) is not None:
         found = [qualified(_part_of(inner, whole, scope), inner.posts[1:], scope)]

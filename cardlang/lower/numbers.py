@@ -21,12 +21,12 @@ _BOUNDS: dict[str, tuple[e.Comparison, int]] = {
     "less than": ("<=", -1),
     "at least": (">=", 0),
 }
-FACTORS: dict[str, e.Operator] = {"twice": "times", "double": "times", "half": "divided by"}
+FACTORS: dict[str, e.Operator] = {"twice": "times", "double": "times", "triple": "times", "half": "divided by"}
 
 
 def scaled(factor: Word, number: e.Amount, up: bool, scope: Scope) -> e.Amount:
     said = scope.use(factor)
-    return calculate("divided up by" if up and said == "half" else FACTORS[said], number, 2)
+    return calculate("divided up by" if up and said == "half" else FACTORS[said], number, 2 + (said == "triple"))
 
 
 def bounded(bound: Word, number: e.Amount, scope: Scope) -> tuple[e.Comparison, e.Amount]:

@@ -8,11 +8,12 @@ from cardlang.lower.choosing import chosen, pick
 from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults
 from cardlang.resolve.descriptions import Description
+from cardlang.semantics.forms import Bounded, Located, Phrase, unbounded
 from cardlang.semantics.mistakes import Mistake, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
-from cardlang_engine.rulebook import IN_PLAY
+from cardlang_engine.rulebook import EACH_PLAYER, IN_PLAY
 
 Build = Callable[[e.Value], i.Instruction]
 
@@ -35,8 +36,13 @@ def done_to(cards: Description, form: object, usual: Description | None, build: 
         raise Mistake("no-quantity", "How many? {} does not say", form, 'Write "1", "up to 2" or "all" before it.')
     if from_top and scope.home == "card" and {e.Within("hand"), e.HeldBy(scope.doer)} <= {*cards.tests}:
         return _up_to_a_hand(cards, from_top, build, form, scope)
+    if cards.extent == "down to" and cards.every:  # "all but 2"
+        cards = defaults.as_usual(cards, usual, scope)
+        over = calculate("minus", e.Count(cards.things), cards.least)
+        return build(pick(cards._replace(extent="count", least=over, most=over), scope))
     if cards.extent == "down to":
         return build(_excess(cards, scope))
+    cards = _from_one_pile(cards, form, scope)
     if cards.indefinite and not cards.budget and (found := piles(cards, from_top, form, scope)):
         scope.used |= cards.counting | cards.new | cards.picking * cards.random
         return _off_the_top(cards, found, build, scope)
@@ -55,6 +61,17 @@ def done_to(cards: Description, form: object, usual: Description | None, build: 
     if not cards.random and any(zone.seen_by == "nobody" for zone in zones):  # to pick by description is to search
         return i.sequence([i.Act("look at", scope.doer, (cards.things,)), picked])
     return picked
+
+
+def _from_one_pile(cards: Description, form: object, scope: Scope) -> Description:
+    """ "2 cards from a discard pile" are from the same one."""
+    inner = unbounded(form)[1] if isinstance(form, Phrase | Bounded) else None
+    said = [place for post in getattr(inner, "posts", ()) if isinstance(post, Located) for place in post.places]
+    if len(said) != 1 or said[0].marks not in (("a",), ("an",)) or not cards.plural or "whose" in defaults.aspects(*cards.tests):
+        return cards
+    if any(scope.vocabulary.zones[zone].holder != EACH_PLAYER for zone in defaults.zones_in(cards.tests)):
+        return cards
+    return cards.narrowed(e.HeldBy(chosen(Description(True, extent="a"), scope, form)))
 
 
 def _as_far_as(wanted: Description, found: list[e.Place], form: object, scope: Scope) -> e.Top:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from cardlang.lower import noun_phrases
 from cardlang.lower.scope import Scope
 from cardlang.resolve.referents import Referent
-from cardlang.semantics.forms import Period, Phrase
-from cardlang.semantics.mistakes import misfit, senseless, unclear
+from cardlang.semantics.forms import Period, Phrase, Word
+from cardlang.semantics.mistakes import dangling, misfit, senseless, unclear
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Moment
+from cardlang_engine.effects.abilities import Trigger
+from cardlang_engine.effects.instructions import Lasting, Moment
 from cardlang_engine.effects.normal_forms import negate
+from cardlang_engine.effects.trees import find
 
 
 class Time(NamedTuple):
@@ -56,7 +58,7 @@ def phase_of(phrase: Phrase, scope: Scope, end: bool = False) -> tuple[Moment | 
 
 def time(period: Period, scope: Scope) -> Time:
     said, use, end, phase, outer = period
-    if said in ("last", "by the end of") or (said in ("this", "each", "a") and (phase.determiners or phase.owner)):
+    if said in ("last", "by the end of", "earlier this") or (said in ("this", "each", "a") and (phase.determiners or phase.owner)):
         raise senseless(period)
     if use == "during" and "this" in phase.marks:
         use, end = "until", True
@@ -75,8 +77,18 @@ def time(period: Period, scope: Scope) -> Time:
     return Time(use, moment, once, said == "next", through)
 
 
+def then(word: Word, scope: Scope) -> Time:
+    """ "Until then" is until the moment that the text has just put something off to."""
+    waiting = [one.ability for one in find(scope.so_far, Lasting) if one.once]
+    moments = [one.event for one in waiting if isinstance(one, Trigger) and isinstance(one.event, Moment)]
+    if len(moments) != 1:
+        raise dangling(word)
+    return Time("until", moments[0], True)
+
+
 def so_far(period: Period, scope: Scope) -> str | None:
     """The phase that a question about the past looks back over, or None for the whole game."""
+    period = period._replace(said="this") if period.said == "earlier this" else period
     moment = time(period, scope).moment
     looks_back = period.said in ("this", "each", "a", "during", "in") and "next" not in period.phase.marks
     if not looks_back or (moment is not None and (moment.phase is None or moment.whose is not None)):

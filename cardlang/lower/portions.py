@@ -4,6 +4,7 @@ from cardlang.lower import amounts, numbers
 from cardlang.lower.scope import Scope
 from cardlang.resolve import ellipsis
 from cardlang.resolve.sorts import sort_of
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Arithmetic,
     Phrase,
@@ -30,9 +31,13 @@ def portion(value: Value, scope: Scope, *kinds: str, signed: bool = False) -> tu
     if isinstance(value, Arithmetic) and value.operator.kind == "OPERATOR":  # "that much damage plus 1"
         first = portion(value.left, scope, *kinds) if value.operator.meaning in ("plus", "minus") else None
         return first and (first[0], calculate(scope.use(value.operator), first[1], amounts.amount(value.right, scope)))
+    if found := _share_of_a_counter(value, scope) or _so_much_as_a_stat(value, scope):
+        return found
     bounds, inner = unbounded(value)
     if not isinstance(inner, Phrase) or sort_of(inner, scope) != "amount" or inner.last is None or inner.owner:
         return None
+    if inner.is_word("amount") and isinstance(whole := inner.whole, Phrase) and whole.last and whole.posts:
+        return so.noun(whole.last.name, whole.last.kind), amounts.amount(value, scope)  # "twice the amount of fame lost"
     noun = inner.last
     if (noun.name if noun.kind == "word" else noun.kind) not in (kinds or ("measure",)):
         return None
@@ -50,6 +55,35 @@ def portion(value: Value, scope: Scope, *kinds: str, signed: bool = False) -> tu
         amount = numbers.scaled(bound, amount, up, scope)
     scope.use(word := phrase.words[-1])
     return word, _changed(amount, change, noun.name, signed, scope) if isinstance(change, Word) else amount
+
+
+def _share_of_a_counter(value: Value, scope: Scope) -> tuple[Word, e.Amount] | None:
+    """ "All but 2 of your silver", and "it" or "all of it" for the counter that has just been asked about."""
+    bounds, inner = unbounded(value)
+    but = [bound.meaning for bound in bounds] == ["all but"]
+    if not isinstance(inner, Phrase) or inner.nouns or bool(bounds) != but or bool(inner.number) != but:
+        return None
+    whole = inner if inner.pronoun else inner.whole if but or inner.marks == ("all",) else None
+    if not isinstance(whole, Phrase) or whole.posts or scope.home != "card":
+        return None
+    it = whole.stands_for == "it" and not any(one.is_one_card and not one.is_this for one in scope.referents)
+    counter = scope.asked if it else amounts.amount(whole, scope) if but and sort_of(whole, scope) == "amount" else None
+    if not isinstance(counter, e.Measure) or counter.name not in scope.vocabulary.counters:
+        return None
+    scope.use_all(value)
+    kept = numbers.numeral(inner.number, scope) if inner.number else 0
+    amount = e.Arithmetic("at least", calculate("minus", counter, kept), 0) if but else counter
+    return so.noun(counter.name, "measure"), amount
+
+
+def _so_much_as_a_stat(value: Value, scope: Scope) -> tuple[Word, e.Amount] | None:
+    """ "Its Might damage"."""
+    if not isinstance(value, Phrase) or [word.meaning.kind for word in value.words] != ["measure", "unit"]:
+        return None
+    if value.number or value.posts or not (value.owner or value.marks == ("its",)):
+        return None
+    scope.use(value.words[1])
+    return value.words[1], amounts.amount(value._replace(nouns=((value.words[0],),)), scope)
 
 
 def _how_much(phrase: Phrase, scaled: bool, scope: Scope) -> e.Amount | None:

@@ -143,7 +143,8 @@ def measured(holder: Description | None, value: Value, scope: Scope) -> e.Test:
     phrase = ellipsis.with_its_noun(phrase, ellipsis.last_counter(scope))  # "if it has 3 or more"
     if phrase.last is None or phrase.posts:
         raise senseless(value)
-    return _so_much(measure(phrase.words[0], of, players, scope), phrase, bounds, or_more, scope)
+    scope.asked = amount = measure(phrase.words[0], of, players, scope)
+    return _so_much(amount, phrase, bounds, or_more, scope)
 
 
 def _so_much(amount: e.Amount, phrase: Phrase, bounds: list[Word], or_more: Word | None, scope: Scope) -> e.Test:
@@ -184,8 +185,15 @@ def superlative(
 def _comparative(holder: Description, phrase: Phrase, verb: str | None, scope: Scope) -> e.Test | None:
     """ "More cards in hand than you", "the same name as it"."""
     than, marks = phrase.posts[-1] if phrase.posts else None, phrase.marks
+    if marks == ("as many",) and not phrase.nouns and phrase.posts[1:]:  # "as many in hand as"
+        phrase = phrase._replace(nouns=((so.noun("card", plural=True),),))
     if not marks or not phrase.nouns or phrase.number:
         return None
+    if marks == ("a", "different") and phrase.is_word("name") and not holder.players:
+        scope.use_all(phrase.determiners)
+        posts = [post._replace(word=post.word._replace(meaning="as")) for post in phrase.posts if isinstance(post, Qualifier)]
+        same = phrase._replace(determiners=so.determiners("the", "same"), posts=tuple(posts))
+        return negate(_comparative(holder, same, verb, scope) or e.ALWAYS)
     if isinstance(than, Qualifier) and than.kind == "THAN":
         comparison, other = _COMPARATIVES.get((*marks, scope.use(than.word))), than.value
         phrase = phrase._replace(posts=phrase.posts[:-1])

@@ -2,7 +2,7 @@
 
 from cardlang.lexicon.built_in_verbs import WORTH
 from cardlang.lexicon.grid_words import Line
-from cardlang.lower import acts, events, grids, history, places, possession
+from cardlang.lower import acts, events, grids, history, places, possession, under_way
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.noun_phrases import description, everyone
 from cardlang.lower.scope import Scope
@@ -46,6 +46,8 @@ def predicates(subject: Description, clause: Clause, scope: Scope) -> list[e.Tes
         found = possession.claims(subject, told, scope, builtin)
     elif stated and told and builtin and (builtin == WORTH or builtin in scope.vocabulary.stat_verbs):
         found = [possession.valued(subject, builtin, told, scope)]
+    elif under_way.is_going_on(clause):
+        found = [under_way.doing(subject, clause, scope)]
     elif builtin == "share" and clause.modal in (None, "do") and not subject.players:
         found = [e.Matches(subject.things, _shares(clause, scope))]
     elif clause.verbs and scope.take(clause, "can", "may"):
@@ -96,7 +98,7 @@ def _shares(clause: Clause, scope: Scope) -> e.Test:
 
 def _as_it_was(subject: Description, clause: Clause, found: list[e.Test], scope: Scope) -> list[e.Test]:
     """The past tense asks how things stood before the last instruction, which may have changed just that."""
-    if not clause.past or scope.last is None:
+    if not clause.past or scope.last is None or scope.replacing:  # "instead" is asked before either is done
         return found
     counters = {one.name for one in find(tuple(found), e.Measure)} & scope.vocabulary.counters.keys()
     states = {one.name for one in find(tuple(found), e.InState)}

@@ -19,6 +19,7 @@ from cardlang.lower import (
     quantities,
     rolls,
     sharing,
+    swaps,
 )
 from cardlang.lower.arguments import misused, parts, value_of
 from cardlang.lower.choosing import choice, chosen, pick
@@ -48,7 +49,9 @@ def builtin(clause: Clause, scope: Scope) -> str | None:
     if name not in _LOWERERS or clause.received or [one.kind for one in signature.parameters[:1]] != ["card"]:
         return None
     second = next((argument.value for argument in clause.arguments if argument.preposition == "second"), None)
-    return name if is_no_card(clause.object if isinstance(second, Word | None) else second, scope) else None
+    to_a_counter = any(not isinstance(to, Word) and sort_of(to, scope) == "amount" for _, to in clause.arguments)
+    what = clause.object if isinstance(second, Word | None) else second
+    return name if to_a_counter or is_no_card(what, scope) else None
 
 
 def is_no_card(value: Value | None, scope: Scope) -> bool:
@@ -111,7 +114,8 @@ def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         clause = clause._replace(arguments=tuple(ways))
     if clause.prepositions in (["to the left of"], ["to the right of"], ["adjacent to"]):
         return _beside(clause, actor, scope)
-    if not is_no_card(clause.object, scope):
+    to_a_zone = any(not isinstance(to, Word) and sort_of(to, scope) == "place" for _, to in clause.arguments)
+    if not is_no_card(clause.object, scope) or (to_a_zone and not getattr(clause.object, "nouns", True)):
         return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
     what = plain(clause.object)
     someones = what is not None and what.number is None and (what.owner or what.marks in (("its",), ("their",)))
@@ -131,27 +135,6 @@ def _beside(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     verbs = [verb for verb in ("put left of", "put right of") if side == "adjacent to" or verb.split()[1] in side]
     ways = tuple(i.Act(verb, actor, (card, other)) for verb in verbs)
     return i.Offer(actor, ways) if ways[1:] else ways[0]
-
-
-def _swap(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
-    """ "Swap this with a Beast", "swap 2 Beasts"."""
-    value, other = parts(clause, "swap this with a card in your hand", "with", "for")
-    joiner, items = listed(value)
-    if other is not None or (joiner == "and" and len(items) == 2):
-        forms = (value, value_of(other)) if other else items
-        first = description(forms[0], scope)
-        references.remember(first, one := chosen(first, scope, forms[0]), scope)
-        second = description(forms[1], scope)
-    else:
-        both = description(value, scope)
-        if (both.extent, both.least, both.most) != ("count", 2, 2):
-            raise misused(clause, "swap this with a card in your hand")
-        first = second = both._replace(least=1, most=1, plural=False)
-        one = chosen(first, scope, value)
-    if first.players or second.players or first.plural or second.plural:
-        raise senseless(clause, "One card changes places with one other.")
-    another = second.narrowed(e.Not(e.Among(one))) if second.indefinite else second
-    return i.Act(SWAP, actor, (one, chosen(another, scope, value)))
 
 
 def _note(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
@@ -257,7 +240,11 @@ def _repeat(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         raise senseless(clause)
     if (what := plain(clause.object)) and what.marks == ("this",) and not what.nouns:
         scope.use_all(what)
-    scope.repeats = True
+    scope.repeats = "steps"
+    whole = what and what.is_word("effect") and not what.words[1:]
+    if what and whole and (what.marks == ("this",) or (what.owner and what.owner.marks == ("this",))):
+        scope.use_all(what)
+        scope.repeats = "all"
     return AGAIN
 
 
@@ -310,7 +297,7 @@ def _steer(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     under_way = moment is not None and moment.whose == scope.you == actor and clause.verb == "end"
     if moment is None or moment.phase is None or (moment.whose is not None and not under_way):
         raise misfit(clause.object, "the name of a phase")
-    if actor != scope.you and scope.home == "card":
+    if actor != scope.you and scope.home == "card" and not (scope.timed and clause.verb == "skip"):
         raise senseless(clause.subject, "A phase can be skipped or ended only for whoever comes to it next.")
     return i.Steer(clause.verb, moment.phase)  # type: ignore[arg-type]
 
@@ -344,7 +331,7 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "move": _move,
     "give": counters.give,
     "note": _note,
-    SWAP: _swap,
+    SWAP: swaps.swap,
     "search": _search,
     "prevent": prevention.prevent,
     "shuffle": _shuffle,

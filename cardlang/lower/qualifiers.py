@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 from cardlang.lexicon.grid_words import Line
 from cardlang.lexicon.vocabulary import Noun
-from cardlang.lower import amounts, conditions, events, grids, measures, periods, places, possession, predicates
+from cardlang.lower import (
+    amounts,
+    conditions,
+    events,
+    grids,
+    history,
+    measures,
+    places,
+    possession,
+    predicates,
+    under_way,
+)
 from cardlang.lower.choosing import everyone_in, picked
 from cardlang.lower.conditions import such
 from cardlang.lower.noun_phrases import description, everyone, is_a_place
@@ -211,15 +222,9 @@ def _done(card: e.Ref, post: Done, scope: Scope) -> e.Test:
         return predicates.attached(card, post.arguments[0], scope)
     if said == ["by"] and when is None and scope.pricing and not isinstance(payer := post.arguments[0].value, Word):
         return e.Matches(card, paid_for_by(everyone(payer, scope), scope))
-    if (
-        isinstance(when, Period)
-        and not said
-        and signature.parameters
-        and events.is_an_event(signature)
-        and not signature.main
-    ):
-        pattern = e.Pattern((verb,), objects=(e.Role(e.Among(card)),))
-        return e.Compare(e.Times(pattern, periods.so_far(when, scope)), ">=", 1)
+    if isinstance(when, Period) and not said and signature.main is not None and events.is_an_event(signature):
+        pattern = e.Pattern((verb,), objects=(*[e.Role()] * signature.main, e.Role(e.Among(card))))
+        return e.Compare(history.times(pattern, when, scope), ">=", 1)
     if not said and (when is None or is_word(when, "this way")) and (earlier := outcomes.of_verb(verb, scope)):
         scope.use_all(when)
         return e.Matches(card, e.Among(earlier.things))
@@ -252,6 +257,8 @@ def doer_of(clause: Clause, scope: Scope) -> Description:
 
 def _gapped(cards: Description, clause: Clause, following: Sequence[Post], scope: Scope) -> Description:
     subject, when, placed_later = doer_of(clause, scope), clause.when, any(map(is_a_place, following))
+    if not (cards.players or subject.players) and clause.verb and not clause.looks_back:
+        return under_way.done_to(cards, subject, clause, scope)
     if cards.players or not subject.players or clause.modal not in (None, "do"):
         raise senseless(clause)
     scope.use_all(clause.verbs)
@@ -271,9 +278,11 @@ def _gapped(cards: Description, clause: Clause, following: Sequence[Post], scope
     each = scope.fresh("it")
     with scope.having(referents=scope.referents):
         event = events.unnamed(events.pattern(clause._replace(subject=None), scope, subject, past=True))
+    if "their" in when.phase.marks and not subject.indefinite:
+        scope.mention(subject.referent(subject.things)._replace(pronoun=False, minor=True))
     if not event.objects or not clause.looks_back:
         raise senseless(clause)
-    done = e.Such(each, e.Compare(e.Times(events.about(event, e.Among(each)), periods.so_far(when, scope)), ">=", 1))
+    done = e.Such(each, e.Compare(history.times(events.about(event, e.Among(each)), when, scope), ">=", 1))
     return cards.narrowed(done if placed_later or defaults.zones_in(cards.tests) else _wherever(done))
 
 

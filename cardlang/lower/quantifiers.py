@@ -5,7 +5,7 @@ from operator import lt
 from cardlang.lower import numbers
 from cardlang.lower.adjectives import ARTICLES
 from cardlang.lower.scope import Scope
-from cardlang.resolve import defaults
+from cardlang.resolve import defaults, references
 from cardlang.resolve.descriptions import Description, Extent
 from cardlang.semantics.forms import Phrase, Word, tokens_of
 from cardlang.semantics.mistakes import misfit, senseless
@@ -17,10 +17,10 @@ POSSESSIVES = ("your", "their", "its")
 def quantified(found: Description, phrase: Phrase, scope: Scope) -> Description:
     marks = {word.meaning: word for word in phrase.determiners if word.meaning not in POSSESSIVES}
     found, number = _marked(found, marks, phrase, scope), phrase.number
-    if number is not None and number.kind == "SLASHED":  # "a 2/2 Beast"
+    if pair := phrase.pair or (number and number.kind == "SLASHED" and number):  # "a 2/2 Beast"
         each = scope.fresh()
-        both = (e.Compare(e.Measure(stat, each), "==", n) for stat, n in numbers.paired(number, scope))
-        found, number = found.narrowed(e.Such(each, e.all_of(both))), None
+        both = (e.Compare(e.Measure(stat, each), "==", n) for stat, n in numbers.paired(pair, scope))
+        found, number = found.narrowed(e.Such(each, e.all_of(both))), None if pair is number else number
     if number is not None and list(marks) in ([], ["any"], ["another"]):
         scope.use_all(tuple(marks.values()))
         return _so_many(found, number, phrase.or_more, scope)
@@ -54,6 +54,8 @@ def _marked(found: Description, marks: dict[str, Word], phrase: Phrase, scope: S
         if phrase.number is None and marks.keys().isdisjoint(ARTICLES):
             raise senseless(phrase.determiners, "Say how many.", weak=True)
         found = found._replace(more=more.tokens)
+    if list(marks) == ["a", "different"] and not found.players and (others := references.chosen_so_far(scope)):
+        found = found.narrowed(scope.use(marks.pop("different")) and e.Not(e.Among(others)))
     if target := marks.pop("target", None):
         found = found._replace(aimed=True, picking=found.picking | target.tokens)
     if end := marks.pop("leftmost", None) or marks.pop("rightmost", None):
@@ -93,8 +95,9 @@ def bounded(found: Description, bound: Word, up: bool, scope: Scope) -> Descript
         raise senseless(bound, f'"{bound.meaning}" needs a number after it.', weak=True)
     elif bound.meaning in numbers.FACTORS:
         least = most = numbers.scaled(bound, found.least, up, scope)
-    elif bound.meaning == "down to":
-        return found._replace(extent="down to", plural=True, counting=found.counting | bound.tokens)
+    elif bound.meaning in ("down to", "all but"):
+        counting = found.counting | bound.tokens
+        return found._replace(extent="down to", plural=True, counting=counting, every=bound.meaning == "all but")
     else:
         comparison, count = numbers.bounded(bound, found.least, scope)
         least, most = 0 if comparison == "<=" else count, None if comparison == ">=" else count

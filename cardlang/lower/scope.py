@@ -51,9 +51,11 @@ class Scope(Context):
     opening: bool = False  # nothing of a card's text has been read yet
     counts_again: bool = False  # the text says "that many" somewhere
     in_loop: bool = False
+    in_a_menu: bool = False  # the words in hand are one of several options
+    asked: e.Amount | None = None  # the number that a condition last asked about, for "all of it"
     so_far: i.Instruction | None = None  # all that the next sentence will be joined to
     in_a_trigger: bool = False  # the sentence before was a trigger, which this one may go on with
-    repeats: bool = False  # some sentence has said "and repeat"
+    repeats: Literal["steps", "all"] | None = None  # what some sentence has said to repeat
     as_a_batch: bool = False  # the event in hand has said "one or more"
     in_a_trigger_opening: bool = False
     after_an_ability: bool = False  # which any further sentence of a rule goes on with
@@ -76,6 +78,7 @@ class Scope(Context):
     the_one: bool = False  # the adjectives in hand are after "the", and before a singular noun
     tied: bool = False  # under "on a tie"
     since: str | None = None  # the phase that is ending, over which the past tense looks back
+    asks_once: bool = False  # it is under an "if"
     for_good: bool = False  # a change is made once, although it stands at the top of the text
     otherwise: bool = False  # a change is the other case of a standing one
     last_stat: str | None = None  # for a later number that has no noun

@@ -26,7 +26,7 @@ Instruct = Callable[[f.Statement, Scope], i.Instruction]
 def is_about_a_state(proviso: f.Proviso) -> bool:
     """ "When it is tired" may be an event, so only what someone has, or what a number or a place is, counts."""
     if proviso.word == AS_SOON_AS:
-        return True
+        return not getattr(proviso.condition, "passive", False)
     clauses = proviso.condition.parts if isinstance(proviso.condition, f.Junction) else (proviso.condition,)
     return proviso.word in ("when", "whenever") and all(map(_is_a_claim, clauses))
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
-from cardlang.lower import adjuncts, conditions, menus, state_rules, static_abilities, steps, triggers
+from cardlang.lower import adjuncts, conditions, menus, state_rules, static_abilities, steps, tolls, triggers
 from cardlang.lower.commands import command
 from cardlang.lower.joining import Follow, Part, forget_the_other_branch, instruction_of, join
 from cardlang.lower.noun_phrases import description
@@ -20,7 +20,7 @@ from cardlang.semantics.mistakes import Mistake, senseless, unclear
 from cardlang.semantics.steps import THIS_TURN
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, Modifier, Restriction
+from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Restriction
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
 
@@ -29,7 +29,7 @@ _ONE_SENTENCE = {
     **dict.fromkeys(("subject", "topic", "actor", "source", "possessor", "event", "price", "since", "lapse")),
     **dict.fromkeys(("first", "secret", "last_stat")),
     **dict.fromkeys(("timed", "replacing", "during", "for_good", "otherwise", "granting", "tied", "in_opener"), False),
-    "put_off": False,
+    **dict.fromkeys(("put_off", "asks_once"), False),
     **dict.fromkeys(("prelude", "spent"), ()),
 }
 
@@ -115,11 +115,12 @@ def _instead(body: f.Statement, scope: Scope) -> list[Part]:
     """ "If ..., gain 4 instead" stands in for the instruction before it."""
     scope.replacing = True
     parts = statement(body, scope)
-    only = parts[0] if len(parts) == 1 else None
+    badges = [part for part in parts[:-1] if isinstance(part, CountsAs)]  # of a label
+    only = parts[-1] if len(parts) == len(badges) + 1 else None
     if isinstance(only, Follow):
         return [evolve(only, instead=only.how == "did")]
     if isinstance(only, i.If | i.Offer):
-        return [Follow("instead", only, "instead")]
+        return [*badges, Follow("instead", only, "instead")]
     last = body.rest if isinstance(body, f.Chain) else body
     if isinstance(last, f.Step) and any(
         isinstance(one, f.InsteadOf) for one in last.adjuncts
@@ -174,6 +175,8 @@ def _proof(form: f.Proof, scope: Scope) -> list[Part]:
 
 def _chain(form: f.Chain, scope: Scope) -> list[Part]:
     """Steps joined by "and" or "then". A "may" covers the later steps that have no subject of their own."""
+    if shared := voices.with_a_shared_object(form, scope, scope.price == "colon"):
+        return statement(shared, scope)
     first, joiner, following = form
     duration, goes_on = _shared_duration(form), not _has_subject(following)
     taken = clause_in(first)
@@ -250,13 +253,15 @@ def _has_subject(form: f.Statement) -> bool:
 
 def _either(form: f.Either, scope: Scope) -> list[Part]:
     """A bare "A or B". Whoever does the first chooses, and its "may" or "each player" covers them all."""
-    (first, *others), before = form.options, scope.referents
+    (first, *others), before, whose = form.options, scope.referents, None
+    if isinstance(last := others[-1], f.Step) and f.is_word(said := last.adjuncts[-1:] and last.adjuncts[-1], "your choice", "their choice"):
+        whose, others[-1] = scope.use(said), last._replace(adjuncts=last.adjuncts[:-1])  # type: ignore[arg-type]
     opening = instruction(first, scope)
     chooser = scope.subject[0] if scope.subject else scope.you
     chooser = scope.you if chooser == e.THIS and not scope.vocabulary.cards_act else chooser
     options = []
     for other in others:
-        if _has_subject(other):
+        if _has_subject(other.body if isinstance(other, f.Opened) else other):
             raise senseless(other, 'Write "Choose one:", so that it is plain who chooses.', weak=True)
         scope.referents = (*before, *(one for one in scope.referents[len(before) :] if not one.verb))
         options.append(instruction(other, scope))
@@ -271,6 +276,9 @@ def _either(form: f.Either, scope: Scope) -> list[Part]:
             else i.Offer(chooser, (head,))
         )
         both = [i.sequence([one, *options]) for one in found.options] * form.or_both
+        if whose == "their choice" and chooser == scope.you:
+            raise senseless(form)
+        found = evolve(found, chooser=scope.you) if whose == "your choice" else found
         return evolve(found, options=(*found.options, *options, *both))
 
     return [offer(opening)]
@@ -292,6 +300,10 @@ def _linked(word: f.Word, body: f.Statement, scope: Scope) -> list[Part]:
 def _opened(form: f.Opened, scope: Scope) -> list[Part]:
     """An adjunct, and then a statement or a block of lines."""
     opener, body = form
+    if getattr(opener, "word", "") in ("if", "if this is the first time") and isinstance(body, f.Chain):
+        if f.is_word(getattr(body.rest, "opener", None), "otherwise") and isinstance(body.first, f.Step):
+            scope.so_far = first = instruction(f.Opened(opener, body.first), scope)
+            return [instruction_of([first, *statement(body.rest, scope)], form, scope)]
     with scope.having(
         timed=scope.timed, standing=scope.standing, in_loop=scope.in_loop, tied=f.is_word(opener, "on a tie")
     ):
@@ -318,11 +330,15 @@ def _price(price: f.Statement, body: f.Statement | None, scope: Scope) -> list[P
 def _purchase(price: f.Statement, body: f.Statement | None, scope: Scope) -> list[Part]:
     """ "Discard a card to draw 2" is "discard a card. If you do, draw 2", and must be possible in full."""
     assert body is not None
+    if found := tolls.toll(price, body, scope, instruction):
+        return found
     before = len(scope.referents)
     with scope.having(price="purchase"):
         action = instruction(price, scope)
     chosen = action.options[0] if isinstance(action, i.Offer) and len(action.options) == 1 else action
-    if isinstance(chosen, i.Act) and chosen.verb == "choose player" and chosen.result:  # "choose a player to draw"
+    doing = scope.vocabulary.verbs.get(getattr(clause_in(opening_step(body)), "verb", None) or "")
+    doers = ("choose player", *["choose"] * bool(doing and doing.doer))
+    if isinstance(chosen, i.Act) and chosen.verb in doers and chosen.result:  # "choose a player to draw"
         scope.subject = (chosen.result, frozenset(["base"]))
         if not isinstance(pick := chosen.objects[0], e.Pick) or pick.most != 1:
             raise senseless(price, 'Write "Each of them ...", in a sentence of its own.')

@@ -206,6 +206,9 @@ def _only(clause: Clause, adjuncts: Sequence[Adjunct], scope: Scope) -> Restrict
             tests.append(periods.time(one, scope).condition)
         elif isinstance(one, Word) and one.meaning == "only":
             scope.use(one)
+    main = scope.vocabulary.verbs[event.verbs[0]].main
+    if not tests and clause.subject and clause.object and main == 0 and (allowed := event.objects[0].test):
+        return Restriction("cannot", events.about(event, negate(allowed)))  # "can only raid tired Guards"
     if not tests:
         raise Mistake("missing-words", "Only when, or by whom?", clause, 'Add "during ..." or "if ...".')
     return Restriction("cannot", event, negate(e.all_of(tests)))

@@ -56,8 +56,13 @@ def step(form: Step, scope: Scope) -> list[Part]:
     ):
         for qualifier in qualifiers:
             adjuncts.foresee(qualifier, scope)
+            if isinstance(qualifier, Proviso) and qualifier.word == "whenever":
+                scope.timed = False  # it is the waiting that lasts
         if isinstance(core, Word):
             return _nothing(core, qualifiers, scope)
+        if isinstance(core, Printed) and scope.in_a_menu and scope.bearer and scope.bearer.stays and not core.number:
+            gift = Phrase(nouns=((so.noun(core.word.meaning, "keyword", tokens=core.word.tokens),),))
+            core = Clause(so.THIS_CARD, (so.verb("gain"),), gift)
         if isinstance(core, Printed):
             return _standing([*keywords.keyword(core, scope)], qualifiers, form, scope)
         if (
@@ -72,6 +77,10 @@ def step(form: Step, scope: Scope) -> list[Part]:
 
 
 def _nothing(word: Word, qualifiers: Sequence[Adjunct], scope: Scope) -> list[Part]:
+    if word.meaning == "the choices must be different":  # as those of one menu always are
+        if not any(offer.count > 1 for offer in find(scope.so_far, i.Offer)) or qualifiers:
+            raise senseless(word, 'It goes after "Choose two:".')
+        return scope.use(word) and []  # type: ignore[no-any-return]
     return _wrapped([i.NOTHING if scope.use(word) == "nothing happens" else Follow("tie", CHOSEN)], qualifiers, scope)
 
 

@@ -67,6 +67,9 @@ class Text:
         """Whether it has gone among the card's own instructions."""
         scope, abilities, current = self.scope, self.abilities, self.current
         waits = isinstance(part, StateRule) or (isinstance(part, Trigger) and isinstance(part.event, i.Moment))
+        if isinstance(part, Trigger | Replacement) and scope.home == "card" and refers_into(part.event, (self.own, current)):  # type: ignore[arg-type]
+            if not (waits or (scope.bearer and scope.bearer.stays and current is None)) and not opens_line:
+                part = i.Lasting(part, None)  # "Choose a Beast. Whenever it raids, ..."
         if waits and refers_into(part, (self.own, current)):
             part = timely(part, None, scope)  # "Summon a Beast. Discard it at the end of the Turn."
         if (
@@ -75,7 +78,8 @@ class Text:
             and part.type in scope.vocabulary.keywords
         ):
             self.keywords.append(part.type)
-            self.current = None  # what follows a keyword is no part of it
+            if part.type not in scope.vocabulary.labels:
+                self.current = None  # what follows a keyword is no part of it
         elif current is None and self.own == i.NOTHING and (others := _otherwise(part, abilities[-1:])):
             abilities += others
         elif under_a_label and current is None and isinstance(self.own, i.If) and not isinstance(part, Ability):

@@ -18,7 +18,8 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import GAME_END, TURN
 
 _EVERYONE = e.Select(e.ALWAYS, True)
-_WHEN = ("when", "whenever", "after", "before", "the first time", "the next time")
+_ORDINALS = ("the first time", "the second time", "the third time")
+_WHEN = ("when", "whenever", "after", "before", "the next time", "as soon as", *_ORDINALS)
 
 
 def in_its_tense(proviso: Proviso, scope: Scope) -> Proviso:
@@ -87,7 +88,7 @@ def _trigger(proviso: Proviso, clause: Clause, scope: Scope) -> Wrap:
     word, when = proviso.word, clause.when if isinstance(clause.when, Period) else None
     if together and (clause.modal == "would" or word not in ("when", "whenever", "after")):
         raise senseless(clause, '"One or more" goes with "when" or "whenever".')
-    if word in ("the first time", "the next time"):
+    if word in (*_ORDINALS, "the next time"):
         prevention.require_one_allowance(clause)
     would = scope.take(clause, "would") or word == "before"
     scope.last = scope.last if isinstance(scope.last, i.Act) else None  # "gain one" is not of a counter from before
@@ -96,14 +97,13 @@ def _trigger(proviso: Proviso, clause: Clause, scope: Scope) -> Wrap:
         scope.replacing = proviso.replaces
     time = periods.time(when, scope) if when else None
     condition = conditions.condition(proviso.meanwhile, scope) if proviso.meanwhile else e.ALWAYS
-    if word == "the first time":
-        if when is None or isinstance(event, i.Moment):
+    if word in _ORDINALS:
+        if when is None or isinstance(event, i.Moment) or (proviso.replaces and word != _ORDINALS[0]):
             raise Mistake(
                 "missing-words", "The first time since when?", proviso, 'Add "this Turn" or "each Turn".', True
             )
-        condition = e.all_of(
-            [condition, e.Compare(e.Times(events.unnamed(event), periods.so_far(when, scope)), "<=", 0)]
-        )
+        earlier, before = _ORDINALS.index(word), e.Times(events.unnamed(event), periods.so_far(when, scope))
+        condition = e.all_of([condition, e.Compare(before, "==" if earlier else "<=", earlier)])
     if time is not None and time.use in ("at", "scoring"):
         raise senseless(when)
     timed = unchanged if time is None or time.use == "each" else timing(time, proviso, scope)
@@ -124,7 +124,7 @@ def _trigger(proviso: Proviso, clause: Clause, scope: Scope) -> Wrap:
             found = prevention.replacement(event, body, condition, scope)
             if word == "the first time" and when and scope.home == "card":  # what is replaced never happens
                 return timed(_at_most(1, when, proviso, scope)([found]))
-        elif word != "the first time" and (more := prevention.topped_up(event, body, scope)):
+        elif word not in _ORDINALS and (more := prevention.topped_up(event, body, scope)):
             found = evolve(more, condition=condition)
         return timed([i.Lasting(found, None, once=True) if word == "the next time" else found])
 

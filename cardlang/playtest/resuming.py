@@ -9,7 +9,7 @@ from cardlang.playtest.history import DONE, History
 from cardlang.playtest.saves import Save
 from cardlang_engine.game import Game
 from cardlang_engine.rulebook import TURN, Rulebook
-from cardlang_engine.snapshots import Snapshot
+from cardlang_engine.snapshots import Effect, Snapshot
 
 _PARTS = {
     "turn": "the Turn",
@@ -71,5 +71,16 @@ def _differences(history: History, saved: Snapshot, game: Game) -> str:
     then, now = history.camera.take(history.restore(saved).game), history.camera.take(game)
     recorded = {(record.verb, record.since) for record in saved.records}
     now = evolve(now, records=tuple(record for record in now.records if (record.verb, record.since) in recorded))
+    then, now = (evolve(one, lasting=_as_far_as_saved(one, saved)) for one in (then, now))
     names = [field.name for field in fields(Snapshot) if getattr(then, field.name) != getattr(now, field.name)]
     return listing((_PARTS.get(name, f"the {name}") for name in names), "and")
+
+
+def _as_far_as_saved(snapshot: Snapshot, saved: Snapshot) -> tuple[Effect, ...]:
+    """A save may not say which cards an effect is for, and then only the replay can."""
+    said = {(one.text, one.ordinal): len(one.remembers) for one in saved.lasting}
+    return tuple(
+        one if len(one.remembers) == (kept := said.get((one.text, one.ordinal))) or kept is None
+        else evolve(one, remembers=one.remembers[:kept], gone=())
+        for one in snapshot.lasting
+    )

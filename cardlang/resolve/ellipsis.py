@@ -89,6 +89,9 @@ def which_cards(phrase: Phrase, verb: str | None, replacing: bool, scope: Contex
         return found.narrowed(e.Within(place.zone), *([e.HeldBy(place.owner)] if place.owner else []))
     if group and not drawn and (not phrase.posts or not phrase.number):
         return found._replace(tests=group.tests, origin=group.origin)
+    counted = outcomes.just_counted(scope)
+    if counted and phrase.number and not scope.last:  # "if they have 4 Beasts, scatter one"
+        return found.narrowed(*e.conjuncts(counted.test))
     if phrase.number and verb != "draw" and scope.kinds():
         raise dangling(phrase)
     lone = phrase.number is not None and not (phrase.posts or phrase.marks)

@@ -164,5 +164,11 @@ def that_underwent(verb: str, scope: Context) -> Referent | None:
     return scope.latest(lambda one: one.underwent == verb)
 
 
+def just_counted(scope: Context) -> e.Select | None:
+    """The cards that a condition has just asked about, if nothing has been spoken of since."""
+    last = scope.referents[-1] if scope.referents else None
+    return last.things if last and last.minor and last.plural and isinstance(last.things, e.Select) else None
+
+
 def several_cards(scope: Context) -> Referent | None:
     return scope.latest(lambda one: one.plural and one.kind == "card" and not one.minor)

@@ -40,6 +40,7 @@ def are_players(things: e.Things, scope: Context) -> bool:
 def pronoun(word: Word, scope: Context) -> Description:
     said = scope.use(word)
     if said in ("itself", "themselves") and (doer := scope.source or scope.actor):
+        doer = e.THIS if said == "itself" and doer == e.YOU and scope.home == "card" else doer
         return Description(are_players(doer, scope), known=doer)
     if said == "you" and word.tokens and scope.borrowed_you and scope.as_subject and scope.home == "card":
         hint = 'Put the options on one line, with ";" between them.'

@@ -34,6 +34,8 @@ def pointed_to(phrase: Phrase, scope: Context) -> Description | None:
     marks = phrase.marks
     if marks == ("this",):
         found: Description | None = _this(phrase, scope)
+    elif marks == ("the", "target") and not phrase.nouns and (aimed := _the_only_one_handled(scope)):
+        found = described(aimed)
     elif not marks:
         name = scope.bearer.name if scope.bearer and scope.bearer.name not in scope.vocabulary.shared_names else None
         own = len(phrase.words) == 1 and phrase.last == ("card", name, False)
@@ -45,6 +47,11 @@ def pointed_to(phrase: Phrase, scope: Context) -> Description | None:
     if found is not None:
         scope.use_all((phrase.determiners, phrase.nouns))
     return found
+
+
+def _the_only_one_handled(scope: Context) -> Referent | None:
+    done = [one for one in scope.referents if one.is_one_card and one.verb]
+    return done[0] if len({one.things for one in done}) == 1 else None
 
 
 def _this(phrase: Phrase, scope: Context) -> Description:
@@ -81,7 +88,7 @@ def _definite(phrase: Phrase, mark: str, scope: Context) -> Description | None:
     last, names, the = phrase.last, [word.meaning.name for word in phrase.words], mark == "the"
     assert last is not None
     of_cards = last.kind in ("type", "card") or phrase.is_word("card")
-    if mark == "both" and (scope.home != "card" or phrase.posts or not of_cards):
+    if mark == "both" and (scope.home != "card" or phrase.posts or not of_cards or "adjacent" in names):
         return None
     if the and (named := outcomes.labelled(" ".join(names), scope)) and named.is_a_thing:
         return described(named)
@@ -154,6 +161,8 @@ def _could_be(referent: Referent, phrase: Phrase, scope: Context) -> bool:
 
 def rest(phrase: Phrase, scope: Context) -> Description:
     found = outcomes.group(scope)
+    if found and (sought := scope.latest(lambda one: one.sought)) and found.tests[0] in find(sought.things, e.Among):
+        found = found.narrowed(e.Not(e.Among(sought.things)))
     general = all(word.meaning.kind in ("word", "done") for word in phrase.words)
     if found is None or len(found.tests) < 2 or not general or phrase.marks != ("the",):
         raise dangling(phrase)
@@ -185,6 +194,11 @@ def other_than(kind: Description, form: object, scope: Context) -> e.Test:
         if not could_be_this or scope.choose(form, "{} could leave out this card, or that one too", None, None):
             left_out = in_event
     return e.Not(e.Among(e.Group((e.THIS, *dict.fromkeys(left_out))) if left_out else e.THIS))
+
+
+def chosen_so_far(scope: Context) -> e.Things | None:
+    done = [one.things for one in scope.referents if one.kind == "card" and one.verb and isinstance(one.things, e.Ref)]
+    return None if not done else done[0] if len(set(done)) == 1 else e.Group(tuple(dict.fromkeys(done)))
 
 
 def _other_players(form: object, scope: Context) -> e.Test:

@@ -22,6 +22,7 @@ class Referent(NamedTuple):
     how_many: int | None = None  # where the text says
     origin: Place | None = None  # where cards were found
     of_this: bool = False  # it is the outcome of a verb that was done to this card
+    sought: bool = False  # it is what cards were turned up until
     event: int = 0  # which event brought it in, of those that set the text off
     order: int = 0  # its place among the cards that the event names, from 1
     doer: bool = False  # of that event

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from cardlang.lexicon.grid_words import STEPS, grids_of
-from cardlang.semantics.forms import Phrase
 from cardlang.lexicon.vocabulary import Signature
 from cardlang.resolve import defaults, outcomes
 from cardlang.resolve.context import FOR_A_PLAYER, USUALLY, Context
 from cardlang.resolve.descriptions import Description
-from cardlang.semantics.forms import Argument, Clause, Word, plain
+from cardlang.semantics.forms import Argument, Clause, Phrase, Word, plain
 from cardlang.semantics.mistakes import Mistake
 from cardlang_engine.effects import values as e
 from cardlang_engine.rulebook import EACH_PLAYER, IN_PLAY, OUT_OF_GAME

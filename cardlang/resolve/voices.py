@@ -6,10 +6,12 @@ from cardlang.resolve.sorts import sort_of
 from cardlang.resolve.verb_zones import makes_cards
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.clauses import is_of_cards
+from cardlang.semantics.coordination import clause_in
 from cardlang.semantics.forms import (
     Argument,
     Chain,
     Clause,
+    Done,
     Located,
     Manner,
     Opened,
@@ -31,6 +33,7 @@ from cardlang.semantics.forms import (
 )
 from cardlang.semantics.stat_changes import as_a_stat_change
 from cardlang.semantics.steps import qualified
+from cardlang.semantics.waiting_clauses import aimed_at, one_of, target_of
 
 
 def settled(step: Step, scope: Context, paying: bool) -> Statement:
@@ -47,7 +50,7 @@ def settled(step: Step, scope: Context, paying: bool) -> Statement:
         return step._replace(core=clause._replace(verbs=(so.verb("pay"),)))
     if not clause.verbs:
         return _stated(step, clause, scope)
-    for construction in (_passive, _each, _between_players, _with_a_keyword, _until, _first_prevented, _put_back):
+    for construction in (_passive, _each, _between_players, _with_a_keyword, _until, _first_prevented, _put_back, _each_its_own, _harmed_by):
         if found := construction(step, clause, scope):
             return found
     return step
@@ -86,7 +89,9 @@ def _passive(step: Step, clause: Clause, scope: Context) -> Statement | None:
     """ "The rest are discarded" is "discard the rest". "All Beasts are scattered" spares nobody's."""
     signature = scope.vocabulary.verbs.get(clause.verb or "")
     told = clause.helpers == ("be",) and clause.subject and not (clause.object or clause.past)
-    if not (told and signature and signature.block and signature.main == 0 and scope.home == "card"):
+    if not (told and signature and signature.main == 0 and scope.home == "card"):
+        return None
+    if not (signature.block or (signature.name == "move" and clause.arguments)):
         return None
     cards = clause.subject
     if isinstance(cards, Phrase) and cards.marks[:1] == ("all",):
@@ -220,6 +225,55 @@ def _first_prevented(step: Step, clause: Clause, scope: Context) -> Statement | 
             return Opened(
                 Proviso("the first time", event, replaces=True), Step(clause._replace(object=one, arguments=()), others)
             )
+    return None
+
+
+def with_a_shared_object(form: Chain, scope: Context, paying: bool) -> Statement | None:
+    """ "Tire and scatter a Guard" is "tire a Guard, and scatter it"."""
+    first, joiner, rest = form
+    one, two = clause_in(first), clause_in(rest.first if isinstance(rest, Chain) else rest)
+    signature = scope.vocabulary.verbs.get(one.verb or "") if one else None
+    if not (one and two and signature) or joiner not in ("and", "then") or paying or getattr(first, "adjuncts", ()):
+        return None
+    needs_one = signature.main == 0 and not signature.parameters[1:] and not (one.object or one.arguments or one.received)
+    goes_on = two.verbs and not (two.subject or two.helpers or two.bare) and is_of_cards(two.object)
+    if not needs_one or one.passive or one.negated or not goes_on or signature.name == "choose":
+        return None
+    if (usual := scope.usually(signature.name)) and usual.known is not None:
+        return None
+    second = rest.first if isinstance(rest, Chain) else rest
+    assert isinstance(second, Step)
+    both = Chain(Step(one._replace(object=two.object)), joiner, Step(two._replace(object=so.THE_SAME)))
+    if isinstance(rest, Chain) and not second.adjuncts:
+        return both._replace(rest=rest._replace(first=both.rest))
+    return None if isinstance(rest, Chain) else qualified(both, second.adjuncts)
+
+
+def _each_its_own(step: Step, clause: Clause, scope: Context) -> Statement | None:
+    """ "Deal harm to each Beast equal to its Might"."""
+    kind, amount = target_of(clause), clause.object
+    post = amount.posts[-1] if kind and isinstance(amount, Phrase) and amount.posts else None
+    if not (kind and isinstance(post, Qualifier) and post.word.meaning == "afterwards"):
+        return None
+    if getattr(post.value, "marks", ()) != ("its",) or any(one.is_one_card for one in scope.referents):
+        return None
+    return Opened(Manner("for each", kind), step._replace(core=aimed_at(clause, so.IT)))
+
+
+def _harmed_by(step: Step, clause: Clause, scope: Context) -> Statement | None:
+    """ "Scatter any Guard harmed by this" is standing text, on a card that stays."""
+    kind = target_of(clause)
+    if not (kind and scope.bearer and scope.bearer.stays) or scope.last or scope.referents or clause.subject:
+        return None
+    match kind.posts:
+        case (Done(participle, (Argument("by") as agent,), None),):
+            done = so.verb(participle.meaning)._replace(tokens=participle.tokens)
+            victim, signature = one_of(kind._replace(posts=())), scope.vocabulary.verbs[participle.meaning]
+            event = so.helped(Clause(victim, (done,), None, (agent,)), "be")
+            if signature.main and (unit := signature.parameters[0].unit) and not isinstance(agent.value, Word):
+                to = Argument(signature.parameters[signature.main].preposition or "", victim)
+                event = Clause(agent.value, (done,), so.phrase("", so.noun(unit, "unit")), (to,))
+            return Opened(Proviso("after", event), step._replace(core=aimed_at(clause, so.IT)))
     return None
 
 

@@ -14,7 +14,7 @@ _PLAIN = {
     **dict.fromkeys(("has", "had", "'ve"), "have"),
     **dict.fromkeys(("does", "did"), "do"),
 }
-_ADVERBS = ("also", "each", "either", "permanently", "randomly", "makes you", "then", "already", "fully", "immediately")
+_ADVERBS = ("also", "each", "either", "permanently", "randomly", "makes you", "then", "already", "fully", "immediately", "still", "always")
 _ORDER = re.compile(
     r"(only )?((?P<modal>may|can|must|would|do) )?(not )?"
     r"(only |instead )?(secretly )?(have )?(not )?(be )?(not )?(only )?"
@@ -50,7 +50,8 @@ def clause_of(
         return Clause(subject, verbs, direct, arguments, both="and/or" in joiners)
     meanings = tuple([word.meaning for word in said])
     mood = _mood(meanings)
-    if mood is None or (mood[2] and any(mood[2] not in word.meaning.tenses for word in verbs)):
+    going_on = mood and mood[0][:1] == ("be",) and [word.meaning.tenses for word in verbs] == [{"ing"}]
+    if mood is None or (mood[2] and any(mood[2] not in word.meaning.tenses for word in verbs) and not going_on):
         raise senseless((said, verbs))
     if not (verbs or mood[0]) or (subject is None and meanings[0] == "then"):
         raise senseless((said, verbs))

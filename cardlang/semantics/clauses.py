@@ -131,6 +131,11 @@ def _keep(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
     return _as(clause, "move", *clause.arguments or [Argument("into", _own(_HAND, vocabulary))])
 
 
+def _pay(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
+    """To pay someone is to give it to them."""
+    return _as(clause, "give") if clause.prepositions == ["second"] else None
+
+
 def _topdeck(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
     return None if clause.arguments else _as(clause, "move", Argument("on top of", _own(_DECK, vocabulary)))
 
@@ -146,15 +151,18 @@ def _take(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
     from_somewhere = taken.whole is not None or any(isinstance(post, Located) for post in taken.posts)
     if said or not from_somewhere:
         return None
-    taking = so.verb("move", clause.verbs[0])
-    taking = taking._replace(meaning=taking.meaning._replace(word="take"))
-    return clause._replace(verbs=(taking,), arguments=(Argument("into", _own(_HAND, vocabulary)),))
+    return _moving(clause, "take")._replace(arguments=(Argument("into", _own(_HAND, vocabulary)),))
 
 
 def _add(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
     place = plain(clause.arguments[0].value) if clause.prepositions == ["to"] else None
     to_a_zone = place is not None and place.last is not None and place.last.kind == "zone"
-    return _as(clause, "move") if to_a_zone and is_of_cards(clause.object) else None
+    return _moving(clause, "add") if to_a_zone and is_of_cards(clause.object) else None
+
+
+def _moving(clause: Clause, word: str) -> Clause:
+    verb = so.verb("move", clause.verbs[0])
+    return clause._replace(verbs=(verb._replace(meaning=verb.meaning._replace(word=word)),))
 
 
 def _transform(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
@@ -209,6 +217,7 @@ def _equal(clause: Clause, vocabulary: Vocabulary) -> Clause | None:
 
 _SHORT: dict[str, Callable[[Clause, Vocabulary], Clause | None]] = {
     "keep": _keep,
+    "pay": _pay,
     "topdeck": _topdeck,
     "take": _take,
     "add": _add,

@@ -26,6 +26,7 @@ class Phrase(NamedTuple):
     pronoun: Word | None = None
     or_more: Word | None = None
     joiner: str = "or"
+    pair: Word | None = None  # the stats in "two 1/1 Mules"
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -171,7 +172,7 @@ class Clause(NamedTuple):
 
     @property
     def passive(self) -> bool:
-        return bool(self.verbs) and "be" in self.helpers
+        return bool(self.verbs) and "be" in self.helpers and self.verbs[0].meaning.tenses != {"ing"}
 
     @property
     def received(self) -> bool:

@@ -1,5 +1,6 @@
 """Finds what "instead" is about, wherever in its sentence the word stands."""
 
+from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Chain,
     Clause,
@@ -22,7 +23,7 @@ def with_instead(statement: Statement) -> Statement:
     """It replaces the event that "would" happen or, where the sentence names none, the instruction before."""
     if not _replaces(statement):
         return statement
-    marked = _at_the_event(statement)
+    marked = _at_the_event(_leaving(statement))
     return marked or (Instead(statement) if _replaces(statement, prevention=False) else statement)
 
 
@@ -54,6 +55,15 @@ def _would(adjunct: object) -> bool:
         return False
     first = adjunct.condition.parts[0] if isinstance(adjunct.condition, Junction) else adjunct.condition
     return adjunct.word == "before" or (isinstance(first, Clause) and first.modal == "would")
+
+
+def _leaving(statement: Statement) -> Statement:
+    """ "If it leaves play, ... instead" can only be about its leaving."""
+    match statement:
+        case Opened(Proviso("if", Clause(helpers=()) as event) as opener) if event.verb == "leave":
+            if plain(event.subject) and not event.looks_back:
+                return statement._replace(opener=opener._replace(condition=so.helped(event, "would")))
+    return statement
 
 
 def _at_the_event(statement: Statement) -> Statement | None:

@@ -49,7 +49,7 @@ def phrase_of(words: tuple[Word, ...], owner: Phrase | None) -> Phrase:
     marks: list[Word] = []
     nouns: list[tuple[Word, ...]] = []
     run: list[Word] = []
-    joiners, number, or_more = [], None, None
+    joiners, number, or_more, pair = [], None, None, None
     for word in words:
         kind = word.kind
         if kind in _NOUNS and not (run and word.meaning[:2] in [one.meaning[:2] for one in run if one.key != "non"]):
@@ -58,6 +58,8 @@ def phrase_of(words: tuple[Word, ...], owner: Phrase | None) -> Phrase:
             marks.append(word)
         elif kind in _NUMERALS and number is None:
             number = word
+        elif kind == "SLASHED" and pair is None:
+            pair = word
         elif kind == "NOUN_JOINER":
             joiners.append(word)
             nouns.append(tuple(run))
@@ -72,7 +74,7 @@ def phrase_of(words: tuple[Word, ...], owner: Phrase | None) -> Phrase:
             raise senseless(word)
     alternatives = (*nouns, tuple(run)) if run else ()
     said = tuple([mark for mark in marks if mark.meaning != "whole"])
-    return Phrase(said, alternatives, number, (), owner, None, or_more, joiner_of(joiners) if joiners else "or")
+    return Phrase(said, alternatives, number, (), owner, None, or_more, joiner_of(joiners) if joiners else "or", pair)
 
 
 def person(word: Word) -> Phrase:

@@ -14,7 +14,7 @@ _USES: dict[str, tuple[Any, bool]] = {
     "last": ("during", False),
     "by the end of": ("during", False),
     **dict.fromkeys(("during", "in", "on", "next"), ("during", False)),
-    **dict.fromkeys(("this", "until the end of"), ("until", True)),
+    **dict.fromkeys(("this", "earlier this", "until the end of"), ("until", True)),
     **dict.fromkeys(("each", "a"), ("each", False)),
     **dict.fromkeys(("at", "at the start of"), ("at", False)),
     "at the end of": ("at", True),
@@ -81,8 +81,9 @@ class Phrases:
                 return so.qualifier("EQUAL" if how == "equal to" else "EXCEPT", self.value(value))
             case a.PaidIn(counter):
                 return so.qualifier("PAID", so.phrase("", counter))
-            case a.Relative(how, subject, tests):
+            case a.Relative(how, subject, tests, seat):
                 doer = self.head(subject) if subject else None
+                doer = doer.followed_by(seat) if doer and seat else doer
                 return f.Relative(how, tuple(self.test(test, doer) for test in tests))
             case a.Done(participle, tails):
                 arguments = tuple(self.argument(tail) for tail in tails if isinstance(tail, a.Argument))

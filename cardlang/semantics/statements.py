@@ -10,6 +10,7 @@ from cardlang.semantics.coordination import clause_in, opening_step
 from cardlang.semantics.instead import with_instead
 from cardlang.semantics.mistakes import senseless
 from cardlang.semantics.phrases import Phrases
+from cardlang.semantics.waiting_clauses import asked_at_a_moment
 from cardlang.syntax import ast as a
 
 Form = tuple[f.Sentence, ...] | f.Value | f.Condition | f.Adjunct
@@ -42,7 +43,7 @@ class _Statements(Phrases):
                 return self.step(statement)
             case a.Opened(opener, body):
                 self.model = self.model if f.is_word(opener, "otherwise") else None
-                return f.Opened(self.adjunct(opener), self.statement(body))
+                return asked_at_a_moment(self.adjunct(opener), self.statement(body))
             case a.Series("chain", parts, joiners):
                 return self._chain(parts, joiners)
             case a.Series(_, parts, joiners):
@@ -174,7 +175,7 @@ def _of_this_card(condition: f.Condition) -> f.Condition:
     tenses = [verb.meaning.tenses for verb in condition.verbs]
     if tenses and all("past" in one for one in tenses) and condition.object is None:
         return so.helped(condition._replace(subject=so.pronoun("unsaid")), "be")
-    return condition._replace(subject=so.THIS_CARD) if all(one == {"ing"} for one in tenses) else condition
+    return condition._replace(subject=so.pronoun("unsaid")) if all(one == {"ing"} for one in tenses) else condition
 
 
 def _periods_joined(adjuncts: list[f.Adjunct]) -> steps.Adjuncts:

@@ -11,6 +11,8 @@ from cardlang.semantics.forms import (
     Argument,
     Chain,
     Clause,
+    Done,
+    Manner,
     Opened,
     Period,
     Phrase,
@@ -24,9 +26,11 @@ from cardlang.semantics.forms import (
     tokens_of,
 )
 from cardlang.semantics.mistakes import senseless
+from cardlang.semantics.waiting_clauses import after_it
 from cardlang_engine.rulebook import IN_PLAY, TURN
 
 THIS_TURN = Period("this", "until", True, so.phrase("", so.noun(TURN, "phase")))
+_ARRIVING = ("enter play", "come into play")
 Adjuncts = tuple[Adjunct, ...]
 
 
@@ -61,7 +65,7 @@ def _those_who_did(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -
 
 def _enters(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
     """ "This enters play with 2 wounds", "this enters play exhausted"."""
-    arriving = clause.subject is not None and clause.spelt in ("enter play", "come into play") and not clause.helpers
+    arriving = clause.subject is not None and clause.spelt in _ARRIVING and not clause.helpers
     if not arriving or clause.object is not None or len(clause.arguments) != 1:
         return None
     (preposition, what), event = clause.arguments[0], clause._replace(arguments=())
@@ -141,13 +145,33 @@ def _the_next_one(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) ->
     if not isinstance(subject, Phrase) or subject.marks not in (("the", "next"), ("the", "first")):
         return None
     last = subject.posts[-1] if subject.posts else None
-    if not isinstance(last, Relative) or last.how != "gapped" or clause.verb in vocabulary.stat_verbs:
+    one = subject._replace(determiners=(Word("DETERMINER", "a", tokens_of(subject.determiners)),), posts=subject.posts[:-1])
+    if clause.verb in vocabulary.stat_verbs:
         return None
-    one = Word("DETERMINER", "a", tokens_of(subject.determiners))
-    event = last.clauses[0]._replace(object=subject._replace(determiners=(one,), posts=subject.posts[:-1]))
+    if isinstance(last, Done) and isinstance(last.when, Period):
+        done = so.verb(last.participle.meaning)._replace(tokens=last.participle.tokens)
+        event = so.helped(Clause(one, (done,), None, last.arguments, when=last.when), "be")
+    elif isinstance(last, Relative) and last.how == "gapped":
+        event = last.clauses[0]._replace(object=one)
+    else:
+        return None
     lasting = (THIS_TURN,) if clause.negated and not adjuncts else adjuncts
     body = spelt_out(clause._replace(subject=so.IT), lasting, vocabulary)
+    if isinstance(body, Opened) and clause.spelt in _ARRIVING and isinstance(body.body, Step):  # it is that same event
+        event = event._replace(verbs=(event.verbs[0]._replace(tokens=tokens_of((event.verbs, clause.verbs))),))
+        body = body.body
     return Opened(Proviso(f"the {subject.marks[1]} time", event), body)
+
+
+def _reduced_to(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
+    """ "Each player with 6 fame is reduced to 5 fame"."""
+    told = clause.helpers == ("be",) and clause.verb in ("decrease", "increase") and clause.prepositions == ["to"]
+    level, who = plain(clause.arguments[0].value) if told else None, clause.subject
+    if not (level and level.number and level.nouns and isinstance(who, Phrase) and who.is_word("player", "opponent")):
+        return None
+    theirs = Phrase(so.determiners("their"), level.nouns)
+    setting = Clause(None, (so.verb("set")._replace(tokens=clause.verbs[0].tokens),), theirs, (Argument("to", level._replace(nouns=())),))
+    return qualified(Opened(Manner("for each", who), Step(setting)), adjuncts)
 
 
 def _timed_play(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
@@ -161,6 +185,8 @@ def _timed_play(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> S
 
 _CONSTRUCTIONS: tuple[Callable[[Clause, Adjuncts, Vocabulary], Statement | None], ...] = (
     _those_who_did,
+    after_it,
+    _reduced_to,
     _the_next_one,
     _enters,
     _resulting_state,

@@ -86,6 +86,7 @@ class Relative(NamedTuple):
     how: Literal["that", "gapped", "as much", "whose"]
     subject: Head | None
     tests: tuple[Test | Terse, ...]
+    seat: Word | None = None  # of its subject, as in "the player to your left"
 
 
 class Done(NamedTuple):

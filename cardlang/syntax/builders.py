@@ -41,7 +41,7 @@ def _instead_of(word: a.Word, *parts: Any) -> a.InsteadOf:
 
 def _either(*parts: Any) -> a.Series:
     joiners = tuple(part for part in parts if isinstance(part, a.Word))
-    return a.Series("either", tuple(part for part in parts if isinstance(part, a.Step)), joiners)
+    return a.Series("either", tuple(part for part in parts if not isinstance(part, a.Word)), joiners)
 
 
 BUILDERS: dict[str, Callable[..., object]] = {
@@ -103,7 +103,7 @@ BUILDERS: dict[str, Callable[..., object]] = {
     "except": lambda value: a.Qualifier("except", value),
     "paid_in": a.PaidIn,
     "that": lambda *tests: a.Relative("that", None, tests),
-    "gapped": lambda subject, test: a.Relative("gapped", subject, (test,)),
+    "gapped": lambda subject, *rest: a.Relative("gapped", subject, rest[-1:], *rest[:-1]),
     "as_much": lambda subject, test: a.Relative("as much", subject, (test,)),
     "whose": lambda test: a.Relative("whose", None, (test,)),
     "done": lambda participle, *tails: a.Done(participle, tails),

@@ -22,6 +22,8 @@ def opens_a_sentence(text: str, atoms: Sequence[Atom], start: int, index: int, l
         return False
     if "\n" not in text[before.end : atom.start] and not _could_have_run_together(text, atoms, start, index):
         return False
+    if any(end > index for at in range(max(index - 3, start), index) for end in _label_ends(atoms, at, lexicon)):
+        return False
     readings = [(end, reading) for end, found in lexicon.matches(atoms, index) for reading in found]
     is_a_name = any(one.terminal == "NOUN" and one.origin != BUILT_IN for _, one in readings)
     if "\n" in text[before.end : atom.start]:
@@ -40,6 +42,10 @@ def opens_a_sentence(text: str, atoms: Sequence[Atom], start: int, index: int, l
         return has_two_parts and atom.key in (*TRIGGERS, "if")
     is_a_subject = atom.key in ("each", "you", "your") and rest[0].lstrip()[0].islower()
     return is_a_subject or "VERB" in terminals or (has_two_parts and bool(terminals))
+
+
+def _label_ends(atoms: Sequence[Atom], start: int, lexicon: Lexicon) -> list[int]:
+    return [end for end, found in lexicon.matches(atoms, start) if any(one.terminal == "LABEL" for one in found)]
 
 
 def _could_have_run_together(text: str, atoms: Sequence[Atom], start: int, index: int) -> bool:

@@ -146,6 +146,13 @@ class _Divider:
         found, index, text = [], start, self.passage.text
         while index < end:
             atom, after = self.atoms[index], index + 1
+            if atom.key in ".…" and index > start and (endings := self._endings(index, end)):
+                opening = tuple(self.atoms[start:index])
+                for first, last in pairwise(endings):
+                    words = (*opening, *self.atoms[first : last - (self.atoms[last - 1].key == ".")])
+                    found.append(Sentence(self.passage, words, starts_line=False))
+                start = index = endings[-1]
+                continue
             if after < end and atom.key not in _DIVIDING and not text[self.atoms[after].start].isupper():
                 index = after
                 continue
@@ -165,6 +172,20 @@ class _Divider:
                 found.append(Sentence(self.passage, words, breaks, block, bulleted, self._starts_line(start)))
             start, index = after if stops else start, after
         return tuple(found)
+
+    def _endings(self, index: int, end: int) -> list[int]:
+        """After "If it is a...", each line that has a comma finishes the sentence in its own way."""
+        dots = "".join(atom.key for atom in self.atoms[index : index + 3])
+        start = index + (1 if dots[0] == "…" else 3 if dots == "..." else end)
+        if start >= end or not self._starts_line(start):
+            return []
+        edges = [start]
+        for first, after in pairwise([*(n for n in range(start, end) if self._starts_line(n)), end]):
+            keys = [atom.key for atom in self.atoms[first:after]]
+            if "," not in keys or keys[0] in (*TRIGGERS, "if") or self.line[first] > self.line[first - 1] + 1:
+                break
+            edges.append(after)
+        return edges if edges[2:] else []
 
     def _breaks(self, start: int, end: int) -> frozenset[int]:
         if self.line[start] == self.line[end - 1]:

@@ -21,7 +21,7 @@ _SET_PHRASES = {
     "PREPOSITION": {("for", "each"), ("for", "every")},
 }
 _MOST_REMEMBERED = 2_000
-_BEFORE_ONE = ("this", "that", "the", "new", "each", "different", "other")
+_BEFORE_ONE = ("this", "that", "the", "new", "each", "different", "other", "random", "only")
 _GUARDED = {
     "VERB",
     "NOUN",
@@ -95,9 +95,15 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                     edges[first] = [*edges[first], longer]
             elif edge.terminal == "SHORTHAND":
                 edges[start] = [one._replace(terminal="NOUN") if one is edge else one for one in edges[start]]
+            elif edge.terminal == "AFTERWORD" and edge.meaning.startswith("to ") and start and keys[start - 1] == "player":
+                edges[start] = [*edges[start], edge._replace(terminal="SEAT")]
+            elif edge.terminal == "GERUND" and start and has(edges[start - 1], "PARTICIPLE"):  # "is scattered raiding"
+                edges[start] = [*edges[start], Edge("_WHILE", None, start)]
             elif edge.terminal == "LABEL" and keys[edge.end : edge.end + 1] == [":"] and start in (0, *sentence.breaks):
                 edges[start] = [one for one in edges[start] if one.terminal == "LABEL" or one.end > edge.end]
-        if keys[start] in ("+", ","):
+        if keys[start : start + 4] == [",", "other", "than", "in"]:  # it goes with the words before it
+            edges[start] = [one for one in edges[start] if one.end > start + 1]
+        elif keys[start] in ("+", ","):
             edges[start] += list(_with_a_mark(keys, edges, start))
         elif keys[start] in ("in", "from") and _is_where_cards_are(keys, edges, start):
             priced = _follows_a_price(keys, start)  # which is nowhere, so the place is that of the cards before it
@@ -136,11 +142,13 @@ def _follows_a_price(keys: list[str], start: int) -> bool:
 
 
 def _with_a_mark(keys: list[str], edges: list[list[Edge]], start: int) -> Iterator[Edge]:
-    """ "+Might equal to ...", "put it into play, tired"."""
+    """ "+Might equal to ...", "put it into play, tired", and a comma before a quoted text."""
     for edge in edges[start + 1]:
         if keys[start] == "+" and edge.terminal in ("NOUN", "SHORTHAND") and keys[edge.end : edge.end + 1] == ["equal"]:
             yield edge._replace(terminal="NOUN")
         elif keys[start] == "," and edge.terminal == "STATE" and edge.end == len(keys):
+            yield edge
+        elif keys[start] == "," and edge.terminal == "QUOTE":
             yield edge
 
 
@@ -178,7 +186,8 @@ def _fits(edge: Edge, start: int, sentence: Sentence, edges: list[list[Edge]]) -
         return has(edges[edge.end], "TIMES") or has(edges[edge.end], "NUMBER")
     if edge.terminal == "JOINER":  # between bare nouns, "and" and "or" join the nouns and not whole phrases
         after_a_pair = start > 2 and sentence.atoms[start - 2].key == "/"  # "+1/+1 and Flying"
-        if not (_opens_a_phrase(edges[edge.end]) or after_a_pair):
+        before_a_quote = [atom.key for atom in sentence.atoms[edge.end : edge.end + 2]] == [",", '"']
+        if not (_opens_a_phrase(edges[edge.end]) or after_a_pair or before_a_quote):
             return False
     return not _is_a_fragment(edge, start, sentence)
 

@@ -10,11 +10,11 @@ from cardlang.syntax.layout import Sentence
 OPENS_A_PHRASE = frozenset(
     ("DETERMINER", "NUMBER", "DICE", "THAT_MANY", "QUOTE", "SLASHED", "PRONOUN", "BOUND", "WHICHEVER")
 )
-_DOERS = re.compile(r"(you|they|he|it) |(your|an) opponent|(that|another|other) player")
-_DOERS_START = frozenset(("you", "they", "he", "it", "your", "an", "that", "another", "other"))
+_DOERS = re.compile(r"(you|they|he|it) |(your|an) opponent|(that|another|other|the) player")
+_DOERS_START = frozenset(("you", "they", "he", "it", "your", "an", "that", "another", "other", "the"))
 _BONUSES_AFTER_WORDS = re.compile(r"(?!\+[^:]*$).* \+( \S )?[0-9]+( \w+){0,2}|.*[,:] \+( \S )?[0-9]+( \w+){0,2}")
 _GIVING = frozenset(("give", "gives", "grant", "grants"))
-_TWO_OBJECTS = _GIVING | {"cost", "costs"}
+_TWO_OBJECTS = _GIVING | {"cost", "costs", "pay", "pays"}
 _SECOND_OBJECTS = OPENS_A_PHRASE | {"KEYWORD"}
 _BEFORE_A_MARK = frozenset(("", "and", "or", "that", "if", "while", "unless", "for", "otherwise", *",:;-—"))
 _SUBJECTS = ("it", "this", "you", "they")
@@ -28,6 +28,7 @@ def might_be_marked(sentence: Sentence, keys: list[str]) -> list[bool]:
         or bool(sentence.breaks)
         or before in _BEFORE_A_MARK
         or key in _DOERS_START
+        or key == "this"
         or not key.isalpha()
         or not text[atom.start].islower()
         for before, key, atom in zip(["", *keys], keys, sentence.atoms, strict=False)
@@ -45,7 +46,7 @@ def marks(sentence: Sentence, keys: list[str], edges: list[list[Edge]], start: i
         return
     if keys[start] in _DOERS_START and _DOERS.match(" ".join(keys[start : start + 2])):
         yield Edge("_GAP", None, start)
-    elif before == "that" and "would" in keys[start + 1 :]:
+    elif (before == "that" and "would" in keys[start + 1 :]) or _names_a_doer(keys, edges, start):
         yield Edge("_GAP", None, start, 1)
     if before in ("if", "while", "unless") and ("NOUN" in terminals or "NEAR" in terminals):
         yield Edge("_TERSE", None, start, 1)
@@ -60,9 +61,15 @@ def marks(sentence: Sentence, keys: list[str], edges: list[list[Edge]], start: i
         yield Edge("BREAK", False, start, 1)
 
 
+def _names_a_doer(keys: list[str], edges: list[list[Edge]], start: int) -> bool:
+    """As a card does in "the Guard this Beast raids"."""
+    ends = [edge.end for edge in edges[start] if edge.bare_name] + [start + 1, start + 2] * (keys[start] == "this")
+    return "the" in keys[:start] and any(one.terminal == "VERB" for end in ends for here in edges[end : end + 1] for one in here)
+
+
 def _follows_a_first_object(keys: list[str], start: int) -> bool:
     """ "Give it 2 coins", "it costs you 1 more". A payer is only ever a few words."""
-    if not _GIVING.isdisjoint(keys[: start - 1]):
+    if not _GIVING.isdisjoint(keys[: start - 1]) or keys[start - 2 : start] in (["pay", "you"], ["pays", "you"]):
         return True
     payers = (keys[at + 1 : start] for at in range(max(start - 5, 0), start - 1) if keys[at] in ("cost", "costs"))
     return any(all(map(str.isalpha, words)) and words != ["exactly"] for words in payers)

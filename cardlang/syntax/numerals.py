@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cardlang.lexicon.vocabulary import Noun
 from cardlang.syntax.edges import Edge
 from cardlang.syntax.layout import Sentence
 
@@ -30,7 +31,13 @@ def compounds(
         counts = [edge.meaning for edge in edges[start - 1] if edge.terminal == "NUMBER"]
         for count in counts or [1] * (keys[start - 1] in ("a", "an")):
             yield start - 1, Edge("DICE", (count, number.meaning), after + 2)
+    if keys[after : after + 3] == ["%", "chance", "to"]:
+        had = next((n for n in (3, 1) if keys[max(start - n, 0) : start] == ["you", "have", "a"][-n:]), 0)
+        yield start - had, Edge("CHANCE", number.meaning, after + 3)
     dashed = sentence.passage.text[atoms[start].end : atoms[after].start] in ("-", "–")
+    for stat in edges[after] if dashed and start else ():  # "a 2-Cost card"
+        if stat.terminal == "STAT" and stat.meaning.kind == "measure":
+            yield start, Edge("NOUN", Noun("rating", f"{number.meaning} {stat.meaning.name}"), stat.end)
     link = after + (not keys[start][-1].isalnum())  # past the digits of "$3"
     word, before = "to" if dashed else keys[link] if link < len(keys) else "", keys[start - 1] if start else ""
     if word not in ("to", "/", "or", "and"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from attrs import evolve
 
@@ -30,7 +30,9 @@ _END = rf"(?=$|[,:;{_NEW_LINE}]|and |then )"
 def _pattern(written: tuple[str, ...]) -> re.Pattern[str]:
     pieces = []
     for index, part in enumerate(written):
-        if part in _SLOTS:
+        if part in "+-" and written[index + 1 : index + 2] in (("N",), ("M",)):
+            pieces.append(rf"(?=\{part}[0-9])")
+        elif part in _SLOTS:
             pieces.append(f"(?P={part})" if part in written[:index] else f"(?P<{part}>{_SLOTS[part]})")
         else:
             pieces.append({"^": _START, ".": _END}.get(part, re.escape(f"{part} ")))
@@ -49,10 +51,19 @@ def _applied(words: tuple[Atom, ...], synonyms: Sequence[Synonym]) -> Iterator[t
             for part in synonym.read:
                 if part in _SLOTS:
                     new += words[index[found.start(part)] : index[found.end(part)]]
+                    _with_its_sign(new, part, synonym)
                 else:
                     new.append(Atom(part, words[first].start, words[last - 1].end))
             if changed := (*words[:first], *new, *words[last:]):
                 yield changed
+
+
+def _with_its_sign(words: list[Atom], slot: str, synonym: Synonym) -> None:
+    """In "+N", the sign is the synonym's own, and N is the number after it."""
+    if any(sign in "+-" and part == slot in "NM" for sign, part in pairwise(synonym.written)):
+        words[-1] = words[-1]._replace(key=words[-1].key.lstrip("+-"))
+    if slot in "NM" and words[-1].key.isdigit() and len(words) > 1 and words[-2].key in "+-":
+        words[-2:] = [words[-1]._replace(key=words[-2].key + words[-1].key)]
 
 
 def rewordings(sentence: Sentence, synonyms: Sequence[Synonym]) -> Iterator[list[Sentence]]:

@@ -22,6 +22,8 @@ FILLERS = frozenset(
         "either",
         "fully",
         "immediately",
+        "still",
+        "always",
         "remaining",
         "then",
         "whole",

@@ -15,9 +15,9 @@ from cardlang_engine.state.listeners import Event
 from cardlang_engine.waiting import Decision, Option, Question
 
 
-def _evaluate(game: Game, key: Hashable, write: Callable[[Queries], str], event: Event = ()) -> Any:
+def _evaluate(game: Game, key: Hashable, write: Callable[[Queries], str], event: Event = (), you: int = 0, this: int = 0) -> Any:
     program, s = game.program, game.position
-    return program.once(("probe", key), lambda: program.query(write, "event"))(s, s.active, 0, event)
+    return program.once(("probe", key), lambda: program.query(write, "event"))(s, you or s.active, this, event)
 
 
 def holds(game: Game, test: e.Test, entity: int = 0) -> bool:
@@ -34,8 +34,8 @@ def amount(game: Game, wanted: e.Amount, name: e.Ref | None = None, entity: int 
     return int(_evaluate(game, (wanted, name), write, (entity,)))
 
 
-def things(game: Game, wanted: e.Things) -> Sequence[int]:
-    return tuple(_evaluate(game, ("things", wanted), lambda q: q.many(wanted)))
+def things(game: Game, wanted: e.Things, you: int = 0, this: int = 0) -> Sequence[int]:
+    return tuple(_evaluate(game, ("things", wanted), lambda q: q.many(wanted), (), you, this))
 
 
 def fits(game: Game, pattern: e.Pattern, event: Event) -> bool:

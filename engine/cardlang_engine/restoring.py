@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from cardlang_engine.effects.instructions import Lasting
+from cardlang_engine import probes
+from cardlang_engine.effects.instructions import Act, Lasting
 from cardlang_engine.effects.trees import find
-from cardlang_engine.effects.values import THIS, YOU
+from cardlang_engine.effects.values import THIS, YOU, Select
 from cardlang_engine.game import Game
 from cardlang_engine.ir.abilities import lasting_listener
 from cardlang_engine.ir.phases import path_to
@@ -167,12 +168,18 @@ class Restoration:
         if lasting is None:
             return None
         refs = remembered(program, kind, effect.text, whole, lasting)
-        if [ref.label for ref in refs] != [label for label, _ in effect.remembers]:
+        # A save may name no cards for a change that is to all of a kind. It is then for those that are there.
+        kinds = {act.result: act.objects[0] for act in find(whole, Act) if act.verb == "choose"}
+        unnamed = [ref for ref in refs if isinstance(kinds.get(ref), Select)] * (len(refs) > len(effect.remembers))
+        named = [ref for ref in refs if ref not in unnamed]
+        if [ref.label for ref in named] != [label for label, _ in effect.remembers]:
             return None
         values = {}
-        for (ref, sort), (_, value) in zip(refs.items(), effect.remembers, strict=True):
+        for ref, (_, value) in zip(named, effect.remembers, strict=True):
             names = (value,) if isinstance(value, str) else value
-            values[ref] = self._all(names, [sort] * len(names))
+            values[ref] = self._all(names, [refs[ref]] * len(names))
+        for ref in unnamed if values[YOU] and values[THIS] else ():
+            values[ref] = tuple(probes.things(self.game, kinds[ref], *values[YOU], *values[THIS]))  # type: ignore[arg-type]
         until = effect.until and (*effect.until[:2], self._player(effect.until[2]))
         if not (values[YOU] and values[THIS]) or (until and until[0] not in self.layout.phase_bit):
             return None

@@ -67,8 +67,9 @@ def resumed():
 
 def table(snapshot):
     """What the players would notice. Which past events are kept is the engine's own affair."""
-    parts = ("turn", "active", "zones", "seen", "states", "attachments", "counters", "lasting")
-    return {part: getattr(snapshot, part) for part in parts}
+    parts = ("turn", "active", "zones", "seen", "states", "attachments", "counters")
+    lasting = [(one.text, one.remembers[:2], one.until) for one in snapshot.lasting]
+    return {part: getattr(snapshot, part) for part in parts} | {"lasting": lasting}
 
 
 def test_the_save_replays_to_the_table_that_it_was_made_at():

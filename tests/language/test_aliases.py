@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from cardlang.diagnostics import InputError
 from cardlang.lexicon.function_words import aliases
 from tests.language.corpus import example
 
@@ -89,6 +88,24 @@ SENTENCES = {
         Draw a card [as well].
         Each player discards a card [in secret].
         Each opponent discards a Spell, or reveals [they cannot].
+        A friendly Creature gains the [text] of an enemy Creature this turn.
+        Your [teammate] draws a card.
+        Deal 3 damage [divided among] enemy Creatures.
+        Deal 3 damage [divided at random among] enemy Creatures.
+        [At the same time], draw a card and lose 2 life.
+        You may cast a Spell from your graveyard this turn [as if it were in your hand].
+        This card deals 1 damage to [itself].
+        Reveal the top 2 cards of your deck. Discard [them].
+        If an opponent has cast a Spell during their [last] turn, draw a card.
+        Set your life [to] 5.
+        Destroy a Creature with Power [equal to] your mana.
+        Gain life equal to [triple] your mana.
+        If this would be destroyed, put it into your hand [instead of] your graveyard.
+        Each opponent discards a card or loses 2 life [your choice].
+        Each opponent discards a card or loses 2 life [their choice].
+        Exhaust 2 Creatures [one at a time].
+        Destroy the Creature [opposite] this card.
+        If you have the most life, gain 4 mana [split on a tie].
     """,
     "manual": """
         Tire each card [adjacent to] this card.
@@ -113,18 +130,12 @@ PLACES = {
 }
 
 
-@pytest.mark.parametrize("alias", [one for one in aliases() if one.word in PLACES], ids=str)
+@pytest.mark.parametrize("alias", aliases(), ids=str)
 def test_an_alias_means_what_its_word_does(alias):
     game, before, word, after = PLACES[alias.word]
     text = example(game, before + word + after)
     assert text.meaning() is not None
     assert text.meaning(before + alias.written + after) == text.meaning()
-
-
-@pytest.mark.parametrize("alias", [one for one in aliases() if one.word not in PLACES], ids=str)
-def test_each_way_to_share_an_amount_out_is_refused_as_such(alias):
-    with pytest.raises(InputError, match="cannot be shared out"):
-        example("duel", f"Deal 3 damage {alias.written} enemy Creatures.").understood()
 
 
 def test_an_alias_is_a_fixed_phrase():

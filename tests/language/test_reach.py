@@ -79,7 +79,6 @@ REFUSED_IN_A_DUEL = {
         '"gains Swift" makes no sense here',
     ),
     "Whenever this blocks a Creature, it gets +2 Power.": ("ambiguous", '"it" could be either of two cards'),
-    "This cannot be chosen by enemy Spells.": ("stray-words", '"chosen" makes no sense here'),
     "Destroy a Relic or Creature with Flying.": ("stray-words", '"with Flying" makes no sense here'),
     "As an additional cost, sacrifice a Creature.": ("missing-words", "This cost pays for nothing"),
 }

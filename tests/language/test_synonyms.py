@@ -76,5 +76,5 @@ def test_the_duel_reads_its_own_wordings(write):
     sprite = Path(write("sprite.cards", "Card: Sprite\n  Types: Creature, Token\n  Power: 1\n  Health: 1\n"))
     words = compile_design(load_sources(STARTERS / "duel", [sprite])).words()
     assert {text: told(text, words) for text in DUEL} == DUEL
-    with pytest.raises(InputError, match=r'error\[stray-words\]: "Enemy" makes no sense here'):
-        meaning("Enemy Creatures lose Flying.", words)
+    with pytest.raises(InputError, match=r"error\[unknown-word\]"):
+        meaning("Enemy Creatures forfeit Flying.", words)

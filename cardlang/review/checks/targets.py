@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from cardlang_engine.rulebook import GAME_END
 from cardlang.explain.english import English
 from cardlang.review.catalogue import Catalogue
 from cardlang.review.checks.findings import Finding
@@ -11,7 +10,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Grant, Modifier, Replacement, Restriction, Trigger
 from cardlang_engine.effects.instructions import NOTHING, Moment, Steer, steps_of
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import SET_UP, TURN
+from cardlang_engine.rulebook import GAME_END, SET_UP, TURN
 
 
 def check(catalogue: Catalogue) -> Iterator[Finding]:

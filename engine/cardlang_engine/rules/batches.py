@@ -102,8 +102,6 @@ def due(s: Position, hook: Hook) -> tuple[tuple[Heard, ...], frozenset[tuple[Lis
     """The state rules that apply now, each with all that it applies to, and the conditions that "when" has met."""
     found, met = [], set()
     for listener, context, event in hook.hearing(s, (s.active, 0)):
-        if not hasattr(listener.ability, "anew"):  # it only lasts while something is so
-            continue
         keys = [(listener, context[THIS], member) for member in listener.amount(s, context, event)]
         if listener.ability.anew:
             met.update(keys)

@@ -37,10 +37,11 @@ class Hook:
 
     hearing: Callable[[Position, Event], list[Heard]]
 
-    def __init__(self, name: str, bit: int) -> None:
+    def __init__(self, name: str, bit: int, takes_all: bool = True) -> None:
         self.name, self.bit = name, bit
         self.bits = 0  # those of `live` without which only `rules` and `own` can be listening
         self.always = False  # whether something may be listening, whatever `live` says
+        self.takes_all = takes_all  # the hook for states is also set off by what only lasts while something is so
         self.rules: list[Listener] = []
         # Text about "this card" is found through the event, by the card's part in it and its face.
         self.own: dict[int, dict[int, list[Listener]]] = {}
@@ -152,7 +153,7 @@ def others(s: Position, hook: Hook, event: Event) -> list[Heard]:
     if s.lasting:
         s.steps += (len(s.lasting) + len(s.borne)) >> 4
         for listener, context, _, _ in s.lasting:
-            if listener.bits & bit and listener.test(s, context, event):
+            if listener.bits & bit and (hook.takes_all or hasattr(listener.ability, "anew")) and listener.test(s, context, event):
                 borne.append((listener, context, event))
     return borne
 

@@ -61,7 +61,7 @@ class Survey:
         self.decisions = Decisions(self.verbs, {one.name: one for key, one in self.hooks.items() if key[0] == "must"})
 
     def _hook(self, key: HookKey) -> Hook:
-        return self.hooks.setdefault(key, Hook(key[1] or "", MARKED << len(self.hooks) + 1))
+        return self.hooks.setdefault(key, Hook(key[1] or "", MARKED << len(self.hooks) + 1, key != STATE))
 
     def _note(self, node: object) -> None:
         if isinstance(node, i.Standing):
