@@ -36,8 +36,7 @@ def ranking(found: Sequence[Strength], price: str | None) -> Iterator[str]:
     yield from _table([heads, *([one.name, "" if one.cost is None else str(one.cost), *_cells(one)] for one in found)])
     if odd := [one for one in found if one.stands_out]:
         yield f"\nThese stand out: {', '.join(f'{one.name} ({_verdict(one)})' for one in odd)}."
-        oddest = max(odd, key=lambda one: abs(one.surplus.value))
-        yield f"To draft an erratum for one, add: --even-out {argument(oddest.name)}"
+        yield f"To draft an erratum for one, add: --even-out {argument(odd[0].name)}"
     else:
         yield "\nNo card stands out."
 

@@ -43,7 +43,7 @@ def redealt(game: Game, player: int, random: Random) -> Game:
             if entity >= s.layout.size or s.player(entity) != player:
                 t.counts[index] = s.layout.counts[index]
     cards_at = game.program.once("cards at", lambda: {name: one.cards_at for name, one in game.program.actions.items()})
-    _follow(twin, shapes.Swap(swaps, cards_at, lambda actor: s.player(actor) == player))
+    _follow(twin, shapes.Swap(swaps, cards_at, lambda actor: s.player(actor) == player, random.randrange))
     reindex(t)
     return twin
 

@@ -82,6 +82,9 @@ def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, cou
             fresh = out.new(f"{thrown}[{first}:]")
             _announce(w, fresh, roller, faces, any(isinstance(one, e.Showing) for one in _readings(w, name)))
             out.set(thrown, f"{thrown}[:{first}] + {fresh}")
+    if secret and not w.program.merging and not out.hurried:
+        out.shapes[int(thrown[1:])] = shapes.secret_roll(faces)
+        out.set(thrown, f"{w.constant(shapes.SecretDice)}.of({thrown}, {roller})")
     if e.LastRoll in w.program.uses:
         out.do(f"{w.constant(dice.note_roll)}(s, {roller}, sum({thrown}))")
 

@@ -12,6 +12,16 @@ class Swap(NamedTuple):
     cards: Mapping[int, int]
     cards_at: Mapping[str | None, Sequence[int]]  # for each verb, the parts of its event that are cards
     is_own: Callable[[int], bool]
+    luck: Callable[[int], int]
+
+
+class SecretDice(tuple[int, ...]):
+    roller: int
+
+    @classmethod
+    def of(cls, dice: Sequence[int], roller: int) -> "SecretDice":
+        (made := cls(dice)).roller = roller
+        return made
 
 
 Shape: TypeAlias = Callable[[Any, Swap], Any]
@@ -69,6 +79,17 @@ def heard(value: Any, swap: Swap) -> Any:
 
 def planned(value: Any, swap: Swap) -> Any:
     return value and value._replace(event=parts(value.event, value.doer.cards_at, swap))
+
+
+def secret_roll(faces: Sequence[int]) -> Shape:
+    """Another player's dice are thrown again."""
+
+    def shape(value: Any, swap: Swap) -> Any:
+        if not isinstance(value, SecretDice) or swap.is_own(value.roller):
+            return value
+        return SecretDice.of([faces[swap.luck(len(faces))] for _ in value], value.roller)
+
+    return shape
 
 
 def secrets(value: Any, swap: Swap) -> Any:
