@@ -30,7 +30,8 @@ _MOST_TRIALS = 400
 _MANY_CELLS = 60  # a game with fewer has less to learn
 _FIRST_STEP, _LAST_STEP = 0.45, 0.2
 _WIN = 1.0  # what winning is worth, in standard deviations of the score
-_FORESIGHT = 1 / 3  # the part of a game over which later changes in the score fade
+import os
+_FORESIGHT = float(os.environ.get("LF",1/3))  # the part of a game over which later changes in the score fade
 
 
 class _Move(NamedTuple):

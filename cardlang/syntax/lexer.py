@@ -95,7 +95,7 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                     edges[first] = [*edges[first], longer]
             elif edge.terminal == "SHORTHAND":
                 edges[start] = [one._replace(terminal="NOUN") if one is edge else one for one in edges[start]]
-            elif edge.terminal == "AFTERWORD" and edge.meaning.startswith("to ") and start and keys[start - 1] == "player":
+            elif edge.terminal == "AFTERWORD" and str(edge.meaning).startswith("to ") and start and keys[start - 1] == "player":
                 edges[start] = [*edges[start], edge._replace(terminal="SEAT")]
             elif edge.terminal == "GERUND" and start and has(edges[start - 1], "PARTICIPLE"):  # "is scattered raiding"
                 edges[start] = [*edges[start], Edge("_WHILE", None, start)]

@@ -4,12 +4,15 @@ A hidden card changes places only with others from its pack. A shared deck is a 
 So is all that one player started with, or took in the open. Packs that are shuffled into one pile become one.
 """
 
+from collections.abc import Sequence
 from random import Random
 
 from attrs import evolve
 
 from cardlang_engine.backends.resumable import needed_in
 from cardlang_engine.game import Game
+from cardlang_engine.program import Program
+from cardlang_engine.rulebook import NAME
 from cardlang_engine.state import shapes
 from cardlang_engine.state.index import reindex
 from cardlang_engine.state.movement import lay
@@ -42,10 +45,15 @@ def redealt(game: Game, player: int, random: Random) -> Game:
         for entity, index in enumerate(s.layout.span(name)):
             if entity >= s.layout.size or s.player(entity) != player:
                 t.counts[index] = s.layout.counts[index]
-    cards_at = game.program.once("cards at", lambda: {name: one.cards_at for name, one in game.program.actions.items()})
+    cards_at = game.program.once("cards at", lambda: _cards_at(game.program))
     _follow(twin, shapes.Swap(swaps, cards_at, lambda actor: s.player(actor) == player, random.randrange))
     reindex(t)
     return twin
+
+
+def _cards_at(program: Program) -> dict[str | None, Sequence[int]]:
+    """A card that is named only stands for its name, wherever it is."""
+    return {name: (0, 1) if name == NAME else one.cards_at for name, one in program.actions.items()}
 
 
 def _follow(game: Game, swap: shapes.Swap) -> None:

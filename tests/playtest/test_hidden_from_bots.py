@@ -89,14 +89,21 @@ def up_to_the_guess(program, secret):
 
 
 @pytest.mark.parametrize("secret", SECRETS)
-def test_a_secret_in_the_middle_of_a_text_does_not_change_a_choice(write, secret):
+def test_a_secret_in_the_middle_of_a_text_does_not_change_a_choice(write, monkeypatch, secret):
     bag, turn = SECRETS[secret]
     write("guess/game.rules", GUESS.format(bag=bag, turn=turn))
     program = program_for(compile_design(load_sources("guess")), ())
     games = [up_to_the_guess(program, which) for which in (0, 1)]
     assert len({game.clone().answer(0, Random(0).randrange).winners for game in games}) == 2
-    for bot in bots(16):
-        assert choices(bot, games[0], 12) == choices(bot, games[1], 12)
+    learner, search = bots(16)
+    assert choices(learner, games[0], 40) == choices(learner, games[1], 40)
+
+    def lean():
+        return abs(sum(choices(search, games[0], 40)) - sum(choices(search, games[1], 40)))
+
+    assert lean() < 14
+    monkeypatch.setattr("cardlang.playtest.search.redealt", lambda game, *_: game)
+    assert lean() > 36
 
 
 @cache

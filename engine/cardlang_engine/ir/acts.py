@@ -11,7 +11,7 @@ from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.code import Block
 from cardlang_engine.ir.legal_moves import conditions_for, is_choice, pool_source, targets, ways
 from cardlang_engine.ir.scope import Scope, lower
-from cardlang_engine.rulebook import CHOOSE_SPACE
+from cardlang_engine.rulebook import CHOOSE_SPACE, NAME
 from cardlang_engine.state import shapes
 from cardlang_engine.state.position import Position
 from cardlang_engine.waiting import PASS, Chance, Choice
@@ -160,7 +160,7 @@ class _Act:
                 else:
                     out.set(chosen, f"{options}[0]")
         with out.when("True" if sure else f"{chosen} and {chosen}[2]") as self.nothing:
-            objects = [out.variable(shapes.cards if kind == "card" else None) for kind in self.action.kinds]
+            objects = [out.variable(shapes.cards if kind == "card" and act.verb != NAME else None) for kind in self.action.kinds]
             out.set(tupled(objects)[1:-2], f"{chosen}[2]")
             yield objects
         if may_stop is None:

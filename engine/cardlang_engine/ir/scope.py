@@ -17,7 +17,7 @@ from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.code import Code
 from cardlang_engine.ir.linker import Linker
 from cardlang_engine.ir.queries import Queries
-from cardlang_engine.rulebook import Parameter
+from cardlang_engine.rulebook import NAME, Parameter
 from cardlang_engine.rules import batches
 from cardlang_engine.rules.hooks import STATE
 from cardlang_engine.rules.limits import out_of_steps
@@ -68,6 +68,7 @@ class Scope(Queries):
         self.round: tuple[str, str] | None = None  # who has passed, and whose go it is
         self.planning: Planning | None = None
         self._uses = program.once(("uses", id(text.whole)), lambda: Counter(find(text.whole, e.Ref)))
+        self._acts = program.once(("acts", id(text.whole)), lambda: find(text.whole, i.Act))
         self._opening = out.here()
 
     def unset(self, ref: e.Ref) -> str:
@@ -76,6 +77,8 @@ class Scope(Queries):
         return self.names[ref]
 
     def shape_of(self, ref: e.Ref | None) -> shapes.Shape | None:
+        if ref is not None and any(act.verb == NAME and act.result == ref for act in self._acts):
+            return None  # it only stands for its name
         return shapes.cards if ref is None or self.kinds.get(ref, "card") == "card" else None
 
     def result(self, ref: e.Ref | None) -> str | None:
