@@ -162,6 +162,7 @@ class Design:
             {name: block.number("At least") or 0 for name, block in vocabulary.stats.items() if block.get("At least")},
             actor_types=frozenset(vocabulary.actor_types),
             teams=vocabulary.teams,
+            any_option=vocabulary.any_option,
             score=self.score,
             levels={name: vocabulary.scales[name] for name in vocabulary.suits},
         )

@@ -67,6 +67,8 @@ SYNONYMS = {
     "ignore": "prevent",
     "exchange": SWAP,
     "record": "note",
+    "start": "begin",
+    "do this": REPEAT,
 }
 
 

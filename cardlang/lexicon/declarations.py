@@ -32,6 +32,8 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
     vocabulary.add_own_words()
     for passage in filter(None, (header.get("Cards you have") for header in headers)):
         vocabulary.had_anywhere = passage.one_of("Cards you have", ("in play", "anywhere")) == "anywhere"
+    for passage in filter(None, (header.get("Choices") for header in headers)):
+        vocabulary.any_option = passage.one_of("Choices", ("possible", "any")) == "any"
     for name in vocabulary.players:
         vocabulary.add_noun(name, "seat")
     vocabulary.counters[TURN_NUMBER] = Counter(TURN_NUMBER)

@@ -9,7 +9,7 @@ from cardlang.spelling import did_you_mean
 
 _EDITION = ("Option", "Scenario", "Players", "As printed")
 KEYS = {
-    "Game": ("Language", "Players", "Teams", "Solo", "Score", "Cards you have", "Expands", "Credit"),
+    "Game": ("Language", "Players", "Teams", "Solo", "Score", "Cards you have", "Choices", "Expands", "Credit"),
     "Type": (
         *("Plural", "Also", "Spares", "Runs", "Applies", "Leaves in", "Usually", "Controller", "Stacks"),
         *("Mark", "Rings"),

@@ -122,9 +122,9 @@ IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn
 LAST_ROLL = "latest roll"  # a measure of each player who has rolled
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = """card player opponent controller owner holder host attachment neighbour enemy copy duplicate one name
-    roll result die success failure test phase game ability text effect teammate tie pair set run size length type"""
+    roll result die success failure test phase game ability text effect option teammate tie pair set run size length type"""
 _OWN_WORDS = """other others random friendly own non active number amount rest remaining even odd empty natural
-    adjacent unaffected new heads tails control out left right opposite"""
+    adjacent unaffected new heads tails control out left right opposite stats"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")
 
 
@@ -162,6 +162,7 @@ class Vocabulary:
     verbs: dict[str, Signature] = Factory(dict)
     stat_verbs: dict[str, str] = Factory(dict)  # as "cost" is for a card's price
     had_anywhere: bool = False  # whether the cards that a player "has" include those not in play
+    any_option: bool = False  # whether a player may take an option that would do nothing
     actor_types: frozenset[str] = frozenset()  # those whose cards have a zone of their own, or do a verb
     attached_types: frozenset[str] = frozenset()  # those whose cards the rules attach to others
     readings: dict[str, Passage] = Factory(dict)  # the designer's answers, by the folded name of each card
@@ -236,6 +237,12 @@ class Vocabulary:
         """The stat that a word such as "cost" names, if the game has one."""
         nouns = (reading.meaning for reading in self.lexicon.readings(word) if reading.terminal == "STAT")
         return next((noun.name for noun in nouns if isinstance(noun, Noun) and noun.name in self.stats), None)
+
+    @property
+    def paired_stats(self) -> tuple[str, str] | None:
+        """The two that "+1/+2" is about."""
+        pairs = ((name, block.text("Paired with")) for name, block in self.stats.items())
+        return next((pair for pair in pairs if pair[1] in self.stats), None)
 
     @property
     def suits(self) -> list[str]:

@@ -82,6 +82,8 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         with scope.having(referents=(*scope.referents, cards.referent(result))):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, cards, result, scope)
             parts.append(objects.done_to(cards, form, usual, build, scope))
+        if result in find(scope.prelude, e.Ref):
+            parts[-1] = _chosen_before_the_rest(parts[-1], form, scope)
         scope.named_the_top = isinstance(cards.known, e.Top)
         if alone or joiner == "and":
             _remember(cards, result, parts[-1], signature.name, scope)
@@ -92,6 +94,15 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     if parts[1:] and joiner == "and":
         _as_several(len(parts), start, signature.name, scope)
     return i.sequence(parts) if joiner == "and" or len(parts) == 1 else i.Offer(actor, tuple(parts))
+
+
+def _chosen_before_the_rest(done: i.Instruction, form: object, scope: Scope) -> i.Instruction:
+    """In "transform a Guard into a random card that costs 1 more", the draw depends on the Guard."""
+    first = done.objects[0] if isinstance(done, i.Act) else None
+    if not isinstance(done, i.Act) or done.result is None or not isinstance(first, e.Ref | e.Pick) or getattr(first, "most", 1) != 1:
+        raise senseless(form, 'Start with "For each ...,".')
+    scope.prelude = (choice(False, done.actor, first, done.result), *scope.prelude)
+    return evolve(done, objects=(done.result, *done.objects[1:]), result=None)
 
 
 def _as_several(items: int, start: int, verb: str, scope: Scope) -> None:

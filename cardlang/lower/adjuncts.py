@@ -39,6 +39,7 @@ from cardlang.semantics.forms import (
     Clause,
     Frequency,
     InsteadOf,
+    Junction,
     Manner,
     NowAnd,
     Period,
@@ -340,13 +341,21 @@ def _what_is_replaced(form: InsteadOf, scope: Scope) -> None:
 
 def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
     opening = scope.compiler.label(*keywords.printed(form, scope.vocabulary.labels, scope), scope.vocabulary)
+    if form.other is not None:
+        second = scope.compiler.label(*keywords.printed(Printed(form.other), scope.vocabulary.labels, scope), scope.vocabulary)
+        if not (isinstance(opening, Proviso) and isinstance(second, Proviso)) or opening.meanwhile or second.meanwhile:
+            raise senseless(form, "Give each label its own text.")
+        if {opening.word, second.word} - {"when", "whenever"} and opening.word != second.word:
+            raise senseless(form, "These labels act at different times. Give each its own text.")
+        opening = opening._replace(condition=Junction("or", (opening.condition, second.condition)))
     if opening is None:
         return unchanged
     foresee(opening, scope)
     wrap = adjunct(opening, scope, command)
 
-    name = form.word.meaning  # a label that is a keyword too is one that other texts can ask about
-    badge = [CountsAs(keywords.ITSELF, name)] * (name in scope.vocabulary.keywords)
+    # A label that is a keyword too is one that other texts can ask about.
+    names = [word.meaning for word in (form.word, form.other) if word]
+    badge = [CountsAs(keywords.ITSELF, name) for name in names if name in scope.vocabulary.keywords]
 
     def labelled(parts: list[Part]) -> list[Part]:
         try:
@@ -363,8 +372,11 @@ def _proviso(form: Proviso, command: Command, follows: bool, scope: Scope) -> Wr
     if form.word == "as soon as" and not getattr(form.condition, "passive", False):
         raise senseless(form, "Put this at the start of its sentence.")
     if form.word == "if this is the first time":
-        first = history.for_the_first_time(form.condition, scope)
+        first = e.Compare(history.how_often(form.condition, scope), "<=", 1)
         return lambda parts: conditioned(parts, first, form, scope)
+    if form.word == "for each time":
+        often = history.how_often(form.condition, scope)
+        return lambda parts: [multiplied(part, often, form, scope) for part in parts]
     form = triggers.in_its_tense(form, scope)
     word, clause = form.word, form.condition if isinstance(form.condition, Clause) and not form.condition.when else None
     if triggers.opens_trigger(form, scope):

@@ -149,7 +149,7 @@ def _qualified(phrase: Phrase, scope: Scope) -> e.Amount:
                 scope.use_all(last)
                 return _simple(bare, scope)
     if not earlier and isinstance(last, Word) and last.meaning in ("more", "less") and scope.measuring:
-        if card := outcomes.last_handled(scope, plural=False):  # "costing 1 more"
+        if card := outcomes.last_handled(scope, plural=False) or outcomes.the_other_card(scope):  # "costing 1 more"
             theirs = e.Measure(scope.measuring, card.things)
             return calculate("plus" if scope.use(last) == "more" else "minus", theirs, _simple(bare, scope))
     if phrase.last is None or phrase.number is not None or phrase.owner is not None:

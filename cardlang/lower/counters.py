@@ -1,5 +1,7 @@
 """The built-in verbs that change a counter: gain, lose, pay, add, subtract, give, move, increase and set."""
 
+import re
+
 from attrs import evolve
 
 from cardlang.lower import amounts, keywords, numbers, prevention
@@ -19,6 +21,9 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import TURN_NUMBER
+
+
+_ASKS_IF_DONE = re.compile(r"(?i)\bif \w+ (do|did|can)")
 
 
 def _sign(verb: str | None) -> int:
@@ -82,8 +87,19 @@ def _portion(item: Value, holder: e.Things | None, verb: str, scope: Scope, bare
     counter = measure(word, holder, None, scope)
     assert isinstance(counter, e.Measure)
     amount = scope.kept(found[1]) if found else scope.noted(counter)
+    if found and verb in ("lose", "subtract") and (spare := _there_to_lose(counter, scope)) is not None:
+        amount = scope.noted(e.Arithmetic("at most", found[1], spare))
     scope.mention(Referent(e.YOU, "number", nouns=frozenset([counter.name]), verb=verb, value=amount))
     return i.Change(counter.name, counter.of, "add", calculate("times", amount, _sign(verb)))
+
+
+def _there_to_lose(counter: e.Measure, scope: Scope) -> e.Amount | None:
+    """Where later words count a loss, they count no more than there was. A price is all or nothing anyway."""
+    floor, text = scope.vocabulary.counters[counter.name].least, scope.passage.text
+    several = isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", False)
+    if floor is None or several or scope.price or _ASKS_IF_DONE.search(text) or not (scope.counts_again or "this way" in text):
+        return None
+    return calculate("minus", counter, floor) if floor else counter
 
 
 def _any_amount(item: Value, holder: e.Things | None, verb: str, scope: Scope) -> i.Instruction | None:
@@ -188,7 +204,7 @@ def transfer(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     if receivers.plural:
         raise senseless(target)
     references.remember(receivers, receiver := chosen(receivers, scope, target), scope)
-    return _handed(_received(taking, receiver, what), holder, clause, scope)
+    return _handed(_received(taking, receiver, what), holder, clause, scope, True)
 
 
 def _received(loss: i.Instruction, receiver: e.Things, form: object) -> i.Instruction:
@@ -232,7 +248,7 @@ def _hands_over(clause: Clause, holder: e.Things, actor: e.Things, scope: Scope)
     return bool(scope.price or clause.subject or clause.modal or scope.home != "card" or actor != scope.you)
 
 
-def _handed(gift: i.Instruction, giver: e.Things, clause: Clause, scope: Scope) -> i.Instruction:
+def _handed(gift: i.Instruction, giver: e.Things, clause: Clause, scope: Scope, moved: bool = False) -> i.Instruction:
     if isinstance(gift, i.Offer):
         return evolve(gift, options=tuple(_handed(option, giver, clause, scope) for option in gift.options))
     if not isinstance(gift, i.Change):
@@ -243,7 +259,7 @@ def _handed(gift: i.Instruction, giver: e.Things, clause: Clause, scope: Scope) 
     )
     if any(isinstance(step, i.Note) and step.result == gift.amount for step in scope.prelude):  # "all your coins"
         return i.sequence([gift, loss])
-    if clause.modal == "may" or scope.price or least is None or gift.amount == 1 or scope.home != "card":
+    if clause.modal == "may" or scope.price or least is None or gift.amount == 1 or (scope.home != "card" and not moved):
         return i.Attempt(loss, gift, cost=True)
     held, given = e.Measure(gift.counter, giver), scope.fresh("that many")  # as many as they can
     spare = calculate("minus", held, least) if least else held

@@ -33,7 +33,8 @@ def for_each(form: Manner, scope: Scope) -> Wrap:
     elif sort_of(value, scope) == "amount":
         times = amounts.faces_shown(value, scope) or _so_much(value, per, scope)
     elif isinstance(value, Phrase) and "different" in value.marks:
-        times = amounts.counted(None, value, scope)
+        step = scope.use(value.number) if value.number and value.number.kind == "NUMBER" else None
+        times = calculate(per, amounts.counted(None, value._replace(number=None) if step else value, scope), step or 1)
         scope.mention(Referent(each, "card", nouns=frozenset(["card"])))
     else:
         if isinstance(value, Phrase) and value.is_word("opponent") and not (value.marks or value.number or value.owner):

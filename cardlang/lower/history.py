@@ -80,14 +80,14 @@ def happened(subject: Description, clause: Clause, scope: Scope) -> e.Test:
     return evolve(so_many, left=times(events.unnamed(event), when, scope))
 
 
-def for_the_first_time(form: Condition, scope: Scope) -> e.Test:
-    """ "If this is the first time you played a Mule this Turn"."""
+def how_often(form: Condition, scope: Scope) -> e.Amount:
+    """As in "for each time you played a Mule this Turn"."""
     if not isinstance(form, Clause) or form.subject is None or not isinstance(form.when, Period) or form.negated:
-        raise senseless(form, 'Write it as in "If this is the first time you played a card this Turn".')
+        raise senseless(form, 'Say what was done, and since when, as in "you played a card this Turn".')
     found = happened(description(form.subject, scope), form, scope)
     if not isinstance(found, e.Compare) or (found.comparison, found.right) != (">=", 1):
         raise senseless(form)
-    return evolve(found, comparison="<=")
+    return found.left
 
 
 def times(event: e.Pattern, when: Period | None, scope: Scope) -> e.Times:

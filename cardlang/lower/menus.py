@@ -33,7 +33,7 @@ def menu(form: Menu, scope: Scope, lower: Lower) -> list[Part] | None:
                 return [*scope.prelude, i.Offer(chooser, (lower(first, scope),), optional=True)]
             if verb == "choose":
                 return [command(clause, scope, qualifiers, lambda *parts: _options(form.bodies, lower, *parts))]
-            if verb in ("repeat", "take turns") and isinstance(first, Block):
+            if verb in ("repeat", "take turns") and (isinstance(first, Block) or (verb == "repeat" and qualifiers and not form.bodies[1:])):
                 return [_rounds(clause, qualifiers, first, lower, scope)]
     if isinstance(first, Block) and scope.home == "card":
         return None
@@ -45,6 +45,10 @@ def _options(
     bodies: Sequence[Statement], lower: Lower, clause: Clause, chooser: e.Things, scope: Scope
 ) -> i.Instruction:
     phrase = plain(clause.object)
+    if phrase and phrase.is_word("option") and not phrase.words[1:]:
+        scope.take(phrase, "different")
+        scope.use(phrase.words[0])
+        phrase = phrase._replace(nouns=())
     if not phrase or phrase.number is None or phrase.number.kind != "NUMBER" or phrase.nouns or clause.arguments:
         raise senseless(clause, 'Write "Choose one:" or "Choose two:".', weak=True)
     scope.use_all(clause.verbs)
@@ -65,7 +69,7 @@ def _options(
     return i.Offer(chooser, tuple(options), count=count)
 
 
-def _rounds(clause: Clause, qualifiers: Sequence[Adjunct], block: Block, lower: Lower, scope: Scope) -> i.Instruction:
+def _rounds(clause: Clause, qualifiers: Sequence[Adjunct], block: Statement, lower: Lower, scope: Scope) -> i.Instruction:
     """The lines are addressed to whoever's go it is."""
     until = next((one for one in qualifiers if isinstance(one, Proviso) and one.word == "until"), None)
     counted = any(

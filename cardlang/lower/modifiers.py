@@ -46,9 +46,9 @@ def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[Ability]:
     subject, players = subjects.role_of(clause, scope)
     if players and scope.home == "card":
         raise misfit(clause.subject, "a card", weak=True)
-    blocks = [scope.vocabulary.keywords.get(kind) for kind in kinds]
+    blocks = [scope.vocabulary.keywords.get(kind) for kind in kinds if not clause.verbs]  # "is Hardy" is "has Hardy"
     meanings = [scope.compiler.keyword(one, keywords.number_for(one, None, clause), scope.vocabulary) for one in blocks if one]
-    texts = [one for meaning in meanings for one in _granted(meaning, subject, clause, scope) if verb is None]
+    texts = [one for meaning in meanings for one in _granted(meaning, subject, clause, scope)]
     return [*(CountsAs(subject, kind, verb) for kind in kinds), *texts]
 
 

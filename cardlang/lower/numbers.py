@@ -90,9 +90,8 @@ def rolling(
 
 def paired(word: Word, scope: Scope) -> list[tuple[str, int]]:
     """The two stats that "+1/+2" is about, each with its number."""
-    for name, block in scope.vocabulary.stats.items():
-        if block.text("Paired with") in scope.vocabulary.stats:
-            return list(zip((name, block.text("Paired with")), scope.use(word), strict=True))
+    if pair := scope.vocabulary.paired_stats:
+        return list(zip(pair, scope.use(word), strict=True))
     hint = 'Give the first of the two stats a line such as "Paired with: Health".'
     raise Mistake("unknown-word", "Nothing says which two stats {} is about", word, hint)
 

@@ -7,7 +7,7 @@ from cardlang.lower.noun_phrases import description, owner
 from cardlang.lower.scope import Scope
 from cardlang.resolve import references
 from cardlang.resolve.sorts import sort_of
-from cardlang.semantics.forms import Clause, Phrase, Value, listed, plain
+from cardlang.semantics.forms import Clause, Phrase, Value, listed
 from cardlang.semantics.mistakes import senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -78,18 +78,21 @@ def _stats(value: Value, pair: tuple[Value, ...] | None, scope: Scope) -> i.Inst
     if value.posts[bool(value.whole) :] or (several and pair):
         raise senseless(value)
     each = scope.fresh() if several else None
-    if pair and len(names) == 1:
-        theirs = plain(pair[1]) and sort_of(pair[1], scope) == "amount"
-        second = amounts.amount(pair[1], scope) if theirs else e.Measure(names[0], _cards(pair[1], scope)[0])
+    mine = [e.Measure(name, each or holder) for name in names]
+    if pair and (value.joiner == "and" or not names[1:]):
+        named = sort_of(pair[1], scope) == "amount" and not names[1:]
+        other = None if named else _cards(pair[1], scope)[0]
+        theirs = [amounts.amount(pair[1], scope)] if named else [e.Measure(name, other) for name in names]
     elif not pair and len(names) == 2 and value.joiner == "and":
-        second = e.Measure(names[1], each or holder)
+        mine, theirs = mine[:1], [mine[1]]
     else:
         raise senseless(value)
-    first = e.Measure(names[0], each or holder)
-    if not isinstance(second, e.Measure) or second.name not in scope.vocabulary.stats:
-        raise senseless(value)
-    gaps = [(one, scope.fresh("that many"), calculate("minus", two, one)) for one, two in ((first, second), (second, first))]
-    notes = [i.Note(amount, name) for _, name, amount in gaps]
-    changes = [i.Lasting(Modifier(one.name, e.Role(e.Among(one.of)), "add", name), None) for one, name, _ in gaps]  # type: ignore[arg-type]
+    notes, changes = list[i.Instruction](), list[i.Instruction]()
+    for first, second in zip(mine, theirs, strict=True):
+        if not isinstance(second, e.Measure) or second.name not in scope.vocabulary.stats:
+            raise senseless(value)
+        for one, two in ((first, second), (second, first)):
+            notes.append(i.Note(calculate("minus", two, one), gap := scope.fresh("that many")))
+            changes.append(i.Lasting(Modifier(one.name, e.Role(e.Among(one.of)), "add", gap), None))  # type: ignore[arg-type]
     body = i.sequence([*notes, *changes])
     return i.ForEach(each, holder, body) if each else body

@@ -29,6 +29,12 @@ def last_handled(scope: Context, plural: bool | None = None) -> Referent | None:
     return scope.latest(lambda one: one.kind == "card" and one.verb and plural in (None, one.plural))
 
 
+def the_other_card(scope: Context) -> Referent | None:
+    """The one card besides this that the text has spoken of."""
+    cards = [one for one in scope.referents if one.is_one_card and not one.is_this]
+    return cards[-1] if len({one.things for one in cards}) == 1 else None
+
+
 def was_handled(things: e.Things | None, scope: Context) -> bool:
     return any(one.things == things and one.verb for one in scope.referents)
 

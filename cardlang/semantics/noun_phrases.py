@@ -85,6 +85,9 @@ def person(word: Word) -> Phrase:
 def spelt_out(phrase: Phrase, vocabulary: Vocabulary) -> Value:
     if phrase.posts:
         phrase = _with_its_afterwords(phrase)
+    if phrase.is_word("stats") and not phrase.words[1:] and (pair := vocabulary.paired_stats):
+        nouns = tuple((so.noun(name, "measure", tokens=phrase.words[0].tokens),) for name in pair)
+        phrase = phrase._replace(nouns=nouns, joiner="and")
     if (whole := phrase.whole) is not None:
         return _of(phrase, whole, vocabulary)
     if not phrase.determiners:

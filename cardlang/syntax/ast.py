@@ -179,10 +179,11 @@ class InsteadOf(NamedTuple):
 
 
 class Printed(NamedTuple):
-    """A keyword or a label, with its number."""
+    """A keyword or a label, with its number, or with another label that shares its text."""
 
     word: Word
     number: Word | None = None
+    other: Word | None = None
 
 
 Adjunct: TypeAlias = Word | Period | Proviso | Frequency | Repeated | Manner | Infinitive | InsteadOf | Printed

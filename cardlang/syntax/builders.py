@@ -62,6 +62,7 @@ BUILDERS: dict[str, Callable[..., object]] = {
     "bare": lambda value, *arguments: a.Bare(value, arguments),
     "keyword": a.Printed,
     "label": a.Printed,
+    "labels": lambda one, other: a.Printed(one, None, other),
     "on_a_roll": lambda value: a.Manner("on a roll", value),
     "on_doing": lambda verb: a.Infinitive("on doing", verb),
     "now_and": lambda period: a.Repeated(period, False),

@@ -105,6 +105,8 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
             edges[start] = [one for one in edges[start] if one.end > start + 1]
         elif keys[start] in ("+", ","):
             edges[start] += list(_with_a_mark(keys, edges, start))
+        elif keys[start] == "and" and (end := _joins_places(keys, edges, start)):
+            edges[start] = [*edges[start], Edge("_OR_PLACE", None, end, 1)]
         elif keys[start] in ("in", "from") and _is_where_cards_are(keys, edges, start):
             priced = _follows_a_price(keys, start)  # which is nowhere, so the place is that of the cards before it
             edges[start] = [
@@ -134,6 +136,14 @@ def _is_where_cards_are(keys: list[str], edges: list[list[Edge]], start: int) ->
         if has(edges[earlier], "VERB"):
             return False
     return False
+
+
+def _joins_places(keys: list[str], edges: list[list[Edge]], start: int) -> int | None:
+    """ "All Beasts in your hand and deck" are those in either."""
+    end = start + 1 + (keys[start + 1 : start + 2] in (["from"], ["in"]))
+    place = end + (keys[end : end + 1] in (["your"], ["the"], ["their"]))
+    every = not {"all", "each", "every"}.isdisjoint(keys[:start])
+    return end if every and place < len(keys) and has(edges[place], "ZONE") else None
 
 
 def _follows_a_price(keys: list[str], start: int) -> bool:
@@ -254,7 +264,7 @@ def _edges(sentence: Sentence, start: int, lexicon: Lexicon) -> Iterator[Edge]:
         for reading in readings:
             outranked = mixed and any(_outranks(other, reading) for other in readings)
             in_a_name = end < longest and reading.terminal in ("NOUN", "STAT", "SHORTHAND")
-            rank = SECOND_SENSE_RANK if outranked else int(in_a_name or reading.terminal == "_HEADS")
+            rank = SECOND_SENSE_RANK if outranked else int(in_a_name or reading.terminal in ("_HEADS", "_AND_LABEL"))
             yield Edge(reading.terminal, reading.meaning, end, rank, reading.origin == CARD_NAME)
 
 

@@ -55,6 +55,10 @@ def marks(sentence: Sentence, keys: list[str], edges: list[list[Edge]], start: i
     if keys[0] in ("on", "in", "during") and start > 1 and "," not in keys[: start + 1]:
         if keys[start] in _SUBJECTS or (keys[0] == "on" and terminals & {"VERB", "NOTHING"}):
             yield Edge("_COMMA", None, start, 1)
+    clause = keys[max((0, *(at + 1 for at in range(start) if keys[at] == ";"))) : start]
+    if clause[:1] == ["if"] and clause[2:] and "," not in keys[start - len(clause) : start + 1]:
+        if (keys[start] in ("he", "she", "they", "you") and keys[start - 1] not in ("and", "or", "than", "as")) or keys[start][0] == "+":
+            yield Edge("_COMMA", None, start, 2)
     if keys[start] == ";" and not ("choose" in keys[:start] or "chooses" in keys[:start]):
         yield Edge("BREAK", False, start + 1)
     if start not in sentence.breaks and _might_have_begun_a_line(sentence, edges, start, terminals):

@@ -240,6 +240,7 @@ class Rulebook:
     least_stats: Mapping[str, int] = field(factory=dict)  # below which no modifier takes them
     actor_types: frozenset[str] = frozenset()  # of the cards that do verbs themselves
     teams: tuple[tuple[int, ...], ...] = ()  # seats, from 1. Anyone in none is a side alone
+    any_option: bool = False  # whether a card's option may be taken although it would do nothing
     score: Amount | None = None  # of all the players together
     levels: Mapping[str, tuple[str, ...]] = field(factory=dict)  # of each stat whose values have names
 

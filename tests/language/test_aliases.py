@@ -89,6 +89,7 @@ SENTENCES = {
         Each player discards a card [in secret].
         Each opponent discards a Spell, or reveals [they cannot].
         A friendly Creature gains the [text] of an enemy Creature this turn.
+        Reveal your hand. If there are no [duplicates] in it, draw a card.
         Your [teammate] draws a card.
         Deal 3 damage [divided among] enemy Creatures.
         Deal 3 damage [divided at random among] enemy Creatures.

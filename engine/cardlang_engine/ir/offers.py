@@ -51,11 +51,15 @@ def _known_objects(lead: i.Instruction, q: Queries) -> str:
     return f"({known} if len({q.candidates(lead.objects[0], kinds[0])}) == 1 else ())"
 
 
+def can_decline(offer: i.Offer) -> bool:
+    return offer.optional or i.Pass() in offer.options
+
+
 def choose(w: Scope, offer: i.Offer, branch: str, chosen: str, taken: str | None = None) -> None:
     """Sets `branch` to the number of the option that is taken, which is PASS's for passing, or else DECLINED."""
     out = w.out
     who, options = out.hold(w.one(offer.chooser), shapes.cards), out.new("[]", OPTIONS)
-    can_pass = (offer.optional or i.Pass() in offer.options) and w.aim == "0" and not w.program.decisions.duties
+    can_pass = can_decline(offer) and w.aim == "0" and not w.program.decisions.duties
     present = [who] * (offer.chooser != e.YOU)
     with out.when(*present):
         for number, option in enumerate(offer.options):
@@ -69,6 +73,9 @@ def choose(w: Scope, offer: i.Offer, branch: str, chosen: str, taken: str | None
                     actor = w.one(lead.actor) if isinstance(lead, i.Act) else who
                     with out.when(possible(w, option, w.whole)):
                         add_option(w, options, choice, actor, _known_objects(lead, w))
+        if w.program.rulebook.any_option and not (can_decline(offer) or w.whole or taken) and w.text.on_a_card:
+            with out.when(f"not ({' and '.join(possible(w, option) for option in offer.options)})"):
+                add_option(w, options, PASS, who)
         if offer.optional and i.Pass() not in offer.options:
             with out.when(f"not {taken}" if taken else "True"):
                 add_option(w, options, PASS, who)

@@ -80,7 +80,15 @@ class Batching:
         own, reach = {*members, *defined_in(body)}, self.reach(body)
         costs = [change for attempt in find(body, i.Attempt) for change in find(attempt.action, i.Change)]
         tests = [*(node.condition for node in find(body, i.If)), *(e.Measure(one.counter, one.of) for one in costs)]
-        return any(self._competes(test, own, reach) for test in tests)
+        return any(self._competes(test, own, reach) for test in tests) or self._picks_from_one_pool(body, members)
+
+    def _picks_from_one_pool(self, body: i.Instruction, members: Collection[e.Ref]) -> bool:
+        """Whether cards are chosen for each, to be moved later, from a place that is not that member's own."""
+        acts = find(body, i.Act)
+        moved = {act.objects[0] for act in acts if self.claims(act.verb)}
+        pools = [act.objects[0] for act in acts if act.verb == "choose" and act.result in moved]
+        own = (find(tuple(find(pool, e.HeldBy) + find(pool, e.Among)), e.Ref) for pool in pools if find(pool, e.Within))  # type: ignore[operator]
+        return any(set(refs).isdisjoint(members) for refs in own)
 
     def members_of(self, verb: Verb) -> list[e.Ref]:
         objects = [parameter.name for parameter in verb.parameters if parameter.kind in ("card", "player")]
