@@ -103,7 +103,7 @@ def _as_an_opening(sentence: Sentence, scope: Scope, lower: Lower[T], start: str
     bearer, known, key = scope.bearer, scope.vocabulary.sentences, None
     if scope.opening and bearer and (words := _key(sentence, scope, start)):
         named = bearer.name.casefold().partition(" ")[0] in sentence.text.casefold()
-        key = (words, lower, scope.goes_on, scope.counts_again, bearer if named else bearer[1:])
+        key = (words, lower, scope.goes_on, scope.counts_again, scope.counted_later, bearer if named else bearer[1:])
     scope.opening = False
     if key in known:
         known.move_to_end(key)

@@ -209,7 +209,7 @@ def _one_at_a_time(
     if cards.players and cards.extent == "all":
         return i.ForEach(each := scope.fresh("they"), things, finish(None, each))
     each = scope.fresh()
-    if isinstance(things, e.Select) and "this way" in scope.passage.text and isinstance(one := finish(None, each), i.Act):
+    if isinstance(things, e.Select) and scope.counted_later and isinstance(one := finish(None, each), i.Act):
         if (block := scope.vocabulary.verbs[one.verb].block) and block.get("Only if"):  # only those count
             things = e.Select(e.all_of([things.test, e.Such(each, e.Able(one.verb, one.actor, one.objects))]))
             each = scope.fresh()

@@ -9,6 +9,7 @@ from cardlang.semantics.mistakes import senseless, unclear
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.effects.trees import find
 
 _MOST_ON_A_BUDGET = 5
 
@@ -49,6 +50,12 @@ def chosen(cards: Description, scope: Scope, form: object) -> e.Things:
     scope.mention(Referent(result, "player" if cards.players else "card", pronoun=False))
     scope.prelude += (choice(cards.players, scope.you, pick(cards, scope), result),)
     return result
+
+
+def apart_from(card: e.Things, others: Description) -> Description:
+    """The second of two cards is never the first."""
+    said = any(card in find(test, e.Ref) for test in others.tests if isinstance(test, e.Not))
+    return others.narrowed(e.Not(e.Among(card))) if others.indefinite and not said else others
 
 
 def _within_budget(cards: Description, scope: Scope, form: object) -> e.Things:

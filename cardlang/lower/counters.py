@@ -1,7 +1,5 @@
 """The built-in verbs that change a counter: gain, lose, pay, add, subtract, give, move, increase and set."""
 
-import re
-
 from attrs import evolve
 
 from cardlang.lower import amounts, keywords, numbers, prevention
@@ -21,9 +19,6 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
 from cardlang_engine.rulebook import TURN_NUMBER
-
-
-_ASKS_IF_DONE = re.compile(r"(?i)\bif \w+ (do|did|can)")
 
 
 def _sign(verb: str | None) -> int:
@@ -87,17 +82,17 @@ def _portion(item: Value, holder: e.Things | None, verb: str, scope: Scope, bare
     counter = measure(word, holder, None, scope)
     assert isinstance(counter, e.Measure)
     amount = scope.kept(found[1]) if found else scope.noted(counter)
-    if found and verb in ("lose", "subtract") and (spare := _there_to_lose(counter, scope)) is not None:
+    if found and verb in ("lose", "subtract") and (spare := _there_to_lose(counter, item, scope)) is not None:
         amount = scope.noted(e.Arithmetic("at most", found[1], spare))
     scope.mention(Referent(e.YOU, "number", nouns=frozenset([counter.name]), verb=verb, value=amount))
     return i.Change(counter.name, counter.of, "add", calculate("times", amount, _sign(verb)))
 
 
-def _there_to_lose(counter: e.Measure, scope: Scope) -> e.Amount | None:
+def _there_to_lose(counter: e.Measure, form: Value, scope: Scope) -> e.Amount | None:
     """Where later words count a loss, they count no more than there was. A price is all or nothing anyway."""
-    floor, text = scope.vocabulary.counters[counter.name].least, scope.passage.text
+    floor = scope.vocabulary.counters[counter.name].least
     several = isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", False)
-    if floor is None or several or scope.price or _ASKS_IF_DONE.search(text) or not (scope.counts_again or "this way" in text):
+    if floor is None or several or scope.price or not scope.is_counted_after(form):
         return None
     return calculate("minus", counter, floor) if floor else counter
 

@@ -22,7 +22,7 @@ from cardlang.lower import (
     swaps,
 )
 from cardlang.lower.arguments import misused, parts, value_of
-from cardlang.lower.choosing import choice, chosen, pick
+from cardlang.lower.choosing import apart_from, choice, chosen, pick
 from cardlang.lower.noun_phrases import description, descriptions
 from cardlang.lower.portions import portion
 from cardlang.lower.scope import Scope
@@ -125,13 +125,12 @@ def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _beside(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """A card that is not in that row goes there first. "Next to" leaves the side to whoever puts it."""
     (side, anchor), value = clause.arguments[0], parts(clause._replace(arguments=()), "put it to the left of this")[0]
-    cards, others = description(value, scope), description(value_of(clause.arguments[0]), scope)
+    cards = description(value, scope)
+    references.remember(cards, card := chosen(cards, scope, value), scope)
+    others = description(value_of(clause.arguments[0]), scope)
     if cards.players or others.players or cards.plural or others.plural:
         raise senseless(clause, "One card goes beside one other.")
-    card = chosen(cards, scope, value)
-    references.remember(cards, card, scope)
-    apart = others.indefinite and not any(isinstance(test, e.Not) for test in others.tests)
-    other = chosen(others.narrowed(e.Not(e.Among(card))) if apart else others, scope, anchor)
+    other = chosen(apart_from(card, others), scope, anchor)
     verbs = [verb for verb in ("put left of", "put right of") if side == "adjacent to" or verb.split()[1] in side]
     ways = tuple(i.Act(verb, actor, (card, other)) for verb in verbs)
     return i.Offer(actor, ways) if ways[1:] else ways[0]

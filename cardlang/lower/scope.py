@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
@@ -17,6 +18,10 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
 from cardlang_engine.effects.trees import walk
+
+
+_COUNTS = re.compile(r"(?i)th(at|is)\s+(many|much|way|amount)")
+_ASKS_IF_DONE = re.compile(r"(?i)\bif \w+ (do|did|can)")
 
 
 class Compiler(Definitions, Protocol):
@@ -46,10 +51,15 @@ class Lapse(NamedTuple):
     once: bool = False  # it is good for one event
 
 
+def counts_what_was_done(text: str) -> bool:
+    return bool(_COUNTS.search(text)) and not _ASKS_IF_DONE.search(text)
+
+
 class Scope(Context):
     standing: bool = False  # whether text may stay in force here without saying for how long
     opening: bool = False  # nothing of a card's text has been read yet
     counts_again: bool = False  # the text says "that many" somewhere
+    counted_later: bool = False  # a later sentence counts what has been done, and none asks whether all of it was
     in_loop: bool = False
     in_a_menu: bool = False  # the words in hand are one of several options
     asked: e.Amount | None = None  # the number that a condition last asked about, for "all of it"
@@ -122,6 +132,10 @@ class Scope(Context):
             and any(isinstance(part, e.Measure | e.Select) for part in walk(amount))
         )
         return self.noted(amount) if changes else amount
+
+    def is_counted_after(self, form: object) -> bool:
+        rest = self.passage.text[self.stretch(form)[1] : self.stretch(None)[1]]
+        return self.counted_later or counts_what_was_done(rest)
 
     def whoever_starts(self) -> e.Things | None:
         """For a loop over players, which is what "starting with" is about."""

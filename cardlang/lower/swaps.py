@@ -2,7 +2,7 @@
 
 from cardlang.lower import amounts, places
 from cardlang.lower.arguments import misused, parts, value_of
-from cardlang.lower.choosing import choice, chosen
+from cardlang.lower.choosing import apart_from, choice, chosen
 from cardlang.lower.noun_phrases import description, owner
 from cardlang.lower.scope import Scope
 from cardlang.resolve import references
@@ -38,8 +38,7 @@ def swap(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         one = chosen(first, scope, value)
     if first.players or second.players or first.plural or second.plural:
         raise senseless(clause, "One card changes places with one other.")
-    another = second.narrowed(e.Not(e.Among(one))) if second.indefinite else second
-    return i.Act(SWAP, actor, (one, chosen(another, scope, value)))
+    return i.Act(SWAP, actor, (one, chosen(apart_from(one, second), scope, value)))
 
 
 def _each_noun(value: Value) -> tuple[Value, ...]:
