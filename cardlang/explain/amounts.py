@@ -75,15 +75,10 @@ class AmountEnglish(DescriptionEnglish):
         with self.within(showing.each, None, "it"):
             return self.test(showing.test).replace("it is ", "")
 
-    def _sets(self, sets: e.Sets, plural: bool = True) -> str:
-        stat = sets.measure.name if isinstance(sets.measure, e.Measure) else "name"
-        likeness = {"alike": f"the same {stat}", "different": f"different {with_s(stat)}"}.get(sets.kind)
-        test = sets.among.test if isinstance(sets.among, e.Select) else e.Among(sets.among)
-        cards = f"{self.kind(test, False, True)} with {likeness or f'consecutive {with_s(stat)}'}"
-        noun = "run" if sets.kind == "run" else "set"
-        if sets.size is None:
-            return f"the {'length of the longest' if noun == 'run' else 'size of the largest'} {noun} of {cards}"
-        return f"the number of {noun}s of {sets.size} {cards}" if plural else f"{noun} of {sets.size} {cards}"
+    def _sets(self, sets: e.Sets) -> str:
+        if sets.size is not None:
+            return f"the number of {self.sets(sets, True)}"
+        return f"the {'length' if sets.kind == 'run' else 'size'} of the {self.sets(sets, False)}"
 
     def _count(self, count: e.Count) -> str:
         things = count.things
@@ -142,7 +137,7 @@ class AmountEnglish(DescriptionEnglish):
             case e.Count(e.Spaces() as spaces):
                 return f"{many}{self.spaces(spaces, plural)}{rounded}"
             case e.Sets(size=int()) if not plural:
-                return self._sets(amount, False)
+                return self.sets(amount, False)
             case e.Count(things, distinct) if plural or distinct or isinstance(things, e.Ref):
                 test = things.test if isinstance(things, e.Select) else e.Among(things)
                 kind = self.kind(test, self.sort_of(things) == "player", plural)

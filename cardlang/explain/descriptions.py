@@ -51,8 +51,8 @@ class DescriptionEnglish(Wording):
         tests = [test for test in e.conjuncts(spaces.test) if test != e.Vacant()]
         noun = "empty " * (e.Vacant() in e.conjuncts(spaces.test)) + ("spaces" if plural else "space")
         after = grids.places(tests, self.vocabulary, self.beside)
-        tests += [e.Within(spaces.zone)] * (bool(tests) and e.Within(spaces.zone) not in tests)
-        return " ".join([noun, *self.whereabouts(tests), *after])
+        holder = next((test.holders for test in tests if isinstance(test, e.HeldBy)), None)
+        return " ".join([noun, *[f"in {self.zone(spaces.zone, holder)}"] * bool(tests), *after])
 
     def _order(self, adjective: tuple[str | None, e.Test]) -> tuple[int, int]:
         """A game declares its broadest types first, and those stand nearest the noun. Only a name is nearer."""
@@ -75,7 +75,7 @@ class DescriptionEnglish(Wording):
         """The tests that no term of the game covers, the noun, and the terms that stand before it."""
         noun, named, kept = "player" if players else "card", list[str](), list[e.Test]()
         while (term := self.terms.kind(tests, players)) and self.prefers("term", term.name, tuple(tests)):
-            if term.title:
+            if term.title or term.name.endswith(" card"):
                 noun = term.name
             else:
                 named.append(term.name)

@@ -20,6 +20,8 @@ def _coordinate(test: e.Test) -> tuple[bool, int] | None:
     match test:
         case e.Such(each, e.Compare(e.Coordinate(of, column), "==", int(number))) if of == each:
             return column, number
+        case e.Such(each, e.Compare(e.Coordinate(of, True), "==", e.Coordinate(e.THIS, True))) if of == each:
+            return True, 0
     return None
 
 
@@ -33,7 +35,9 @@ def places(tests: list[e.Test], vocabulary: Vocabulary, name: Callable[[e.Things
     implied = e.any_of(e.Within(zone.name) for zone in grids_of(vocabulary))
     tests[:] = [test for test in tests if test not in own and not (own and test == implied)]
     lines = [f"{'column' if column else 'row'} {n}" for column, n in sorted(filter(None, map(_coordinate, own)))]
-    said = [f"in {', '.join(lines)}"] * bool(lines)
+    said = [f"in {', '.join(lines)}".replace(", column 0", " in column 0").replace("column 0", "this lane")] * bool(
+        lines
+    )
     for near in (test for test in own if isinstance(test, e.Near)):
         reach = f"within {near.steps} space{'s' * (near.steps != 1)} of"
         said.append(

@@ -177,6 +177,8 @@ class Wording(Pronouns, ABC):
                 return "the names of the cards"
             case e.Levels(scale):
                 return with_s(scale)
+            case e.Meld(sets):
+                return with_article(self.sets(sets, False))
             case e.Spaces():
                 return f"the {self.spaces(things, False)}"
             case e.Involved(role):
@@ -221,7 +223,7 @@ class Wording(Pronouns, ABC):
             whose = "their" if of == self._actor != e.YOU else "your"
             return f"the player to {whose} {relation}" if near else f"the {noun} to the {relation} of {self.things(of)}"
         if relation == "opposite":
-            return f"the {noun} opposite {self.things(of)}"
+            return f"{'the player' if noun == 'player' else 'all cards'} opposite {self.things(of)}"
         if relation == "neighbour":
             return f"all {noun}s adjacent to {self.beside(of)}"
         if relation in ("attachment", "teammate") or (relation == "opponent" and len(self.vocabulary.players) > 2):
@@ -300,7 +302,20 @@ class Wording(Pronouns, ABC):
             f"last {self.kind(e.all_of(one for one in said if not is_excluded(one)), False, False)} {self.past(verb)}"
         )
 
+    def sets(self, sets: e.Sets, plural: bool, cards: str | None = None) -> str:
+        stat = sets.measure.name if isinstance(sets.measure, e.Measure) else "name"
+        likeness = {"alike": f"the same {stat}", "different": f"different {with_s(stat)}"}.get(sets.kind)
+        said = [likeness or f"consecutive {with_s(stat)}"] * (sets.measure != 0)
+        said += [f"the same {sets.suit}"] * bool(sets.suit)
+        cards = " with ".join([cards or self._noun(sets.among, True), *said])
+        noun = "run" if sets.kind == "run" else "set"
+        if sets.size is None:
+            return f"{'longest' if noun == 'run' else 'largest'} {noun} of {cards}"
+        return f"{noun}{'s' * plural} of {sets.size} {cards}"
+
     def superlative(self, each: e.Ref, measure: e.Amount, highest: bool) -> str:
+        if isinstance(measure, e.Sets) and (had := self.held_by(each, e.Count(measure.among), True)):
+            return f"{'most ' if highest else 'fewest '}" * bool(measure.size) + self.sets(measure, True, had)
         if isinstance(measure, e.Count) and (had := self.held_by(each, measure, True)):
             return f"{'most' if highest else 'fewest'} {had}"
         with self.within(each, None, "it"):

@@ -46,6 +46,7 @@ class SequenceEnglish(InstructionEnglish):
         steps, lines = list(i.steps_of(instruction)), list[str]()
         runs: dict[type, tuple[Callable[[Steps], Run], ...]] = {
             i.Act: (
+                self._meld,
                 self._for_a_time,
                 self._for_those_there,
                 self._search,
@@ -83,6 +84,15 @@ class SequenceEnglish(InstructionEnglish):
         return [replace(step, {name: amount}) if n == at else step for n, step in enumerate(steps)]
 
     # Cards
+
+    def _meld(self, steps: Steps) -> Run:
+        """The cards of a set are chosen one by one, and then a verb is done to them all."""
+        match steps[0]:
+            case i.Act("choose", _, (e.Pick(e.Meld(e.Sets(size=int(size))) as meld),)) if steps[size:]:
+                taken = e.Group(tuple(getattr(step, "result", None) or e.THIS for step in steps[:size]))
+                self._called[taken] = self.things(meld)
+                return size + 1, self.step(steps[size])
+        return None
 
     def _search(self, steps: Steps) -> Run:
         """To pick a card from a face-down pile is to look at those that could be picked."""

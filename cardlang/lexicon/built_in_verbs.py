@@ -63,6 +63,7 @@ SYNONYMS = {
     "reroll": "re-roll",
     "make": "take",
     "spend": "pay",
+    "score": "gain",
     "grant": "give",
     "ignore": "prevent",
     "exchange": SWAP,
@@ -114,6 +115,9 @@ def declare(vocabulary: Vocabulary) -> None:
 def _declare_for_hands(vocabulary: Vocabulary) -> None:
     if getattr(vocabulary.zones.get("hand"), "holder", None) != EACH_PLAYER:
         return
+    if "deal" not in vocabulary.verbs and "deck" in vocabulary.zones and not vocabulary.zones["deck"].holder:
+        vocabulary.verbs["deal out"] = Signature("deal out", word="deal")
+        vocabulary.add_verb("deal", "deal out", BUILT_IN)
     other = e.Ref(_FIRST.number, "the player")
     pairs = [(one, e.Select(e.all_of([e.Within("hand"), e.HeldBy(two)]))) for one, two in permutations((e.YOU, other))]
     bodies = {

@@ -33,6 +33,9 @@ class Line(NamedTuple):
     column: int = 0
 
 
+THIS_LANE = Line(0, -1)
+
+
 def sized(zone: Zone, block: Block) -> Zone:
     if block.get("Columns") and block.get("Lanes"):
         raise block.need("Lanes").error("bad-value", "Lanes are columns, so give only one of the two")
@@ -61,6 +64,7 @@ def declare(vocabulary: Vocabulary) -> None:
         vocabulary.add_noun(noun, "word", origin=BUILT_IN)
     for phrase in BEARINGS:
         add(phrase, Reading("NEAR", phrase, BUILT_IN))
+        add(phrase, Reading("PREPOSITION", phrase, BUILT_IN))
     for phrase in STEPS:
         add(phrase, Reading("PLACE", phrase, BUILT_IN))
     for phrase, line in _lines(grids).items():
@@ -72,6 +76,7 @@ def declare(vocabulary: Vocabulary) -> None:
 def _lines(grids: list[Zone]) -> dict[str, Line]:
     rows, columns = max(zone.rows for zone in grids), max(zone.columns for zone in grids)
     found = {"the front row": Line(1)} | {f"row {row}": Line(row) for row in range(1, rows + 1)}
+    found |= dict.fromkeys(("this lane", "this column"), THIS_LANE)
     if all(zone.rows == rows for zone in grids):
         found["the back row"] = Line(rows)
     for noun, row, column in product(("column", "lane"), range(rows + 1), range(1, columns + 1)):

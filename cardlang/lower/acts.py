@@ -6,7 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from cardlang.lexicon.vocabulary import Noun, Signature
-from cardlang.lower import amounts, grids, noun_phrases, objects, places, quantifiers, quantities
+from cardlang.lower import amounts, grids, noun_phrases, objects, places, quantifiers, quantities, sets
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.choosing import choice, chosen, pick
 from cardlang.lower.scope import Scope
@@ -65,8 +65,15 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         usual = sources.declared(clause, signature, [cards] * bool(argument), scope)
         cards = sources.of_those_on_show(cards, signature, usual, form, scope)
         usual = sources.by_destination(cards, usual, signature.name, further, form, scope)
+        if (
+            signature.block
+            and not further
+            and grids.is_placed(cards)
+            and any(one.columns for one in zones_of(signature.name, scope))
+        ):
+            raise senseless(form, 'To say where it goes, write "Put ... from your hand into row 1".')
         result = scope.fresh("them" if cards.plural else "it")
-        with scope.having(referents=(*scope.referents, cards.referent(result))):
+        with scope.having(referents=(*scope.referents, cards.referent(result)), moving=cards):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, cards, result, scope)
             parts.append(objects.done_to(cards, form, usual, build, scope))
         scope.named_the_top = isinstance(cards.known, e.Top)
@@ -215,6 +222,8 @@ def _objects(value: Value, signature: Signature, scope: Scope) -> tuple[str, Ite
         )
         if not signature.block or seen_by == "owner" or (seen_by == "everyone" and not of_the_table):
             return "and", iter([Description(tests=places.contents(place), extent="all", plural=True, origin=place)])
+    if parameter.kind == "card" and isinstance(value, Phrase) and value.is_word(*sets.SETS):
+        return "and", iter([sets.picked(value, sources.usual(signature, signature.main, scope), scope)])
     if parameter.kind == "card" and (counted := so_many(value, scope, signature.name)):
         return "and", iter([counted])
     if sort != "things":

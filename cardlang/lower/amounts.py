@@ -65,11 +65,13 @@ def of_groups(phrase: Phrase, scope: Scope, holder: e.Things | None = None) -> e
     """What a phrase counts of sets or of a grid, if it is about those."""
     if phrase.is_word(*sets.SETS):
         return sets.how_many(phrase, scope, holder)
+    if phrase.marks == ("different",) and phrase.posts and phrase.last and phrase.last.name in scope.vocabulary.stats:
+        return None if holder or phrase.whole else sets.different_values(phrase, scope)
     if phrase.is_word("space"):
         with scope.having(actor=holder or scope.actor):
             return e.Count(grids.spaces(phrase, scope))
     if holder is None and phrase.is_word(*sets.SIZES):
-        return sets.largest(phrase, scope)
+        return sets.size_of(phrase, scope)
     return grids.coordinate(phrase, scope) if holder is None and phrase.is_word("row", "column", "lane") else None
 
 

@@ -2,15 +2,16 @@
 
 from attrs import evolve
 
-from cardlang.lexicon.grid_words import BEARINGS, STEPS, Line, grids_of
+from cardlang.lexicon.grid_words import BEARINGS, STEPS, THIS_LANE, Line, grids_of
 from cardlang.lower import noun_phrases, numbers
 from cardlang.lower.choosing import one_of
 from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults
 from cardlang.resolve.descriptions import Description
 from cardlang.semantics.forms import Phrase, Qualifier, Value, Word, is_qualifier
-from cardlang.semantics.mistakes import Mistake, senseless
+from cardlang.semantics.mistakes import Mistake, senseless, unclear
 from cardlang_engine.effects import values as e
+from cardlang_engine.effects.trees import find
 
 _BESIDE: dict[str, e.Bearing] = {
     "adjacent to": "neighbour",
@@ -25,6 +26,11 @@ def on_a_grid(scope: Scope) -> e.Test:
 
 
 def in_line(line: Line, scope: Scope) -> list[e.Test]:
+    if line == THIS_LANE:
+        if scope.home != "card":
+            raise senseless(None, '"This lane" means nothing outside a card\'s text.')
+        each = scope.fresh()
+        return [e.Such(each, e.Compare(e.Coordinate(each, True), "==", e.Coordinate(e.THIS, True)))]
     asked = ((scope.fresh(), bool(column), number) for column, number in enumerate(line) if number)
     return [e.Such(each, e.Compare(e.Coordinate(each, column), "==", number)) for each, column, number in asked]
 
@@ -85,8 +91,21 @@ def _in_one_grid(tests: list[e.Test], form: object, scope: Scope) -> e.Spaces:
     if len(fitting) != 1:
         raise Mistake("no-place", "{} needs one grid to be in", form, f'Name it, as in "in the {grids[0].name}".')
     if fitting[0].holder and not any(isinstance(test, e.HeldBy | e.Near) for test in tests):
+        if scope.home == "card" and scope.moving and _could_be_anothers(scope.moving, scope):
+            hint = f'Say whose, as in "in your {scope.vocabulary.zone_nouns.get(fitting[0].name)}".'
+            raise unclear("{} could be on your side, or on that card's", form, hint)
         tests = [*tests, e.HeldBy(scope.doer)]
     return e.Spaces(fitting[0].name, e.all_of([e.Within(fitting[0].name), *tests]))
+
+
+def _could_be_anothers(cards: Description, scope: Scope) -> bool:
+    zones = [scope.vocabulary.zones[name] for name in defaults.zones_in(cards.tests)]
+    elsewhere = isinstance(cards.known, e.Top) or (bool(zones) and not any(zone.columns for zone in zones))
+    return not (elsewhere or cards.known == e.THIS or e.HeldBy(scope.doer) in cards.tests)
+
+
+def is_placed(cards: Description) -> bool:
+    return bool(find(cards.tests, e.Coordinate) or find(cards.tests, e.Near))
 
 
 def destination(value: Value | Word, scope: Scope) -> e.Spaces | e.Pick | None:
@@ -100,8 +119,9 @@ def destination(value: Value | Word, scope: Scope) -> e.Spaces | e.Pick | None:
     if not isinstance(value, Phrase) or not is_a_space(value):
         return None
     found = spaces(value, scope, moved)
-    if value.marks == ("the",) and is_one(found):
-        return (scope.take(value, "the") and found) or None
+    if value.marks == ("the",) and _is_one(found):
+        scope.take(value, "the")
+        return found
     if not scope.take(value, "a", "an", "any"):
         raise senseless(value, 'That could be several spaces. Write "a" or "an".')
     chance = [word for word in value.words if word.meaning.name == "random"]
@@ -110,9 +130,9 @@ def destination(value: Value | Word, scope: Scope) -> e.Spaces | e.Pick | None:
     return evolve(e.Pick(found), random=bool(chance))
 
 
-def is_one(found: e.Spaces) -> bool:
-    bearings = (test.bearing for test in e.conjuncts(found.test) if isinstance(test, e.Near))
-    return any(bearing in ("ahead", "behind", "left", "right") for bearing in bearings)
+def _is_one(found: e.Spaces) -> bool:
+    nears = (test for test in e.conjuncts(found.test) if isinstance(test, e.Near) and isinstance(test.of, e.Ref))
+    return any(near.bearing in ("ahead", "behind", "left", "right") for near in nears)
 
 
 def is_empty(phrase: Phrase, scope: Scope) -> e.Test:

@@ -2,7 +2,8 @@
 
 from cardlang.lexicon.built_in_verbs import SEATS
 from cardlang.lower import acts
-from cardlang.lower.arguments import misused, parts
+from cardlang.lower.arguments import gift_of, misused, parts
+from cardlang.lower.choosing import chosen
 from cardlang.lower.noun_phrases import description
 from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults
@@ -28,6 +29,18 @@ def pass_(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     elif (phrase := plain(way)) and phrase.stands_for == "you" and actor == scope.you:
         raise senseless(clause)
     return acts.act(clause, give, actor, scope)
+
+
+def deal(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
+    """From the deck that all share. Nobody draws the cards, so nothing that waits for a draw hears of it."""
+    players, cards = gift_of(clause)
+    count, dealt = description(cards, scope), description(players, scope)
+    if count.tests or count.players or not count.indefinite or count.least != count.most or not dealt.players:
+        raise misused(clause, "deal 3 cards to each player")
+    scope.used |= count.counting
+    each = scope.fresh("they") if dealt.plural else chosen(dealt, scope, players)
+    dealing = i.Act("move", actor, (e.Top(count.least, e.Place("deck")), e.Place("hand", each)))
+    return i.ForEach(each, dealt.things, dealing) if dealt.plural and isinstance(each, e.Ref) else dealing
 
 
 def point_out(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:

@@ -111,6 +111,8 @@ def descriptions(value: Value, scope: Scope) -> tuple[str, list[Description]]:
 def _item(value: Value, scope: Scope) -> tuple[str, list[Description]]:
     bounds, inner = unbounded(value)
     inner, up = numbers.rounding(inner, scope) if any(one.meaning == "half" for one in bounds) else (inner, False)
+    if isinstance(inner, Phrase) and inner.is_word("pair", "set", "run") and inner.whole and scope.as_subject:
+        raise senseless(value, 'To score it, write "At the end of the game, gain ... for each pair of ... you have".')
     if not isinstance(inner, Phrase) or sort_of(inner, scope) != "things":
         raise misfit(value, "a card or a player")
     marks = inner.marks

@@ -172,6 +172,8 @@ def superlative(
 ) -> tuple[e.Amount, bool, int] | None:
     if not isinstance(value, Phrase) or not value.nouns or any(is_qualifier(post, "THAN") for post in value.posts):
         return None
+    if holder.players and value.is_word(*sets.SETS) and {"largest", "longest"} & set(value.marks):
+        return sets.largest(value, scope, each or holder.things), True, 1
     word = next((mark for mark in value.marks if mark in _SUPERLATIVES), None)
     if word is None or (word in ("higher", "lower") and "the" not in value.marks):
         return None

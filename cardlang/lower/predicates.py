@@ -1,7 +1,7 @@
 """What a condition says of one subject: what it is, has, has done or can do."""
 
 from cardlang.lexicon.built_in_verbs import WORTH
-from cardlang.lexicon.grid_words import Line
+from cardlang.lexicon.grid_words import BEARINGS, Line
 from cardlang.lower import acts, events, grids, history, places, possession
 from cardlang.lower.arguments import fit, incomplete, value_of
 from cardlang.lower.noun_phrases import description, everyone
@@ -148,6 +148,9 @@ def _is(subject: Description, clause: Clause, scope: Scope) -> list[e.Test]:
             tests.append(e.Within(scope.use(value)))
         elif isinstance(value, Word) and isinstance(value.meaning, Line) and value.key == "in":
             tests += [*grids.in_line(scope.use(value), scope), grids.on_a_grid(scope)]
+        elif preposition in (*BEARINGS, "adjacent to") and not isinstance(value, Word):
+            beside = so.qualifier("NEAR", value, preposition)
+            tests += scope.compiler.qualified(Description(), beside, (), scope).tests
         elif preposition in ("in", "on", "on top of") and (phrase := plain(value)):
             tests.append(places.location(preposition, [phrase], scope))
         else:
@@ -158,7 +161,9 @@ def _is(subject: Description, clause: Clause, scope: Scope) -> list[e.Test]:
 
 
 def _as_a_kind(told: Value, subject: Description, scope: Scope) -> Value:
-    """In "they are both Spells", "both" is about them."""
+    """In "they are both Spells", "both" is about them. "Red" is "a red card"."""
+    if (bare := plain(told)) and bare.last and bare.last.kind == "level" and not (bare.determiners or bare.number):
+        return bare._replace(determiners=so.determiners("a"))
     if subject.plural and isinstance(told, Phrase) and told.marks in (("both",), ("all",)) and told.nouns:
         if told.marks == ("both",) and (several := outcomes.known_as(subject.known, scope)):
             references.both_of(several, told.determiners)

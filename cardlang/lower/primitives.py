@@ -34,7 +34,7 @@ from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import NAME, SWAP, TARGET, TURN
+from cardlang_engine.rulebook import IN_PLAY, NAME, SWAP, TARGET, TURN
 
 AGAIN = i.Act(REPEAT)  # stands where a text says to do it all again, until the loop is made
 
@@ -110,6 +110,8 @@ def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         ways = (Argument(how, grids.pushed_back(to) if isinstance(to, Word) else to) for how, to in clause.arguments)
         clause = clause._replace(arguments=tuple(ways))
     if clause.prepositions in (["to the left of"], ["to the right of"], ["adjacent to"]):
+        if scope.vocabulary.zones[IN_PLAY].columns:
+            raise senseless(clause, 'In a grid, write "to the space to the left of ...".', weak=True)
         return _beside(clause, actor, scope)
     if not is_no_card(clause.object, scope):
         return acts.act(clause, scope.vocabulary.verbs["move"], actor, scope)
@@ -361,6 +363,7 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "re-roll": dice.reroll,
     "pass": hands.pass_,
     "point out": hands.point_out,
+    "deal out": hands.deal,
     REPEAT: _repeat,
     "win": _win,
 }

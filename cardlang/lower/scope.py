@@ -73,6 +73,7 @@ class Scope(Context):
     timed: bool = False
     during: bool = False
     ranked: e.Extreme | None = None  # those who have "the most" of something, as last spoken of
+    moving: Description | None = None  # the cards that a verb has in hand, while its other objects are read
     the_one: bool = False  # the adjectives in hand are after "the", and before a singular noun
     tied: bool = False  # under "on a tie"
     since: str | None = None  # the phase that is ending, over which the past tense looks back

@@ -106,7 +106,8 @@ def _sitting_out(clause: Clause, scope: Scope) -> Clause:
     told, states = plain(clause.object), scope.vocabulary.states
     if clause.verbs or clause.helpers != ("be",) or clause.past or not told or not told.last:
         return clause
-    if told.last.kind != "state" or not states[told.last.name].flag("Sits out"):
+    state = states[told.last.name] if told.last.kind == "state" else None
+    if not state or not (state.flag("Sits out") or (scope.timed and state.text("Of").casefold() == "players")):
         return clause
     return so.helped(clause._replace(verbs=(so.verb("become"),)))
 

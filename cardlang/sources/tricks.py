@@ -44,8 +44,9 @@ def _named(passage: Passage, kind: str, blocks: Sequence[Block]) -> str:
     if block is None:
         hint = passage.respelling(passage.flat, [one.name for one in known.values()])
         raise passage.error("unknown-word", f'There is no {kind.lower()} called "{passage.flat}"', hint)
-    if kind == "Zone" and folded(block.text("Belongs to")) != "each player":
-        raise passage.error("bad-value", "Tricks are taken to a zone that belongs to each player")
+    if kind == "Zone" and (folded(block.text("Belongs to")) != "each player" or block.name in ("aside", "in play")):
+        hint = 'Add "Zone: winnings", with "Belongs to: each player".'
+        raise passage.error("bad-value", "Tricks are taken to a pile that each player has", hint)
     return block.name
 
 

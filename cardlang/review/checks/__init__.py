@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from cardlang.compile.design import Design
 from cardlang.diagnostics import Diagnostic
 from cardlang.review.catalogue import Catalogue
-from cardlang.review.checks import decks, dominance, loops, playability, seats, targets, unused, wordings
+from cardlang.review.checks import copies, decks, dominance, loops, playability, seats, targets, unused, wordings
 from cardlang.review.checks.findings import SEVERITIES, Finding
 from cardlang.review.odds import question_mistakes
 from cardlang.review.survey import Survey
 from cardlang.spelling import did_you_mean
 
-_FAMILIES = (decks, playability, seats, targets, loops, unused, wordings, dominance)
+_FAMILIES = (decks, playability, seats, copies, targets, loops, unused, wordings, dominance)
 
 
 def design_checks(design: Design) -> list[Diagnostic]:

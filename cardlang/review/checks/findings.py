@@ -19,6 +19,7 @@ SEVERITIES: dict[str, Severity] = {
     "dead-trigger": "warning",
     "trigger-loop": "warning",
     "two-players-only": "warning",
+    "scored-by-each-copy": "warning",
     "unused-word": "note",
     "two-wordings": "note",
     "strictly-better": "note",

@@ -71,6 +71,14 @@ class Spaces:
 
 
 @frozen
+class Meld:
+    """The cards that could come next in one of these sets, after those `taken`, so that it can still be finished."""
+
+    sets: Sets
+    taken: tuple[Ref, ...]
+
+
+@frozen
 class Pick:
     """Some of a group, chosen by whoever acts or by chance. `most` is None for "any number"."""
 
@@ -200,6 +208,7 @@ class Sets:
     measure: Amount | None
     kind: Literal["alike", "different", "run"]
     size: int | None
+    suit: str | None = None  # a stat that all the cards of a set share
 
 
 @frozen
@@ -460,7 +469,9 @@ class AnyOf:
     tests: tuple[Test, ...]
 
 
-Things: TypeAlias = Ref | Select | Top | Names | Levels | Numbers | Spaces | Pick | Extreme | Related | Involved | Group
+Things: TypeAlias = (
+    Ref | Select | Top | Names | Levels | Numbers | Spaces | Pick | Extreme | Related | Involved | Group | Meld
+)
 _OfDice: TypeAlias = Rolled | Showing | Outcomes | LastRoll
 _OfThings: TypeAlias = Measure | Count | Peak | Sets | Position | Coordinate
 Amount: TypeAlias = int | Ref | Level | _OfThings | _OfDice | Cases | Arithmetic | Times

@@ -8,9 +8,10 @@ from cardlang_engine.ir.selections import Selections
 from cardlang_engine.ir.whereabouts import census
 from cardlang_engine.rulebook import Face
 from cardlang_engine.rules.hooks import Hook
-from cardlang_engine.rules.lookups import earlier, last_roll, sets
+from cardlang_engine.rules.lookups import earlier, last_roll
 from cardlang_engine.rules.references import event_kinds
-from cardlang_engine.state.grids import coordinate
+from cardlang_engine.rules.sets import next_in_a_set, sets_by_suit
+from cardlang_engine.state.grids import across, coordinate
 from cardlang_engine.state.last_known import last_known
 from cardlang_engine.state.layout import MARKED
 
@@ -58,12 +59,10 @@ class Amounts(Selections, ABC):
                 return census(self, amount) or f"len({self.names_of(things) if distinct else self.many(things)})"
             case e.Peak(among, each, measure, highest):
                 return f"{'max' if highest else 'min'}({self._each(among, each, measure)}, default=0)"
-            case e.Sets(among, each, measure, kind, size):
-                names = f"[{self.program.name_table()}[{self.face_of('c')}] for c in {self.many(among)}]"
-                values = names if measure is None else self._each(among, each, measure)
-                if isinstance(measure, e.Measure):
-                    values = f"[v for v, c in zip({values}, {self.many(among)}) if {self.has_stat(measure.name, 'c')}]"
-                return f"{self.constant(sets)}({values}, {self.constant(kind)}, {size and int(size)})"
+            case e.Sets():
+                return self._sets(amount)
+            case e.Position(of) if self.layout.spaces:
+                return f"{self.constant(across)}(s, {self.one(of)})"
             case e.Position(of):
                 return f"s.zones[s.where[{self.one(of)}]].index({self.one(of)})"
             case e.Coordinate(of, column):
@@ -79,6 +78,22 @@ class Amounts(Selections, ABC):
         with self.binding([(each, x := self.variable(among))]):
             value = self.amount(measure)
         return f"[{value} for {x} in {self.many(among)}]"
+
+    def _sets(self, sets: e.Sets) -> str:
+        return f"{self.constant(sets_by_suit)}({self._for_sets(sets)})"
+
+    def meld(self, meld: e.Meld) -> str:
+        return f"{self.constant(next_in_a_set)}({self.many(e.Group(meld.taken))}, {self._for_sets(meld.sets)})"
+
+    def _for_sets(self, sets: e.Sets) -> str:
+        with self.binding([(sets.each, x := self.variable(sets.among))]):
+            name = f"{self.program.name_table()}[{self.face_of(x)}]"
+            value = name if sets.measure is None else self.amount(sets.measure)
+        suit = self.measure(sets.suit, x) if sets.suit else "0"
+        stats = filter(None, (sets.suit, isinstance(sets.measure, e.Measure) and sets.measure.name))
+        having = "".join(f" if {self.has_stat(stat, x)}" for stat in stats)
+        cards = f"{{{x}: ({suit}, {value}) for {x} in {self.many(sets.among)}{having}}}"
+        return f"{cards}, {self.constant(sets.kind)}, {sets.size and int(sets.size)}"
 
     def has_stat(self, name: str, x: str) -> str:
         usual = name in self.program.rulebook.usual_stats

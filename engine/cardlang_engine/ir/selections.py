@@ -1,6 +1,6 @@
 """Writes cards, players and places as expressions, so that a whole selection is one comprehension."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from cardlang_engine.effects import values as e
@@ -15,6 +15,9 @@ from cardlang_engine.state.grids import space_of
 
 class Selections(Bindings, ABC):
     recalled = frozenset[str]()  # the cards being tested that the text points back at
+
+    @abstractmethod
+    def meld(self, meld: e.Meld) -> str: ...
 
     def value(self, value: e.Value, kind: Kind) -> str:
         if isinstance(value, e.Place):
@@ -63,6 +66,8 @@ class Selections(Bindings, ABC):
             case e.Spaces(zone, test):
                 x = self.variable(things)
                 return f"[{x} for {x} in {self.layout.numbers(zone)} if {self.test(test, x)}]"
+            case e.Meld():
+                return self.meld(things)
             case e.Pick(among):
                 return self.many(among)
             case e.Extreme(among, each, measure, highest, rank):

@@ -1,6 +1,5 @@
 """The functions that compiled queries call."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -27,24 +26,6 @@ def extreme(among: Entities, measure: Callable[[int], int], sign: int, rank: int
     if len(ranked) < rank or ranked.index(ranked[rank - 1]) != rank - 1:
         return []
     return [entity for entity, found in zip(among, measures, strict=True) if found == ranked[rank - 1]]
-
-
-def sets(values: Sequence[int], kind: str, size: int | None) -> int:
-    counts = Counter(values)
-    if kind == "alike":
-        return sum(count // size for count in counts.values()) if size else max(counts.values(), default=0)
-    if kind == "different":
-        possible = range(len(values) // size + 1) if size else ()
-        fitting = (n for n in possible if sum(min(count, n) for count in counts.values()) >= n * (size or 0))
-        return max(fitting, default=len(counts))
-    if size is None:
-        return max((next(n for n in range(len(counts) + 1) if low + n not in counts) for low in counts), default=0)
-    found = 0
-    for low in sorted(counts):
-        runs = min(counts[low + n] for n in range(size))
-        counts.subtract(dict.fromkeys(range(low, low + size), runs))
-        found += runs
-    return found
 
 
 def held(s: Position, zone: int, holders: Entities) -> bool:

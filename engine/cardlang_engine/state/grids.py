@@ -34,6 +34,12 @@ def coordinate(s: Position, space: int, column: bool) -> int:
     return s.layout.coordinates.get(space, (0, 0, 0))[1 + column]
 
 
+def across(s: Position, card: int) -> int:
+    """How many columns of its grid, or else how many cards of its zone, are to the left of a card."""
+    zone = s.where[card]
+    return coordinate(s, zone, True) - 1 if zone in s.layout.coordinates else s.zones[zone].index(card)
+
+
 def near(s: Position, bearing: Bearing, spaces: Iterable[int], steps: int) -> list[int]:
     """The spaces that lie in this way to any of these."""
     layout, found = s.layout, []
