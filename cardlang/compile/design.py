@@ -316,9 +316,9 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
             if passage := block.get("Set-up"):
                 set_up = Trigger(Moment(SET_UP, False), texts.procedure(scope_for(passage, vocabulary, "phase")))
                 design.rules.append((block, Rule(block.name, Meaning(abilities=(set_up,)))))
-    for passage in filter(None, (header and header.get("Score") for header in (*sources.bases, sources.header))):
+    for score in filter(None, (header.get("Score") for header in (*sources.bases, sources.header) if header)):
         with reporting(problems):
-            design.score = read_whole(scope_for(passage, vocabulary), procedures.shared_score, "phrase")
+            design.score = read_whole(scope_for(score, vocabulary), procedures.shared_score, "phrase")
     for block in sources.of_kind("Strategy"):
         with reporting(problems):
             design.strategies.append(compile_strategy(block, vocabulary))

@@ -102,7 +102,7 @@ def shared_score(value: Value, scope: Scope) -> e.Amount:
 
 def compile_state(block: Block, vocabulary: Vocabulary) -> State:
     resets = block.get("Resets")
-    phase = resets and known_name(resets, resets.flat, vocabulary.phases, "phase")
+    phase = known_name(resets, resets.flat, vocabulary.phases, "phase") if resets else None
     return State(block.name, block.flag("Hides the card"), block.flag("Sits out"), phase)
 
 

@@ -110,6 +110,7 @@ def _adjectives(words: Sequence[Word], found: Description, scope: Scope) -> Desc
     sorts, tests, negated, other = {"player"} if found.players else set(), [], False, None
     test: e.Test | None
     proper, random, particular, picking, new = found.proper, found.random, found.particular, found.picking, found.new
+    suits.refuse_a_name(words, scope)
     for word in words:
         kind, name, _ = word.meaning
         own = name if kind == "word" else None

@@ -88,6 +88,8 @@ def _in_one_grid(tests: list[e.Test], form: object, scope: Scope) -> e.Spaces:
     """Where each player has one, and nothing says whose, it is the actor's."""
     named, grids = defaults.zones_in(tuple(tests)), grids_of(scope.vocabulary)
     fitting = [zone for zone in grids if not named or named == {zone.name}]
+    if not grids:
+        raise Mistake("no-place", "{} needs a grid, which this game has not", form, 'Give a zone "Rows" or "Lanes".')
     if len(fitting) != 1:
         raise Mistake("no-place", "{} needs one grid to be in", form, f'Name it, as in "in the {grids[0].name}".')
     if fitting[0].holder and not any(isinstance(test, e.HeldBy | e.Near) for test in tests):

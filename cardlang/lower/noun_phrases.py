@@ -236,7 +236,7 @@ def _part_of(phrase: Phrase, whole: Value, scope: Scope) -> Description:
     if phrase.nouns and isinstance(whole, Phrase) and sort_of(whole._replace(posts=()), scope) == "amount":
         return _of_a_suit(phrase, whole, scope)
     if isinstance(whole, Phrase) and whole.last and whole.last.kind == "level" and not whole.determiners:
-        raise senseless(phrase, weak=True)  # "2 of Clubs in hand" can only be a card's name
+        raise senseless(phrase, weak=True)  # "2 of Cups in hand" can only be a card's name
     if phrase.nouns:
         found = describe(phrase, scope, _whose(whole, scope))
         if len(found) > 1:

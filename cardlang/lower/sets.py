@@ -23,7 +23,7 @@ _LIKENESSES: dict[tuple[str, ...], Likeness] = {
     ("consecutive",): "run",
 }
 _MOST_PICKED = 13
-_HOW = 'Say what makes one, as in "3 cards with the same name", "with different Costs" or "with consecutive Costs".'
+_HOW = 'Say what makes one, as in "3 cards with the same name", "with different Mights" or "with consecutive Mights".'
 
 
 class _Shape(NamedTuple):
@@ -65,7 +65,7 @@ def largest(group: Value, scope: Scope, holder: e.Things | None = None) -> e.Amo
 
 
 def different_values(phrase: Phrase, scope: Scope) -> e.Amount:
-    """ "Different Suits in your hand"."""
+    """ "Different colours in your hand"."""
     scope.take(phrase, "different")
     cards = noun_phrases.description(so.phrase("", so.noun("card", plural=True)).followed_by(*phrase.posts), scope)
     return _counted(_Shape(cards, "different", scope.use(phrase.words[-1]).name, None), None, None, scope)
@@ -83,7 +83,8 @@ def picked(phrase: Phrase, usual: Description | None, scope: Scope) -> Descripti
         raise senseless(phrase, "A set is picked from cards that the player can see.")
     wanted, taken = _counted(shape._replace(cards=cards), size, None, scope), list[e.Ref]()
     for _ in range(size):
-        own = replace(wanted, {one.each: scope.fresh() for one in (wanted, *find(wanted, e.Such)) if one.each})
+        names = (wanted.each, *(one.each for one in find(wanted, e.Such)))
+        own = replace(wanted, {name: scope.fresh() for name in names if name})
         among = e.Meld(own, tuple(taken))
         taken.append(scope.fresh("that card"))
         scope.prelude += (choice(False, scope.doer, e.Pick(among), taken[-1]),)
@@ -113,7 +114,7 @@ def _shape(members: Phrase, noun: str, scope: Scope) -> _Shape:
         joined = items and all(items[0] == "and" and plain(one) and _is_a_likeness(one) for one in items[1][:-1])
         if items and joined and _is_a_likeness(items[1][-1]):
             said += [_likeness(item, scope) for item in items[1]]
-            posts += getattr(items[1][-1], "posts", ())  # in "the same Suit you have", it is the cards that you have
+            posts += getattr(items[1][-1], "posts", ())  # in "the same colour you have", it is the cards that you have
             scope.use_all(post[1])
         else:
             posts.append(post)
@@ -121,9 +122,11 @@ def _shape(members: Phrase, noun: str, scope: Scope) -> _Shape:
         said, members = [*said, ("different", None)], members.without("different")
     if noun == "run" and "run" not in dict(said):
         said.append(("run", scope.vocabulary.stat_called("rank")))
-    (likeness, stat), *shared = sorted(said, key=lambda one: one[0] == "alike") or [(None, None)]  # type: ignore[list-item]
+    said.sort(key=lambda one: one[0] == "alike")
+    likeness, stat = said[0] if said else (None, None)
+    shared = said[1:]
     if likeness == "run" and stat is None:
-        raise senseless(members, 'Say what it runs by, as in "with consecutive Costs".')
+        raise senseless(members, 'Say what it runs by, as in "with consecutive Mights".')
     if shared[1:] or any(how != "alike" or suit is None for how, suit in shared):
         raise senseless(members, 'A set goes by one thing, and its cards can also have "the same" of one stat.')
     with scope.having(possessor=None, measuring=None):

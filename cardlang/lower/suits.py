@@ -1,5 +1,9 @@
-"""Lowers cards that are picked out by a stat's level: "a red card", "a Heart", "a card of the led suit"."""
+"""Lowers cards that are picked out by a stat's level: "a red card", "a card of the led suit"."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
+from cardlang.lexicon.phrases import CARD_NAME
 from cardlang.lower.scope import Scope
 from cardlang.semantics.forms import Word
 from cardlang.semantics.mistakes import misfit, unclear
@@ -15,6 +19,17 @@ def of_level(word: Word, scope: Scope) -> e.Test:
     name, scales = word.meaning.name, scope.vocabulary.scales
     stat = _only([stat for stat in scope.vocabulary.suits if name in scales[stat]], word)
     return having(stat, e.Level(name, scales[stat].index(name)), scope)
+
+
+def refuse_a_name(words: Sequence[Word], scope: Scope) -> None:
+    """Where a level is part of a card's name, the name is meant."""
+    if not any(word.meaning.kind == "level" for word in words):
+        return
+    for start, end in combinations(range(len(words) + 1), 2):
+        if any(word.meaning.kind == "level" and word.tokens for word in words[start:end]):
+            readings = scope.vocabulary.lexicon.readings(scope.quote(words[start:end]).strip('"'))
+            if any(reading.origin == CARD_NAME for reading in readings):
+                raise misfit(words[start:end], "a word for a card or a player", weak=True)
 
 
 def stat_with(levels: tuple[str, ...], form: object, scope: Scope) -> str:

@@ -154,6 +154,8 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         if time.use == "scoring":
             if all(isinstance(getattr(part, "ability", part), Modifier) for part in parts):
                 return [getattr(part, "ability", part) for part in parts]  # what a card is worth counts only then
+            if _could_be_its_worth(parts, scope):
+                raise senseless(form, 'Write "gain", or say what the card "is worth".', weak=True)
             return [Trigger(i.Moment(GAME_END, True), instruction_of(parts, form, scope))]
         if time.use == "during" and time.once:  # it starts when that phase next does
             assert time.moment is not None
@@ -189,6 +191,13 @@ def timing(time: periods.Time, form: object, scope: Scope) -> Wrap:
         return list(filter(None, lasting))
 
     return wrap
+
+
+def _could_be_its_worth(parts: list[Part], scope: Scope) -> bool:
+    """Where one word is both a stat and a counter, a bonus such as "+1" at the end of the game is to the stat."""
+    words = scope.vocabulary
+    twins = {getattr(one.meaning, "name", "") for stat in words.stats for one in words.lexicon.readings(stat)}
+    return "+" in scope.quote(None) and any(change.counter in twins for change in find(tuple(parts), i.Change))
 
 
 def _next_time(moment: i.Moment, body: i.Instruction, scope: Scope) -> i.Instruction:

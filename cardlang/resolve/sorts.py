@@ -53,12 +53,12 @@ def _of_phrase(phrase: Phrase, scope: Context) -> Sort:
 
 
 def _names_cards(phrase: Phrase, level: str, scope: Context) -> bool:
-    """ "A Heart" is a card, unless dice show that level too, or a verb counts in it."""
+    """ "A Cup" is a card, unless dice show that level too, or a verb counts in it."""
     vocabulary = scope.vocabulary
     if not (phrase.determiners or phrase.number or phrase.posts or phrase.words[1:] or phrase.words[-1].meaning.plural):
         return False
     counted = (p.levels for verb in vocabulary.verbs.values() for p in verb.parameters[1:] if not p.preposition)
     elsewhere = any(level in levels for levels in (*counted, *(die.levels for die in vocabulary.dice.values())))
-    return not (elsewhere or getattr(scope, "levels", ())) and any(
+    return not (elsewhere or getattr(scope, "levels", None)) and any(
         level in vocabulary.scales[s] for s in vocabulary.suits
     )

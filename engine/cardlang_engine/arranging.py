@@ -32,7 +32,7 @@ def _is_a_space(test: e.Test) -> bool:
 
 
 def _is_of_a_stat(test: e.Test, game: Game) -> bool:
-    """ "A red card", "a card with Cost 2"."""
+    """ "A red card", "a card with Might 2"."""
     names = {measure.name for measure in find(test, e.Measure)}
     return bool(names) and names.isdisjoint((*game.program.layout.counters, *game.program.facts))
 

@@ -93,6 +93,8 @@ SENTENCES = {
     "manual": """
         Tire each card [adjacent to] this card.
         Discard a card [at random].
+        The player [opposite] you draws a card.
+        The player with the most Guards gains 6 fame [split on a tie].
         The player [to your left] reveals their hand.
         Transform a Guard [into] a Mule.
         Put a Good from your discard pile [on top of] your deck.

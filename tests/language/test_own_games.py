@@ -164,9 +164,7 @@ def test_a_text_plays_as_it_reads_where_all_share_one_deck(cardlang, write, text
     assert holds(cardlang, write, "quarry", ruling)
 
 
-@pytest.mark.parametrize(
-    "text", ["Game end: Gain 2 gold.", "Your Tools cost 1 less.", "Scrap each opponent's Tool with the highest Cost."]
-)
+@pytest.mark.parametrize("text", ["Your Tools cost 1 less.", "Scrap each opponent's Tool with the highest Cost."])
 def test_a_text_that_a_table_would_read_otherwise_is_refused(cardlang, write, text):
     write("quarry/game.rules", shared(text))
     found = cardlang("check", "quarry", "--json").data["diagnostics"]

@@ -58,7 +58,6 @@ REFUSED = {
         "unclear",
         "This does not say where the card is, or that it is a choice",
     ),
-    "At the end of the game, gain a Gold.": ("stray-words", '"the game" makes no sense here'),
     "Discard a card. Draw a card. If it was a Treasure, +$2.": ("ambiguous", '"it" could be either of two cards'),
     "Each other player discards any number of cards. +$1 per 2 cards discarded.": (
         "unclear",
