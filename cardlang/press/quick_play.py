@@ -13,11 +13,12 @@ from cardlang.press.sizes import paper_size
 from cardlang.press.typesetting import Json
 from cardlang.sources.blocks import Block
 from cardlang.sources.wrapping import unwrapped
+from cardlang_engine.ir.phases import path_to
 from cardlang_engine.rulebook import TURN
 
 # For each kind of block, the keys that a player needs, each with its label.
 _SHOWN = {
-    "Phase": {"Does": ""},
+    "Phase": {"Does": "", "Repeats": "Repeats"},
     "Verb": {"Only if": "Only if", "Does": "", "Tell": AT_THE_TABLE},
     "Rule": {"Text": ""},
     "Term": {"Means": ""},
@@ -33,7 +34,7 @@ def quick_play_pdf(design: Design, paper: str = "a4", fonts: Path | None = None)
     data = {
         "title": design.title,
         "credit": sources.header.text("Credit") if sources.header else "",
-        "turn": list(_outline(design, TURN, 0))[1:],
+        "turn": list(_outline(design, path_to(TURN, design.sequence().values())[0], 0))[1:],
         "tests": [_test(block) for block in own if block.kind == "Test"],
         "sections": _sections(own, sources.header),
     }

@@ -15,9 +15,10 @@ from cardlang.sources.errata import Correction
 from cardlang.sources.games import STANDARD
 from cardlang.sources.grids import grid_of
 from cardlang.sources.wrapping import unwrapped
+from cardlang_engine.ir.phases import path_to
 from cardlang_engine.rulebook import SET_UP, TURN, Phase
 
-_GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
+_GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone", "Trick")
 _FOR_THE_PRINTER = ("source", "allow", "mark", "rings", "forms", "plural", "colour")
 _ONLY = {"Option": "with the option", "Scenario": "in the scenario"}
 _SHOWN_IN_RULINGS = ("option", "scenario", "given", "do", "when", "then")
@@ -106,12 +107,15 @@ def _phases(design: Design) -> Iterator[contents.Rule]:
         if block and any(map(sources.owns, [block, *steps])) and (steps or block.layer != STANDARD):
             lines = [block.text("About"), unwrapped(block.need("Does")) if block.get("Does") else ""]
             lines += [f"- {step.name}" for step in steps]
+            lines += [f"Repeat this {block.text('Repeats').rstrip('.')}."] * bool(block.get("Repeats"))
             yield contents.Rule(titled(block), "\n".join(filter(None, lines)), block.text("Source"))
         for name in phase.steps:
             yield from visit(sequence[name])
 
     inner = {name for phase in sequence.values() for name in phase.steps}
-    for name in dict.fromkeys((SET_UP, TURN, *(name for name in sequence if name not in inner))):
+    for name in dict.fromkeys(
+        (SET_UP, path_to(TURN, sequence.values())[0], *(name for name in sequence if name not in inner))
+    ):
         yield from visit(sequence[name])
     for block, _ in design.phases:
         if block.get("Option") and sources.owns(block):

@@ -258,3 +258,13 @@ def test_nothing_is_written_over_or_from_a_faulty_list(cardlang, write):
 @pytest.mark.parametrize("given", ["--like duel", "--from a.csv", "--from a.csv --like duel --expands great-war"])
 def test_a_call_that_says_too_little_or_too_much_is_wrong(cardlang, write, given):
     assert cardlang("new", "game", *given.split()).exit_code == 2
+
+
+def test_a_new_game_can_be_a_copy_of_a_bundled_one(cardlang):
+    made = cardlang("new", "black-lady", "--like", "hearts", "--json").data
+    assert (made["cards"], made["diagnostics"]) == (52, [])
+    assert Path("black-lady/game.rules").read_text("utf-8").startswith("Game: Black Lady\n")
+    assert cardlang("test", "black-lady").exit_code == 0
+    assert [one["code"] for one in cardlang("new", "other", "--like", "heart", "--json").data["diagnostics"]] == [
+        "unknown-starter"
+    ]
