@@ -89,9 +89,12 @@ class SequenceEnglish(InstructionEnglish):
         """The cards of a set are chosen one by one, and then a verb is done to them all."""
         match steps[0]:
             case i.Act("choose", _, (e.Pick(e.Meld(e.Sets(size=int(size))) as meld),)) if steps[size:]:
-                taken = e.Group(tuple(getattr(step, "result", None) or e.THIS for step in steps[:size]))
-                self._called[taken] = self.things(meld)
-                return size + 1, self.step(steps[size])
+                picks = list(takewhile(lambda step: bool(find(step, e.Meld)), steps))
+                taken = e.Group(tuple(getattr(step, "result", None) or e.THIS for step in picks))
+                self._called[taken] = self.things(meld).replace(
+                    f" {size} ", f" {size}{' or more' * bool(picks[size:])} ", 1
+                )
+                return len(picks) + 1, [line for step in steps[len(picks) :][:1] for line in self.step(step)]
         return None
 
     def _search(self, steps: Steps) -> Run:

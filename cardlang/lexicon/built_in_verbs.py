@@ -86,6 +86,8 @@ def declare(vocabulary: Vocabulary) -> None:
         vocabulary.add_verb(word, name, BUILT_IN)
     if "push" not in verbs and any(zone.columns for zone in vocabulary.zones.values()):
         vocabulary.add_verb("push", "move", BUILT_IN)
+    for word in ("lead first", "lead next") if vocabulary.trick else ():
+        vocabulary.add_verb(word, "go next", BUILT_IN, pasts=(word.replace("lead", "led"),))
     _declare_for_hands(vocabulary)
     for phrase in (*BACK, *SEATS):
         vocabulary.lexicon.add(phrase, Reading("PLACE", phrase, BUILT_IN))

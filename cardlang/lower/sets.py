@@ -3,6 +3,8 @@
 from functools import reduce
 from typing import Literal, NamedTuple
 
+from attrs import evolve
+
 from cardlang.lower import noun_phrases
 from cardlang.lower.choosing import choice, everyone_in
 from cardlang.lower.scope import Scope
@@ -74,6 +76,8 @@ def different_values(phrase: Phrase, scope: Scope) -> e.Amount:
 def picked(phrase: Phrase, usual: Description | None, scope: Scope) -> Description:
     """One set, as a verb's object. Its cards are chosen in turn, each from those with which it can be finished."""
     shape, size = _sized(phrase, scope)
+    more = phrase.whole.or_more if isinstance(phrase.whole, Phrase) else None
+    most = _MOST_PICKED if more and more.meaning == "or more" and scope.use(more) else size
     if not scope.take(phrase, "a") or size > _MOST_PICKED or (usual and usual.known):
         raise senseless(
             phrase, f'Write "a pair", "a set" or "a run", of up to {_MOST_PICKED} cards, and say where from.'
@@ -82,12 +86,12 @@ def picked(phrase: Phrase, usual: Description | None, scope: Scope) -> Descripti
     if any(scope.vocabulary.zones[zone].seen_by in ("nobody", "others") for zone in defaults.zones_in(cards.tests)):
         raise senseless(phrase, "A set is picked from cards that the player can see.")
     wanted, taken = _counted(shape._replace(cards=cards), size, None, scope), list[e.Ref]()
-    for _ in range(size):
+    for count in range(1, most + 1):
         names = (wanted.each, *(one.each for one in find(wanted, e.Such)))
         own = replace(wanted, {name: scope.fresh() for name in names if name})
-        among = e.Meld(own, tuple(taken))
+        among = e.Meld(evolve(own, size=max(size, count)), tuple(taken))
         taken.append(scope.fresh("that card"))
-        scope.prelude += (choice(False, scope.doer, e.Pick(among), taken[-1]),)
+        scope.prelude += (choice(False, scope.doer, e.Pick(among, int(count <= size)), taken[-1]),)
     return Description(known=e.Group(tuple(taken)), plural=True, nouns=cards.nouns)
 
 
@@ -101,7 +105,7 @@ def _sized(phrase: Phrase, scope: Scope) -> tuple[_Shape, int]:
     if whole.number and (whole.number.kind != "NUMBER" or size < 2):
         raise senseless(whole.number, "A set has 2 or more cards.")
     scope.use_all(whole.number)
-    shape = _shape(whole._replace(number=None), noun, scope)
+    shape = _shape(whole._replace(number=None, or_more=None), noun, scope)
     if shape.likeness is None and all(word.meaning.kind == "word" for word in whole.words):
         raise unclear("{} could be any cards, or cards that match", whole, _HOW)
     return shape, size

@@ -83,7 +83,9 @@ class Amounts(Selections, ABC):
         return f"{self.constant(sets_by_suit)}({self._for_sets(sets)})"
 
     def meld(self, meld: e.Meld) -> str:
-        return f"{self.constant(next_in_a_set)}({self.many(e.Group(meld.taken))}, {self._for_sets(meld.sets)})"
+        taken = self.many(e.Group(meld.taken))
+        following = f"{self.constant(next_in_a_set)}({taken}, {self._for_sets(meld.sets)})"
+        return f"({following} if len({taken}) == {len(meld.taken):d} else [])"
 
     def _for_sets(self, sets: e.Sets) -> str:
         with self.binding([(sets.each, x := self.variable(sets.among))]):
