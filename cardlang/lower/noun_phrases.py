@@ -112,6 +112,8 @@ def descriptions(value: Value, scope: Scope) -> tuple[str, list[Description]]:
 def _item(value: Value, scope: Scope) -> tuple[str, list[Description]]:
     bounds, inner = unbounded(value)
     inner, up = numbers.rounding(inner, scope) if any(one.meaning == "half" for one in bounds) else (inner, False)
+    if isinstance(inner, Phrase) and inner.is_word("pair", "set", "run") and inner.whole and scope.as_subject:
+        raise senseless(value, 'To score it, write "At the end of the game, gain ... for each pair of ... you have".')
     if not isinstance(inner, Phrase) or sort_of(inner, scope) != "things":
         raise misfit(value, "a card or a player")
     marks = inner.marks
@@ -237,7 +239,7 @@ def _part_of(phrase: Phrase, whole: Value, scope: Scope) -> Description:
     if phrase.nouns and isinstance(whole, Phrase) and sort_of(whole._replace(posts=()), scope) == "amount":
         return _of_a_suit(phrase, whole, scope)
     if isinstance(whole, Phrase) and whole.last and whole.last.kind == "level" and not whole.determiners:
-        raise senseless(phrase, weak=True)  # "2 of Clubs in hand" can only be a card's name
+        raise senseless(phrase, weak=True)  # "2 of Cups in hand" can only be a card's name
     if phrase.nouns:
         found = describe(phrase, scope, _whose(whole, scope))
         if len(found) > 1:

@@ -20,6 +20,7 @@ SEVERITIES: dict[str, Severity] = {
     "trigger-loop": "warning",
     "does-nothing": "warning",
     "two-players-only": "warning",
+    "scored-by-each-copy": "warning",
     "unused-word": "note",
     "two-wordings": "note",
     "strictly-better": "note",
