@@ -163,6 +163,7 @@ class Rule:
     name: str
     text: str = ""
     source: str = ""
+    number: str = ""  # a phase's place in the Turn, as in "3.1"
 
 
 @frozen

@@ -15,6 +15,7 @@ from cardlang.sources.errata import Correction
 from cardlang.sources.games import STANDARD
 from cardlang.sources.grids import grid_of
 from cardlang.sources.wrapping import unwrapped
+from cardlang.spelling import folded
 from cardlang_engine.rulebook import SET_UP, TURN, Phase
 
 _GLOSSARY = ("Term", "Keyword", "Verb", "Type", "Stat", "Counter", "Fact", "State", "Zone")
@@ -51,9 +52,10 @@ def reference_of(design: Design, rulings: Sequence[tuple[Block, bool]]) -> conte
 
 
 def _annotated(design: Design, rulings: Sequence[Block]) -> Iterator[contents.Deck]:
-    """The decks, in which each card has its errata, and the rulings whose moves or claims name it."""
+    """The decks, in which each card has its errata, and the rulings that name it, the most telling first."""
     blocks = {card.face.id: card.block for card in design.cards}
-    mentions = Mentions(blocks.values(), rulings, ("do", "when", "then"))
+    played = Mentions(blocks.values(), rulings, ("do", "when", "then"))
+    staged = Mentions(blocks.values(), rulings, ("given",))
     notes: dict[str, list[str]] = {}
     for correction in design.sources.corrections:
         if correction.before.kind == "Card" and (erratum := _erratum(correction)).changes:
@@ -64,7 +66,8 @@ def _annotated(design: Design, rulings: Sequence[Block]) -> Iterator[contents.De
             notes.setdefault(correction.before.id, []).append(f"{note} {erratum.reason}".strip())
 
     def annotated(face: contents.Face) -> contents.Face:
-        names = sorted((ruling.name for ruling in mentions.of(blocks[face.id])), key=lambda name: face.name not in name)
+        found = dict.fromkeys(ruling.name for mentions in (played, staged) for ruling in mentions.of(blocks[face.id]))
+        names = sorted(found, key=lambda name: face.name not in name)
         return evolve(face, corrections=tuple(notes.get(face.id, ())), rulings=tuple(names))
 
     return (evolve(deck, faces=tuple(map(annotated, deck.faces))) for deck in decks_of(design))
@@ -96,26 +99,43 @@ def _told(block: Block, *plain: str) -> str:
 
 
 def _phases(design: Design) -> Iterator[contents.Rule]:
-    """The phases in order of play. An expansion shows its own, and the sequences that they join."""
+    """The phases in order of play. An expansion shows its own, and the sequences that they join.
+
+    A step of the Turn has the number of its place, as in "3.1". An option's phase stands where it is played, with none.
+    """
     sequence, sources = design.sequence(), design.sources
     blocks = {block.name: block for block, _ in design.phases if not block.get("Option")}
+    optional = [block for block, _ in design.phases if block.get("Option") and sources.owns(block)]
 
-    def visit(phase: Phase) -> Iterator[contents.Rule]:
+    def options(name: str, key: str) -> Iterator[contents.Rule]:
+        """Those that stand before or after a phase, or with no key, in its place."""
+        for block in [one for one in optional if folded(one.text(key) if key else one.name) == folded(name)]:
+            if block in optional:
+                optional.remove(block)
+                yield from options(block.name, "Before")
+                yield contents.Rule(titled(block), _told(block, "Does"), block.text("Source"))
+                yield from options(block.name, "After")
+
+    def visit(phase: Phase, number: str, numbered: bool) -> Iterator[contents.Rule]:
         block = blocks.get(phase.name)
         steps = [blocks[name] for name in phase.steps if name in blocks]
+        yield from options(phase.name, "Before")
         if block and any(map(sources.owns, [block, *steps])) and (steps or block.layer != STANDARD):
             lines = [block.text("About"), unwrapped(block.need("Does")) if block.get("Does") else ""]
             lines += [f"- {step.name}" for step in steps]
-            yield contents.Rule(titled(block), "\n".join(filter(None, lines)), block.text("Source"))
+            yield contents.Rule(titled(block), "\n".join(filter(None, lines)), block.text("Source"), number)
+        yield from options(phase.name, "")
+        places = {step.name: f"{number}.{n}".lstrip(".") for n, step in enumerate(steps, 1) if numbered}
         for name in phase.steps:
-            yield from visit(sequence[name])
+            yield from visit(sequence[name], places.get(name, ""), name in places)
+        yield from options(phase.name, "After")
 
     inner = {name for phase in sequence.values() for name in phase.steps}
-    for name in dict.fromkeys((SET_UP, TURN, *(name for name in sequence if name not in inner))):
-        yield from visit(sequence[name])
-    for block, _ in design.phases:
-        if block.get("Option") and sources.owns(block):
-            yield contents.Rule(titled(block), _told(block, "Does"), block.text("Source"))
+    outer = (name for name in sequence if name not in inner and name in blocks)
+    for name in dict.fromkeys((SET_UP, TURN, *outer)):
+        yield from visit(sequence[name], "", name == TURN)
+    while optional:
+        yield from options(optional[0].name, "")
 
 
 def _erratum(correction: Correction) -> contents.Erratum:
@@ -138,9 +158,8 @@ def _relations(design: Design) -> Iterator[contents.Relation]:
     english = English(vocabulary)
     for verb in attaching_verbs(design):
         rows = []
-        for card, wanted, reached in reach(verb, design):
+        for card, wanted, reached, everything in reach(verb, design):
             names = tuple(dict.fromkeys(other.name for other in reached))
-            everything = len(reached) == len(design.cards)
             rows.append(contents.Reach(card.name, english.one(wanted, False), ("any card",) if everything else names))
         if rows:
             signature = vocabulary.verbs[verb]
