@@ -1,8 +1,9 @@
 """Has bots play one game of a run, from a seed that depends only on the run's seed and its number."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
+from typing import Protocol
 
 from attrs import frozen
 
@@ -12,10 +13,20 @@ from cardlang.playtest.bots import Bot, seat_of, simulated_answer
 from cardlang_engine.game import Game
 from cardlang_engine.program import Program
 from cardlang_engine.rulebook import OUT_OF_GAME, Rulebook
+from cardlang_engine.state.trace import Trace
 from cardlang_engine.waiting import PAST_A_LIMIT, Decision, Over, Question
 
 MOST_DECISIONS = 200_000  # in one game
-Observe = Callable[[Game], None]
+
+
+class Observe(Protocol):
+    """Is called with a game that keeps a log, at each decision and when its rules end it. A playout keeps a trace."""
+
+    def __call__(self, game: Game) -> None: ...
+
+    def trace(self, game: Game) -> Trace: ...
+
+    def finish(self, game: Game, trace: Trace) -> None: ...
 
 
 @frozen
@@ -44,38 +55,36 @@ def rulebook_for(design: Design, options: Iterable[str]) -> Rulebook:
     return rulebook
 
 
-def play_out(program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None) -> Outcome:
-    """A game that is observed keeps a log, and is shown at each decision and when its rules end it.
+def play_out(
+    program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None, start: Game | None = None
+) -> Outcome:
+    """Observing a game is many times faster with a traced program. `start` is a boxed game that has been changed."""
+    hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe, start)
+    return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe, start)
 
-    With a traced program that is many times faster, but a long game may be shown from its start a second time.
-    """
-    hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe)
-    return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe)
 
-
-def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome | None:
+def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome | None:
     """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
-    game = Game.boxed(program)
+    game = start.clone() if start else Game.boxed(program)
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
     if len(seats) < len(bots) or (observe and not program.traced):
         return None
-    result, decisions = game.play_out(
-        seats, random.random, partial(simulated_answer, game, random=random), watch=observe and partial(observe, game)
-    )
+    trace = observe.trace(game) if observe else None
+    result, decisions = game.play_out(seats, random.random, partial(simulated_answer, game, random=random), trace=trace)
     if result.stall:
         return None
-    if observe:
-        observe(game)
+    if observe and trace:
+        observe.finish(game, trace)
     return Outcome(result, game.turn, decisions)
 
 
-def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None) -> Outcome:
+def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome:
     fraction = random.random
 
     def luck(count: int) -> int:
         return int(fraction() * count)
 
-    game = Game.boxed(program, logged=observe is not None)
+    game = start.clone() if start else Game.boxed(program, logged=observe is not None)
     waiting, decisions = game.run(luck), 0
     while not isinstance(waiting, Over):
         if isinstance(waiting, Question):

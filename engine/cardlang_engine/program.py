@@ -37,9 +37,10 @@ class Program(Linker):
     ) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too.
 
-        With `merging`, equal states of play look equal. With `traced`, playouts can be watched at each decision.
+        With `merging`, equal states of play look equal. With `traced`, playouts keep a trace.
         """
         super().__init__(rulebook, questions, merging, traced, _NAMES)
+        self.as_given = rulebook
         able = Capabilities(self)
         self.can_resolve, self.can_pay, self.reaches, self.faces_of = (
             able.can_resolve,
@@ -60,7 +61,7 @@ class Program(Linker):
 
     def routine(self, name: str, write: Callable[[Code], object]) -> Routine:
         def lowered(hurried: bool) -> Code:
-            write(out := Code(hurried, logged=self.traced or not hurried))
+            write(out := Code(hurried, self.traced))
             return out
 
         routine = Routine(name)

@@ -77,7 +77,7 @@ class Amounts(Selections, ABC):
     def _each(self, among: e.Things, each: e.Ref | None, measure: e.Amount) -> str:
         with self.binding([(each, x := self.variable(among))]):
             value = self.amount(measure)
-        return f"[{value} for {x} in {self.many(among)}]"
+        return f"[{value}{self.going_through(among, x)}]"
 
     def _sets(self, sets: e.Sets) -> str:
         return f"{self.constant(sets_by_suit)}({self._for_sets(sets)})"

@@ -7,6 +7,7 @@ from copy import copy
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
+from cardlang_engine.ir import tracing
 from cardlang_engine.ir.bindings import either, tupled
 from cardlang_engine.ir.legal_moves import conditions_for, is_choice, permissions_for, pool_source, ways
 from cardlang_engine.ir.scope import Scope
@@ -16,7 +17,7 @@ from cardlang_engine.rules.decisions import aimed
 from cardlang_engine.state import shapes
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.position import Position, Unknown
-from cardlang_engine.state.supply_piles import without_twins
+from cardlang_engine.state.supply_piles import are_alike, without_twins
 from cardlang_engine.waiting import Choice, Option, Origin
 
 OPTIONS = shapes.many(shapes.option)
@@ -39,9 +40,9 @@ def ask(w: Scope, chooser: str, options: str, source: i.Instruction, result: str
         narrowed = f"{w.constant(w.program.decisions)}.narrow(s, {this}, {options})"
         options = out.new(either(narrowed, w.stirring(w.program.decisions.duties.values()), options), OPTIONS)
     player = f"({chooser} if {chooser} < {w.layout.first_card} else s.player({chooser})) or s.active"
-    if out.hurried and out.logged:
-        with out.when(f"len({options}) > 1", "s.playout.watch"):
-            out.do(f"s.playout.watch({player}, {options}, {w.cause})")
+    if chooser == w.read(e.YOU) and not w.program.cards_act:
+        player = f"{chooser} or s.active"
+    tracing.decision(w, player, options)
     response = w.response and isinstance(source, i.Offer) and source.optional
     origin = "None" if out.hurried else w.constant(Origin(source, _moves(w, source)))
     chosen = result or out.variable(shapes.option)
@@ -114,10 +115,13 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
         with w.binding([(act.result, names[0])]):
             last = conditions_for(w, act, actor, names)
         permitted = w.stirring(permissions_for(w, act))
-    unusual = MARKED * from_supply
+    unusual = 0
     for some in bits:
         unusual |= some
-    signs = [f"s.live & {unusual:d}"] * bool(unusual) + ["any(s.records)"] * bool(from_supply and w.program.records)
+    signs = [f"s.live & {unusual:d}"] * bool(unusual)
+    if from_supply:
+        marks = f"s.live & {MARKED:d}" + " or any(s.records)" * bool(w.program.records)
+        signs.append(f"({marks}) and not {w.constant(are_alike)}(s, {w.place(home.place)})")
     signs += [permitted] * (permitted != "False")
 
     def add(cards: str, *first: str, met: str | None = None) -> None:
@@ -138,10 +142,13 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
         _add_any_options(w, act, choice, actor, options)
     with out.within(usual):
         if not from_supply:
-            add(f"s.zones[{w.place(home.place)}]", met=None if w.layout.zones[home.place.zone].table else out.new("[]"))
+            cards, (printed, _) = f"s.zones[{w.place(home.place)}]", w.printed_part(home.tests)
+            is_rare = printed is not None and len(printed) < len(w.layout.cards) / 4
+            with out.when(f"not {w.constant(printed)}.isdisjoint({cards})" if is_rare else "True"):
+                add(cards, met=None if w.layout.zones[home.place.zone].table else out.new("[]"))
             return
         supply = out.new(first_copies(w, home.place))
-        can_pass &= not out.logged
+        can_pass &= not (out.traced and act.verb in w.program.leading_to_play)
         if can_pass:  # if none of its interests is on offer, the seat is shown all, so that it is still a decision
             interests = out.new(f"playout.interests[{actor}]")
             add(f"map({supply}.get, {interests})", names[0])
@@ -163,7 +170,12 @@ def _add_any_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: 
         pool = f"{w.constant(without_twins)}(s, {pool})"
     most = first.most if isinstance(first, e.Pick) else None
     with w.out.when("True" if most is None or most == 1 else f"{w.amount(most)} > 0"):
-        w.out.set(options, f"{options} + {options_from(w, act, choice, actor, pool)}")
+        if not w.out.hurried:
+            w.out.set(options, f"{options} + {options_from(w, act, choice, actor, pool)}")
+            return
+        is_whole = isinstance(first, e.Pick) and not (w.planning or w.layout.supplies)
+        with w.out.when(found := w.out.new("[{}{}]".format(*ways(w, act, actor, None if is_whole else pool)))):
+            w.out.do(f"{options} += {w.constant(w.program.decisions)}.options(s, {w.constant(choice)}, {actor}, {found})")
 
 
 def add_option(w: Scope, options: str, choice: Choice, actor: str, objects: str = "()") -> None:

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Copy
+from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.trees import find
 from cardlang_engine.ir.code import Code, Routine
 from cardlang_engine.ir.constants import Constants
-from cardlang_engine.rulebook import Face, Rulebook
+from cardlang_engine.rulebook import PLAY, Face, Kind, Parameter, Rulebook
 from cardlang_engine.rules.hooks import LOSS
+from cardlang_engine.rules.references import kinds_in
 from cardlang_engine.rules.survey import Survey
 from cardlang_engine.rules.verbs import Action
 
@@ -18,7 +21,7 @@ T = TypeVar("T")
 
 
 class Linker(Survey, Constants, ABC):
-    """With `merging`, dice keep only what later text can tell apart. With `traced`, playouts keep a log too."""
+    """With `merging`, dice keep only what later text can tell apart. With `traced`, playouts keep a trace."""
 
     # Each is of the position and a card: whether its text could do anything, be paid for, or reach some targets.
     can_resolve: Callable[..., bool]
@@ -60,9 +63,10 @@ class Linker(Survey, Constants, ABC):
     def replacer(self, action: Action) -> Routine: ...
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._made:
-            self._made[key] = make()
-        return self._made[key]  # type: ignore[no-any-return]
+        found = self._made.get(key, self)  # a key can be slow to hash
+        if found is self:
+            found = self._made[key] = make()
+        return found  # type: ignore[no-any-return]
 
     def by_card(self, key: Hashable, of_face: Callable[[int, Face], object]) -> str:
         """A list with an entry for each entity, from its face and that face's number."""
@@ -79,6 +83,19 @@ class Linker(Survey, Constants, ABC):
 
     def fit_table(self, test: e.Test) -> str:
         return self.by_card(test, lambda _, face: face.fits(test) is True)
+
+    def fit_set(self, test: e.Test) -> frozenset[int]:
+        """The same as a set, which can be held against a whole zone at once."""
+
+        def make() -> frozenset[int]:
+            fits = [face.fits(test) is True for face in self.layout.faces]
+            return frozenset([entity for entity, face in enumerate(self.layout.face_of) if fits[face]])
+
+        return self.once(("set", test), make)
+
+    def kinds_of(self, text: object, parameters: Sequence[Parameter] = ()) -> Mapping[e.Ref, Kind]:
+        key = ("kinds", id(text), *(one.name.number for one in parameters), *(one.kind for one in parameters))
+        return self.once(key, lambda: (text, kinds_in(text, self.verbs, parameters)))[1]
 
     def name_table(self) -> str:
         """For each card, a number that it shares with just the cards of its name."""
@@ -109,6 +126,25 @@ class Linker(Survey, Constants, ABC):
             case e.AllOf(tests) | e.AnyOf(tests):
                 return bool(tests) and all(self.is_static(part, verbs) for part in tests)
         return isinstance(test, e.Named)
+
+    @cached_property
+    def authors(self) -> frozenset[str]:
+        """The names of the cards and the rules."""
+        return frozenset(one.name for some in (self.rulebook.faces, self.rulebook.rules) for one in some)
+
+    @cached_property
+    def playing(self) -> frozenset[str]:
+        """To play a card is that verb, or the one on which its text runs."""
+        names = (name for name in (PLAY, *self.running_verbs) if name in self.actions)
+        return frozenset(name for name in names if name and "card" in self.actions[name].kinds)
+
+    @cached_property
+    def leading_to_play(self) -> set[str]:
+        uses = {name: {act.verb for act in find(verb.body, Act)} for name, verb in self.verbs.items()}
+        found = set(self.playing)
+        while more := {name for name in uses.keys() - found if uses[name] & found}:
+            found |= more
+        return found
 
     @cached_property
     def keywords(self) -> set[str]:
