@@ -162,6 +162,7 @@ class Design:
             {name: block.number("At least") or 0 for name, block in vocabulary.stats.items() if block.get("At least")},
             actor_types=frozenset(vocabulary.actor_types),
             teams=vocabulary.teams,
+            any_option=vocabulary.any_option,
             score=self.score,
             levels={name: vocabulary.scales[name] for name in vocabulary.suits},
         )
@@ -316,9 +317,9 @@ def _compile_play(design: Design, vocabulary: Vocabulary) -> None:
             if passage := block.get("Set-up"):
                 set_up = Trigger(Moment(SET_UP, False), texts.procedure(scope_for(passage, vocabulary, "phase")))
                 design.rules.append((block, Rule(block.name, Meaning(abilities=(set_up,)))))
-    for passage in filter(None, (header and header.get("Score") for header in (*sources.bases, sources.header))):
+    for score in filter(None, (header.get("Score") for header in (*sources.bases, sources.header) if header)):
         with reporting(problems):
-            design.score = read_whole(scope_for(passage, vocabulary), procedures.shared_score, "phrase")
+            design.score = read_whole(scope_for(score, vocabulary), procedures.shared_score, "phrase")
     for block in sources.of_kind("Strategy"):
         with reporting(problems):
             design.strategies.append(compile_strategy(block, vocabulary))

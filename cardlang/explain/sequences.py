@@ -46,6 +46,7 @@ class SequenceEnglish(InstructionEnglish):
         steps, lines = list(i.steps_of(instruction)), list[str]()
         runs: dict[type, tuple[Callable[[Steps], Run], ...]] = {
             i.Act: (
+                self._meld,
                 self._for_a_time,
                 self._for_those_there,
                 self._search,
@@ -83,6 +84,18 @@ class SequenceEnglish(InstructionEnglish):
         return [replace(step, {name: amount}) if n == at else step for n, step in enumerate(steps)]
 
     # Cards
+
+    def _meld(self, steps: Steps) -> Run:
+        """The cards of a set are chosen one by one, and then a verb is done to them all."""
+        match steps[0]:
+            case i.Act("choose", _, (e.Pick(e.Meld(e.Sets(size=int(size))) as meld),)) if steps[size:]:
+                picks = list(takewhile(lambda step: bool(find(step, e.Meld)), steps))
+                taken = e.Group(tuple(getattr(step, "result", None) or e.THIS for step in picks))
+                self._called[taken] = self.things(meld).replace(
+                    f" {size} ", f" {size}{' or more' * bool(picks[size:])} ", 1
+                )
+                return len(picks) + 1, [line for step in steps[len(picks) :][:1] for line in self.step(step)]
+        return None
 
     def _search(self, steps: Steps) -> Run:
         """To pick a card from a face-down pile is to look at those that could be picked."""

@@ -65,11 +65,13 @@ def of_groups(phrase: Phrase, scope: Scope, holder: e.Things | None = None) -> e
     """What a phrase counts of sets or of a grid, if it is about those."""
     if phrase.is_word(*sets.SETS):
         return sets.how_many(phrase, scope, holder)
+    if phrase.marks == ("different",) and phrase.posts and phrase.last and phrase.last.name in scope.vocabulary.stats:
+        return None if holder or phrase.whole else sets.different_values(phrase, scope)
     if phrase.is_word("space"):
         with scope.having(actor=holder or scope.actor):
             return e.Count(grids.spaces(phrase, scope))
     if holder is None and phrase.is_word(*sets.SIZES):
-        return sets.largest(phrase, scope)
+        return sets.size_of(phrase, scope)
     return grids.coordinate(phrase, scope) if holder is None and phrase.is_word("row", "column", "lane") else None
 
 
@@ -149,7 +151,7 @@ def _qualified(phrase: Phrase, scope: Scope) -> e.Amount:
                 scope.use_all(last)
                 return _simple(bare, scope)
     if not earlier and isinstance(last, Word) and last.meaning in ("more", "less") and scope.measuring:
-        if card := outcomes.last_handled(scope, plural=False):  # "costing 1 more"
+        if card := outcomes.last_handled(scope, plural=False) or outcomes.the_other_card(scope):  # "costing 1 more"
             theirs = e.Measure(scope.measuring, card.things)
             return calculate("plus" if scope.use(last) == "more" else "minus", theirs, _simple(bare, scope))
     if phrase.last is None or phrase.number is not None or phrase.owner is not None:

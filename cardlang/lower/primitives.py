@@ -22,7 +22,7 @@ from cardlang.lower import (
     swaps,
 )
 from cardlang.lower.arguments import misused, parts, value_of
-from cardlang.lower.choosing import choice, chosen, pick
+from cardlang.lower.choosing import apart_from, choice, chosen, pick
 from cardlang.lower.noun_phrases import description, descriptions
 from cardlang.lower.portions import portion
 from cardlang.lower.scope import Scope
@@ -35,7 +35,7 @@ from cardlang.semantics.mistakes import misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import NAME, SWAP, TARGET, TURN
+from cardlang_engine.rulebook import IN_PLAY, NAME, SWAP, TARGET, TURN
 
 AGAIN = i.Act(REPEAT)  # stands where a text says to do it all again, until the loop is made
 
@@ -113,6 +113,8 @@ def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         ways = (Argument(how, grids.pushed_back(to) if isinstance(to, Word) else to) for how, to in clause.arguments)
         clause = clause._replace(arguments=tuple(ways))
     if clause.prepositions in (["to the left of"], ["to the right of"], ["adjacent to"]):
+        if scope.vocabulary.zones[IN_PLAY].columns:
+            raise senseless(clause, 'In a grid, write "to the space to the left of ...".', weak=True)
         return _beside(clause, actor, scope)
     to_a_zone = any(not isinstance(to, Word) and sort_of(to, scope) == "place" for _, to in clause.arguments)
     if not is_no_card(clause.object, scope) or (to_a_zone and not getattr(clause.object, "nouns", True)):
@@ -125,13 +127,12 @@ def _move(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 def _beside(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     """A card that is not in that row goes there first. "Next to" leaves the side to whoever puts it."""
     (side, anchor), value = clause.arguments[0], parts(clause._replace(arguments=()), "put it to the left of this")[0]
-    cards, others = description(value, scope), description(value_of(clause.arguments[0]), scope)
+    cards = description(value, scope)
+    references.remember(cards, card := chosen(cards, scope, value), scope)
+    others = description(value_of(clause.arguments[0]), scope)
     if cards.players or others.players or cards.plural or others.plural:
         raise senseless(clause, "One card goes beside one other.")
-    card = chosen(cards, scope, value)
-    references.remember(cards, card, scope)
-    apart = others.indefinite and not any(isinstance(test, e.Not) for test in others.tests)
-    other = chosen(others.narrowed(e.Not(e.Among(card))) if apart else others, scope, anchor)
+    other = chosen(apart_from(card, others), scope, anchor)
     verbs = [verb for verb in ("put left of", "put right of") if side == "adjacent to" or verb.split()[1] in side]
     ways = tuple(i.Act(verb, actor, (card, other)) for verb in verbs)
     return i.Offer(actor, ways) if ways[1:] else ways[0]
@@ -348,6 +349,7 @@ _LOWERERS: dict[str, Callable[[Clause, e.Things, Scope], i.Instruction]] = {
     "re-roll": dice.reroll,
     "pass": hands.pass_,
     "point out": hands.point_out,
+    "deal out": hands.deal,
     REPEAT: _repeat,
     "win": _win,
 }

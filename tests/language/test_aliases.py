@@ -89,6 +89,7 @@ SENTENCES = {
         Each player discards a card [in secret].
         Each opponent discards a Spell, or reveals [they cannot].
         A friendly Creature gains the [text] of an enemy Creature this turn.
+        Reveal your hand. If there are no [duplicates] in it, draw a card.
         Your [teammate] draws a card.
         Deal 3 damage [divided among] enemy Creatures.
         Deal 3 damage [divided at random among] enemy Creatures.
@@ -110,6 +111,8 @@ SENTENCES = {
     "manual": """
         Tire each card [adjacent to] this card.
         Discard a card [at random].
+        The player [opposite] you draws a card.
+        The player with the most Guards gains 6 fame [split on a tie].
         The player [to your left] reveals their hand.
         Transform a Guard [into] a Mule.
         Put a Good from your discard pile [on top of] your deck.
