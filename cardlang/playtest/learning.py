@@ -30,8 +30,9 @@ _MOST_TRIALS = 400
 _MANY_CELLS = 60  # a game with fewer has less to learn
 _FIRST_STEP, _LAST_STEP = 0.45, 0.2
 _WIN = 1.0  # what winning is worth, in standard deviations of the score
-import os
-_FORESIGHT = float(os.environ.get("LF",1/3))  # the part of a game over which later changes in the score fade
+_FORESIGHT = 0.15  # the part of a game over which later changes in the score fade
+_LASTING = 0.5  # what is left of them then. They are mostly noise, but a move may be made only for their sake
+_REACH = 30  # decisions, after which a move's effect is hard to tell from luck
 
 
 class _Move(NamedTuple):
@@ -85,10 +86,12 @@ def _surprises(games: Sequence[_Played], fading: float) -> list[dict[int, list[f
     for played in games:
         later = [0.0] * len(played.shares)
         growths.append({})
+        final = played.leads.get(-1, later)
         for (_, after), (turn, before) in pairwise(reversed(played.leads.items())):
             later = [new - old + fading * rest for new, old, rest in zip(after, before, later, strict=True)]
-            growths[-1][turn] = later
-            by_turn[turn].append(later)
+            parts = zip(later, before, final, strict=True)
+            growths[-1][turn] = [soon + _LASTING * (last - now - soon) for soon, now, last in parts]
+            by_turn[turn].append(growths[-1][turn])
     usual = {turn: [sum(some) / (len(some) + 1) for some in zip(*rows, strict=True)] for turn, rows in by_turn.items()}
     for growth in growths:
         for turn, row in growth.items():
@@ -151,6 +154,13 @@ def _trial(table: Table, random: Random, budget: float) -> tuple[int, int]:
     return won, decided
 
 
+def _horizon(games: Sequence[_Played]) -> int:
+    """So many Turns, or as many as it takes for the score to change."""
+    turns, decisions = sum(one.turns for one in games), sum(len(one.moves) for one in games)
+    changes = sum(old != new for one in games for old, new in pairwise(one.leads.values()))
+    return max(1, _REACH * turns // (decisions or 1), round(turns / max(changes, len(games))))
+
+
 def _work(game: Game, decisions: int) -> float:
     return decisions + game.turn + game.position.steps / 4 + 10
 
@@ -171,7 +181,7 @@ def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object
         _improve(table, games, _FIRST_STEP + (_LAST_STEP - _FIRST_STEP) * min(1, work / budget))
         ended = known.games + sum(not one.stall for one in games)
         spread = fmean([abs(lead) for one in games for lead in one.leads.get(-1, [0])])
-        table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01)
+        table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01, _horizon(games))
         tick(min(1, work / budget))
     weights = {feature: (table.weights[at][0], table.weights[at][1]) for feature, at in table.numbers.items()}
     table = Table(evolve(table.policy, weights=weights), program)

@@ -41,6 +41,7 @@ class Policy:
     turns: float = 1
     games: int = 0  # that it was learned from, and that came to an end
     spread: float = 1  # the usual size of a final lead
+    horizon: int = 1  # the Turns ahead that it is worth looking for a change in the score
     trial: tuple[int, int] = (0, 0)  # the games that it then won against random play, of those that anyone won outright
 
 

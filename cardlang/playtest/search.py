@@ -23,14 +23,12 @@ from cardlang_engine.redealing import redealt
 from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.waiting import Decision
 
-import os
-P=lambda k,d: float(os.environ.get(k,d))
 ITERATIONS = 40
-_FEWEST_TRIES = P("FT",8)  # of the budget, for each move that is in the running
-_WIN = P("SW",1)  # what winning is worth, in standard deviations of a final lead
-_TRUST = P("TR",2)  # what one standard error in the tries is worth, in the logarithm of the learner's weights
+_FEWEST_TRIES = 5  # of the budget, for each move that is in the running
+_WIN = 1  # what winning is worth, in standard deviations of a final lead
+_TRUST = 2  # what one standard error in the tries is worth, in the logarithm of the learner's weights
 _LEAST_FAITH = 0.1
-_FORESIGHT = P("FS",1/3)
+_LONGEST = 3  # usual games, for a try in a game with no score
 
 
 @frozen
@@ -46,7 +44,7 @@ class SearchBot:
         faith = _faith(table)
         liking = [faith * log(max(high - low, 1e-12 * totals[-1])) for low, high in pairwise([0.0, *totals])]
         running = sorted(range(len(liking)), key=lambda option: log(seeds.expovariate(1) + 1e-300) - liking[option])
-        del running[max(2, int(self.iterations // _FEWEST_TRIES)) :]
+        del running[max(2, self.iterations // _FEWEST_TRIES) :]
         results: dict[int, list[float]] = {option: [] for option in running}
         left, luck = self.iterations, Random()
         while len(running) > 1:
@@ -83,7 +81,7 @@ def _sureness(results: list[list[float]]) -> list[float]:
 
 def _try(game: Game, option: int, player: int, table: Table, luck: Random) -> float:
     layout, scores, policy = game.program.layout, scores_in(game.program), table.policy
-    ahead = int(policy.turns * (_FORESIGHT if scores else 3))
+    ahead = policy.horizon if scores else ceil(_LONGEST * policy.turns)
     game.give(option)
     seats = [table.seat(game.position, one, luck.random) for one in layout.players]
     table_says = partial(probes.simulated, game, luck=luck.randrange)
