@@ -52,7 +52,7 @@ def play(
     from cardlang.playtest import omissions, saves
     from cardlang.playtest.session import Session
     from cardlang.sources.files import shown
-    from cardlang.sources.folders import BUNDLED, find_game
+    from cardlang.sources.folders import find_game
 
     if not (game or resume):
         raise click.UsageError("Name a GAME, or a save to --resume.")
@@ -75,9 +75,9 @@ def play(
             design = omissions.without(design, names)
             click.echo(f"{omissions.omission(names)}\n", err=True)
         setup = saves.Setup(
-            folder.name if folder.parent == BUNDLED.resolve() else str(folder),
+            saves.game_at(folder),
             design.title,
-            evolve(edition, overlays=tuple(map(_kept, edition.overlays))),
+            evolve(edition, overlays=tuple(map(saves.kept_path, edition.overlays))),
             _seats(design, bots, number, save),
             table == "simulated" if table or not save else save.setup.simulated_table,
             save.setup.seed if save else seed if seed is not None else 1 if number else random.randrange(10**6),
@@ -86,7 +86,7 @@ def play(
         if resume and save and setup.title != save.setup.title and setup.game != save.setup.game:
             message = f"This is a save of {save.setup.title}, and not of {design.title}"
             raise error("wrong-game", message, Location(shown(resume)), "Leave the game's name out.")
-        session = Session(design, edition.options, setup, save)
+        session = Session(design, edition.options, setup, save, bluffs=True)
         session.path = path or resume
         session.notes[:0] = map(_without, gone)
         for note in session.notes:
@@ -110,17 +110,12 @@ def _without(overlay: Path) -> Diagnostic:
     return Diagnostic("warning", "save-loses", message, Location(str(overlay)), "If it has moved, give it with --with.")
 
 
-def _kept(overlay: Path) -> Path:
-    """The file itself, or the copy of a link."""
-    from cardlang.sources.spreadsheets.google import copy_of, is_link
-
-    return (copy_of(str(overlay)) if is_link(str(overlay)) else overlay).resolve()
-
-
 def _changed(saved: Edition, gone: list[Path], given: Edition) -> Edition:
     """The saved edition, with whatever the command line says anew. Files laid over it add to those saved."""
+    from cardlang.playtest.saves import kept_path
+
     said = {name: value for name, value in asdict(given, recurse=False).items() if value}
-    overlays = {_kept(overlay): overlay for overlay in (*saved.overlays, *given.overlays) if overlay not in gone}
+    overlays = {kept_path(overlay): overlay for overlay in (*saved.overlays, *given.overlays) if overlay not in gone}
     return evolve(evolve(saved, **said), overlays=tuple(overlays.values()))
 
 

@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache, partial
 
 import click
@@ -46,12 +46,21 @@ def log(lines: Sequence[Line]) -> Iterator[str]:
             yield click.style(f"  {line.text}" if line.depth else line.text, bold=not line.depth, fg="cyan")
         else:
             indent = 4 + 2 * min(line.depth, 6)
-            text = wrapped(line.text + f" [{line.cause}]" * bool(line.cause), indent)
+            words = line.text + " (Your only move.)" * line.forced + f" [{line.cause}]" * bool(line.cause)
+            text = click.style(wrapped(words, indent), fg="green") if line.figures else wrapped(words, indent)
             if line.task:
                 text = click.style(
                     f"{text}\n{wrapped(f'On your table: {line.task}', indent + 2)}", fg="yellow", bold=True
                 )
             yield text
+
+
+def final_scores(session: Session) -> Iterator[str]:
+    for count in session.final_counts():
+        yield click.style(f"{capital(count.name)}:", bold=True)
+        for player, score in zip(session.history.rulebook.players, count.scores, strict=True):
+            parts = ", ".join(f"{name} {value}" for name, value in score.parts)
+            yield wrapped(f"{player}: {score.total}" + f" ({parts})" * bool(parts), 2, 4)
 
 
 def question(prompt: Prompt) -> Iterator[str]:
@@ -71,8 +80,15 @@ class Table:
     The text is left off a card on the table whose face is among those already `read`.
     """
 
-    def __init__(self, view: View, zones: dict[str, Zone], summary: Callable[[str], str], read: Set[str]) -> None:
-        self.view, self.kinds, self.summary, self.read = view, zones, summary, read
+    def __init__(
+        self,
+        view: View,
+        zones: dict[str, Zone],
+        summary: Callable[[str], str],
+        roles: Mapping[str, Sequence[str]],
+        read: Set[str],
+    ) -> None:
+        self.view, self.kinds, self.summary, self.roles, self.read = view, zones, summary, roles, read
 
     def faces(self) -> set[str]:
         return {
@@ -89,7 +105,7 @@ class Table:
         parts = [wrapped(" · ".join(numbers)), *self._zones(None, 0), *self._held(None)]
         for player in sorted(view.players, key=lambda player: player.name == view.player):
             notes = ["you"] * (player.name == view.player) + ["active"] * (player.name == view.active)
-            notes = notes * (len(view.players) > 1) + marks(player)
+            notes = notes * (len(view.players) > 1) + [*self.roles[player.name], *marks(player)]
             title = click.style(wrapped(player.name + f" ({', '.join(notes)})" * bool(notes)), bold=True)
             parts += ["\n".join([title, *self._zones(player.name, 2)]), *self._held(player.name)]
         return list(filter(None, parts))
@@ -146,7 +162,9 @@ class Display:
         session, view = self.session, self.session.view()
         if self._look != (view.player, view.turn):
             self.forget()
-        draw = partial(Table, view, session.history.program.layout.zones, session.inquiries().summary)
+        draw = partial(
+            Table, view, session.history.program.layout.zones, session.inquiries().summary, session.narrator().roles()
+        )
         table, brief = draw(self._read), draw(self._read | draw(self._read).faces())
         parts, briefly = table.parts(), brief.parts()
         changed = [part for part, short in zip(parts, briefly, strict=True) if short not in self._parts]

@@ -96,6 +96,9 @@ def simulate(
             report.lines += summary.lines(plan, run.results)
         if run.results.games and page:
             from cardlang.playtest.lab.page import report_page
+            from cardlang.playtest.table_records import records_of
+            from cardlang.sources.folders import find_game
 
-            write_together({page: report_page(plan, run, edition.command("play", game)).encode()})
+            played = records_of(find_game(game))
+            write_together({page: report_page(plan, run, edition.command("play", game), played).encode()})
             report.lines.append(f"\nThe report is in {page}")

@@ -13,6 +13,7 @@ from cardlang.compile.loading import Edition
 @click.argument("game", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Listen on this port. 0 takes any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--share", is_flag=True, help="Let other devices take seats at the table, each by its own link.")
 @edition_options
 @click.pass_obj
 def studio(
@@ -20,6 +21,7 @@ def studio(
     game: str | None,
     port: int | None,
     no_browser: bool,
+    share: bool,
     edition: Edition,
 ) -> None:
     """Write, lay out, print and play a game in your browser.
@@ -29,4 +31,4 @@ def studio(
     Example: cardlang studio great-war
     """
     with reported(False):
-        front_ends["studio"](game, edition, port, not no_browser, click.echo)
+        front_ends["studio"](game, edition, port, not no_browser, share, click.echo)

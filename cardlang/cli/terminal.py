@@ -16,6 +16,7 @@ from cardlang.playtest.session import Prompt, Session
 from cardlang_engine.views import EVERYONE
 
 _OVER = 'The game is over. Press Enter to leave, or type "undo", "log" or "ruling FILE".'
+_SECRETS = "The ruling names cards that are still hidden, so nobody should read it until the game is over."
 _CLEAR = "\033[H\033[2J\033[3J"  # the last of these wipes the lines that have scrolled away
 
 
@@ -51,9 +52,10 @@ class Terminal:
         session = self.session
         if not session.people:
             session.advance(lambda: _say(screens.log(session.news())))
-            _say([*screens.log(session.news()), "", session.prompt().text])
+            _say([*screens.log(session.news()), "", *screens.final_scores(session), session.prompt().text])
             return
         while True:
+            session.unwatched = session.people if session.solo else [self.looking or 0]
             session.advance()
             if session.shares_screen and not session.over and self.looking != session.player:
                 if not self._hand_over():
@@ -62,7 +64,10 @@ class Terminal:
             if news := session.news():  # below the table, so that it is still on the screen with the question
                 _say([*screens.log(news), ""])
             prompt = session.prompt()
-            _say(screens.question(prompt))
+            _say([*screens.final_scores(session), *screens.question(prompt)])
+            if session.pause and not self.live:  # a script does not answer a question that has only one answer
+                session.skip()
+                continue
             if session.over and not self.live:
                 return
             if session.over:
@@ -86,7 +91,8 @@ class Terminal:
     def _hand_over(self) -> bool:
         """False if the move that led here is taken back."""
         session, leaving = self.session, self.looking
-        public = session.narrator(EVERYONE).log(session.unread(leaving)) if leaving else []
+        onlooker = session.narrator(EVERYONE)
+        public = onlooker.log(min(session.unread(leaving), onlooker.place)) if leaving else []
         if leaving and (own := session.news(leaving)) != public:
             _say(screens.log(own))
             public = []
@@ -168,18 +174,24 @@ class Terminal:
         return len(found) == 1
 
     def _undo(self) -> bool:
+        self.session.unwatched = ()
         undone = self.session.undo()
         click.echo("The last answer is taken back." if undone else "There is nothing to take back.")
         self.display.forget()
         return undone
 
     def _write_ruling(self, words: str) -> None:
-        from cardlang.review.transcripts import write_ruling
+        from cardlang.review.transcripts import tells_secrets, write_ruling
 
         found = re.fullmatch(r"(.+?)(?: +([0-9]{1,5})(?: *- *([0-9]{1,5}))?)?", words)
         if not found:
             click.echo('Name a file, as in "ruling odd.rulings" or "ruling odd.rulings 2-4".')
             return
         turns = (int(found[2]), int(found[3] or found[2])) if found[2] else None
+        if tells_secrets(self.session):
+            click.echo(screens.wrapped(_SECRETS + ' Type "yes" to write it now.' * self.live, hanging=0))
+            if self.live and self._read().casefold() != "yes":
+                click.echo("Nothing is written. Once the game is over, you can still write any Turn.")
+                return
         with _told():
             click.echo(screens.wrapped(write_ruling(self.session, Path(found[1].strip('"')).expanduser(), turns)))

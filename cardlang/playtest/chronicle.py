@@ -1,14 +1,17 @@
 """Tells the log in sentences: the game's own verbs, and the dice, counters and states that they touch."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from cardlang.explain.english import English
 from cardlang.explain.noun_phrases import listing, with_article
 from cardlang.lexicon.inflection import possessive, singular, with_s
+from cardlang.playtest.asides import START, Aside, Bookmark
 from cardlang_engine.effects.instructions import Act
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Pick
@@ -21,13 +24,29 @@ _NOBODY = "nobody"
 
 @frozen
 class Line:
-    """A phase's heading, or a sentence with the card or rule that caused it and any task that it sets the people."""
+    """A phase's heading, or a sentence with the card or rule that caused it and any task that it sets the people.
+
+    `figures` are scores or roles. A `forced` move was the only one that the reader had. The line ends `at` this place.
+    """
 
     text: str
     cause: str = ""
     depth: int = 0
     heading: bool = False
     task: str = ""
+    figures: bool = False
+    forced: bool = field(default=False, eq=False)
+    turn: int = field(default=0, eq=False)
+    at: Bookmark = field(default=START, eq=False)
+
+
+class _Run(NamedTuple):
+    """The same thing done to several cards, by the lines of the log from `start` up to `end`."""
+
+    told: Happening
+    firsts: list[str]
+    start: int
+    end: int
 
 
 def capital(words: str) -> str:
@@ -43,49 +62,110 @@ def counted(names: Sequence[str]) -> list[str]:
 
 
 class Chronicle:
-    def __init__(self, viewer: Viewer, english: English) -> None:
-        self.viewer, self.english, self.program = viewer, english, viewer.game.program
+    def __init__(self, viewer: Viewer, english: English, asides: Sequence[Aside] = ()) -> None:
+        self.viewer, self.english, self.program, self.asides = viewer, english, viewer.game.program, asides
+        self._rules = {rule.name for rule in self.program.rulebook.rules}
 
-    def lines(self, since: int) -> list[Line]:
+    def lines(self, since: Bookmark) -> list[Line]:
         """A phase in which nothing happens has no heading, and a phase is not named as a cause."""
         lines: list[Line] = []
         log, phases = self.viewer.s.log or [], self.program.phases
-        turn = self.viewer.game.turn - sum(entry.verb == "begin" and entry.cause == TURN for entry in log[since:])
-        heading = None
-        # The heading of a phase that had only just begun is still owed.
-        owed = since > 0 and log[since - 1].verb == "begin" and log[since - 1].cause != TURN
-        for told, firsts in self._runs(self.viewer.log(since - owed)):
-            if told.verb == "begin" and told.cause == TURN:
-                turn, heading = turn + 1, None
-                taken_in_turn = phases[TURN].phase.rotates and len(self.program.layout.players) > 1
-                lines.append(Line(f"{TURN} {turn}" + f": {told.actor}" * taken_in_turn, heading=True))
-            elif told.verb == "begin":  # one that a verb begins is part of that verb
-                heading = heading if told.depth else Line(told.cause, depth=1, heading=True)
-            else:
-                lines += [heading] if heading else []
-                heading, cause = None, "" if told.cause in (*phases, told.actor) else told.cause
-                verb = self.program.verbs.get(told.verb or "")
-                words = capital(self._deed(told, firsts) if verb else self._outcome(told, firsts))
-                task = verb.tell if verb else ""
-                if task and lines and lines[-1].task == task:  # once is enough for several in a row
+        turn = self.viewer.game.turn - sum(one.verb == "begin" and one.cause == TURN for one in log[since.lines :])
+        heading: Line | None = None
+        moves: dict[str | None, Aside] = {}  # by verb, the moves that have been chosen and not yet told
+        depth = 0  # of the last of them, beside which a pass or a score is told
+        for part in self._story(since):
+            if isinstance(part, _Run):
+                told, at = part.told, Bookmark(part.end)
+                if told.verb == "begin" or told.verb in moves or not told.depth:
+                    depth = told.depth
+                if told.verb == "begin" and told.cause == TURN:
+                    turn, heading, moves = turn + 1, None, {}
+                    taken_in_turn = phases[TURN].phase.rotates and len(self.program.layout.players) > 1
+                    lines.append(
+                        Line(f"{TURN} {turn}" + f": {told.actor}" * taken_in_turn, heading=True, turn=turn, at=at)
+                    )
+                    continue
+                if told.verb == "begin":  # one that a verb begins is part of that verb
+                    heading = heading if told.depth else Line(told.cause, depth=1, heading=True, turn=turn, at=at)
+                    continue
+                line = self._line(part, moves.pop(told.verb, None))
+                if line.task and lines and lines[-1].task == line.task:  # once is enough for several in a row
                     lines[-1] = evolve(lines[-1], task="")
-                lines.append(Line(words + "." * (words[-1] not in ".!?"), cause, told.depth, task=task))
+            elif (aside := self.asides[part]).kind == "move":
+                moves[aside.text] = aside
+                continue
+            else:
+                at = Bookmark(aside.line, part + 1)
+                line = Line(
+                    aside.text, aside.cause, depth, figures=aside.kind != "pass", forced=self._was_forced(aside)
+                )
+            lines += [*filter(None, [heading]), evolve(line, turn=turn, at=at)]
+            heading = None
         return lines
 
-    def _runs(self, log: Sequence[Happening]) -> Iterator[tuple[Happening, list[str]]]:
+    def _was_forced(self, move: Aside | None) -> bool:
+        return move is not None and move.forced and move.player == self.viewer.player
+
+    def _line(self, run: _Run, move: Aside | None) -> Line:
+        told, verb = run.told, self.program.verbs.get(run.told.verb or "")
+        cause = "" if told.cause in (*self.program.phases, told.actor) else told.cause
+        if verb and not move and self._is_upkeep(run):
+            told = evolve(told, actor=_NOBODY)
+        words = capital(self._deed(told, run.firsts) if verb else self._outcome(told, run.firsts))
+        forced = self._was_forced(move) and run.end == run.start + 1
+        return Line(
+            words + "." * (words[-1] not in ".!?"), cause, told.depth, task=verb.tell if verb else "", forced=forced
+        )
+
+    def _is_upkeep(self, run: _Run) -> bool:
+        """Whether a rule or a phase does this to the cards by itself, and the log only names whose Turn it is.
+
+        That is so when it merely moves or shuffles them, or sends them to the pile of a player who is not acting.
+        """
+        told, s, layout = run.told, self.viewer.s, self.viewer.layout
+        entries = (s.log or [])[run.start : run.end + 1]
+        actor, by_a_phase = entries[0].event[0], told.cause in self.program.phases
+        if not (by_a_phase or told.cause in self._rules) or actor not in layout.players or not run.firsts:
+            return False
+        if told.verb in ("move", "shuffle"):
+            return not told.depth
+        cards = {entry.event[2] for entry in entries if entry.verb == told.verb}
+        places = [entry.event[3] for entry in entries if entry.verb == "move" and entry.event[2] in cards]
+        return len({s.player(layout.holder[max(place, ~place)]) for place in places} - {0, actor}) > 0
+
+    def _story(self, since: Bookmark) -> Iterator[_Run | int]:
+        """The runs, with the number of each aside in its place among them."""
+        log = self.viewer.s.log or []
+        # The heading of a phase that had only just begun is still owed.
+        owed = since.lines > 0 and log[since.lines - 1].verb == "begin" and log[since.lines - 1].cause != TURN
+        told = any(one.line == since.lines and one.kind != "move" for one in self.asides[: since.asides][-4:])
+        waiting = deque(range(since.asides, len(self.asides)))
+        breaks = [self.asides[n].line for n in waiting if self.asides[n].kind == "pass"]
+        for run in self._runs(since.lines - (owed and not told), breaks):
+            while waiting and self.asides[waiting[0]].line <= run.start:
+                yield waiting.popleft()
+            while waiting and self.asides[waiting[0]].line < run.end and self.asides[waiting[0]].kind == "move":
+                yield waiting.popleft()
+            yield run
+        yield from waiting
+
+    def _runs(self, since: int, breaks: Sequence[int]) -> Iterator[_Run]:
         """What is worth telling, with the same thing done to several cards in a row as one line."""
 
         def kind(numbered: tuple[int, Happening]) -> object:
             number, told = numbered
             verb = self.program.verbs.get(told.verb or "")
             if verb and verb.parameters and verb.parameters[0].kind in ("card", "player"):
-                return evolve(told, objects=told.objects[1:])
+                return told.verb, told.actor, told.objects[1:], told.cause, told.depth, bisect_right(breaks, number)
             return evolve(told, actor="") if told.verb == BECOME else number
 
-        worth = (told for told in log if not told.implied and told.verb != "affect" and not self._is_nil(told))
-        for _, group in groupby(enumerate(worth), kind):
-            run = [told for _, told in group]
-            yield run[0], [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
+        log = enumerate(self.viewer.log(since), since)
+        worth = ((n, told) for n, told in log if not told.implied and told.verb != "affect" and not self._is_nil(told))
+        for _, group in groupby(worth, kind):
+            numbers, run = zip(*group, strict=True)
+            firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
+            yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -11,11 +12,13 @@ from cardlang.compile import texts
 from cardlang.diagnostics import InputError, error
 from cardlang.explain.english import English
 from cardlang.lexicon.vocabulary import Vocabulary
+from cardlang.playtest.asides import Aside, Bookmark
+from cardlang.playtest.bluffing import Pause, with_pause
 from cardlang.playtest.simulation import MOST_DECISIONS
 from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
 from cardlang_engine import manual
-from cardlang_engine.effects.instructions import NOTHING, Instruction
+from cardlang_engine.effects.instructions import NOTHING, Act, Instruction
 from cardlang_engine.effects.trees import normalise
 from cardlang_engine.game import BETWEEN_DECISIONS, MOST_STEPS, Game
 from cardlang_engine.names import level_name
@@ -40,6 +43,7 @@ StepKind = Literal["decision", "die", "pick", "fact", "by hand"]
 DONE = "done"
 # A choice with no objects goes by its number. Its words are only a remark, since a later release may put it otherwise.
 _BRANCH, _REMARK = "option", " -- "
+_MOST_PAUSES = 100  # between two steps, since forced moves can go round without end
 
 
 class Step(NamedTuple):
@@ -51,17 +55,24 @@ class Step(NamedTuple):
 
 
 class TurnStart(NamedTuple):
-    """The game without its log, and how many steps and lines of the log came before it."""
+    """The game without its log, and how many steps, lines of the log and asides came before it."""
 
     game: Game
     steps: int
     lines: int
+    asides: int
+
+
+Witness = Callable[[Game, int, str], None]
+Comment = Callable[[Game, int, Sequence[Aside]], Iterable[Aside]]
 
 
 class History:
     """Plays from the box, or from `origin`. It passes by itself over phases and choices that leave no choice.
 
-    `witness` is shown the game, the option and any typed text before each answer is given, forced ones too.
+    `witness` is shown the game, the option and any typed text before each answer is given, forced ones too, and
+    `comment` makes the asides then. With `bluffs`, `pauses` has the forced choices since the last step that the other
+    players could not have known to be forced.
     """
 
     def __init__(
@@ -70,8 +81,11 @@ class History:
         vocabulary: Vocabulary,
         origin: Snapshot | None = None,
         typed: Iterable[str] = (),
-        witness: Callable[[Game, int, str], None] = lambda game, option, text: None,
+        witness: Witness = lambda game, option, text: None,
+        comment: Comment = lambda game, option, earlier: (),
+        bluffs: bool = False,
     ) -> None:
+        self._comment, self._bluffs = comment, bluffs
         self.rulebook, self.vocabulary, self.origin, self._witness = rulebook, vocabulary, origin, witness
         self.steps: list[Step] = []
         self._idle = 0  # how long play has gone on with nobody asked anything
@@ -87,6 +101,7 @@ class History:
         self.camera = Camera(self.program, self.typed)
         self.names, self._photograph = self.camera.names, lru_cache(maxsize=1)(self.camera.take)
         self.turns: list[TurnStart] = []
+        self.asides: list[Aside] = []
         if self.origin:
             self.game = self.restore(self.origin).game
             self.origin = self.camera.take(self.game)
@@ -94,6 +109,10 @@ class History:
             self.game = Game.boxed(self.program, logged=True, watched=True)
         self.game.run()
         self._replay(0, len(self.steps))
+
+    @property
+    def place(self) -> Bookmark:
+        return Bookmark(len(self.game.position.log or ()), len(self.asides))
 
     def turn_start(self) -> Snapshot | None:
         return self._photograph(self.turns[-1].game) if self.turns else None
@@ -196,7 +215,10 @@ class History:
 
     def _give(self, option: int, step: Step, taken: int) -> None:
         text = step.answer if step.kind == "by hand" and step.answer != DONE else ""
-        self._witness(self.game, option, text)
+        self._observe(option, text)
+        waiting, passed = self.game.waiting, {}
+        if isinstance(waiting, Decision) and waiting.origin and isinstance(waiting.origin.instruction, Act):
+            passed = {self.place.lines: waiting.player} if waiting.options[option][0] is PASS else {}
         self.counts[step[:2]] += 1
         self.decisions += step.kind == "decision"
         self._idle = self._idle + 1 if step.kind in ("die", "pick") else 0
@@ -204,10 +226,16 @@ class History:
             manual.carry_out(self.game, self.typed[text])
         else:
             self.game.answer(option)
-        self._settle(taken)
+        self._settle(taken, passed)
 
-    def _settle(self, taken: int) -> None:
+    def _observe(self, option: int, text: str = "") -> None:
+        self._witness(self.game, option, text)
+        self.asides += list(self._comment(self.game, option, self.asides))
+
+    def _settle(self, taken: int, passed: dict[int, int]) -> None:
+        """`passed` has the player who has just stopped picking cards, by the line of the log."""
         game, s = self.game, self.game.position
+        self.pauses: list[Pause] = []
         while not isinstance(waiting := game.waiting, Over):
             if self._idle > MOST_STEPS:
                 limit = f"{PAST_A_LIMIT} {BETWEEN_DECISIONS}"
@@ -216,8 +244,10 @@ class History:
                 s.waiting = Over(stall=f"the game is {PAST_A_LIMIT} {MOST_DECISIONS:,} decisions")
             elif isinstance(waiting, Milestone | Decision) and len(waiting.options) == 1:
                 if isinstance(waiting, Milestone) and not waiting.end and s.phases == (TURN,):
-                    self.turns.append(TurnStart(unlogged(game), taken, len(s.log or ())))
-                self._witness(game, 0, "")
+                    self.turns.append(TurnStart(unlogged(game), taken, *self.place))
+                if isinstance(waiting, Decision) and self._bluffs and len(self.pauses) < _MOST_PAUSES:
+                    self.pauses = with_pause(self.pauses, game, self.place, passed.pop(self.place.lines, 0))
+                self._observe(0)
                 self._idle += 1
                 game.answer(0)
             else:
@@ -235,15 +265,41 @@ class History:
         start, log = self.turns[-1], self.game.position.log or []
         game = start.game.clone()
         game.position.log = log[: start.lines]
-        self.game = game
+        self.game, self.asides = game, self.asides[: start.asides]
         self.turns.pop()
         self._replay(start.steps, steps)
+
+    def earlier(self, steps: int) -> "History":
+        """A history of its own, as this one was after that many steps."""
+        twin = copy(self)
+        twin.steps, twin.typed = self.steps[:], dict(self.typed)
+        twin.rewind(steps)
+        return twin
+
+    def look_back(self, lines: int, is_open: Callable[[object], bool]) -> tuple[Game, int] | None:
+        """The game at its first open stop with so many lines in its log, and how many steps had been taken by then."""
+        found: list[tuple[Game, int]] = []
+
+        def catch(game: Game, option: int, text: str) -> None:
+            if not found and len(game.position.log or ()) >= lines and is_open(game.waiting):
+                found.append((game.clone(), len(twin.steps)))
+
+        twin = copy(self)
+        twin.turns, twin._witness = [turn for turn in self.turns if turn.lines <= lines], catch
+        twin.steps = self.steps[: twin.turns[-1].steps if twin.turns else 0]
+        twin.rewind(len(twin.steps))
+        for step in self.steps[len(twin.steps) :]:
+            catch(twin.game, 0, "")
+            if found:
+                break
+            twin.repeat(step)
+        return found[0] if found else None
 
     def _replay(self, first: int, last: int) -> None:
         self.counts = Counter(step[:2] for step in self.steps[:first])
         self.decisions = sum(count for (kind, _), count in self.counts.items() if kind == "decision")
         self._idle = 0
-        self._settle(first)
+        self._settle(first, {})
         for taken, step in enumerate(self.steps[first:last], first + 1):
             option = self._option_for(step)
             assert option is not None, "the same game always takes the same steps"

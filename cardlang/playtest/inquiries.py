@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cardlang.compile.design import Design
 from cardlang.explain.noun_phrases import listing
+from cardlang.playtest.bluffing import NO_CHOICE, is_empty
 from cardlang.playtest.chronicle import capital, counted
 from cardlang.playtest.narration import Narrator
 from cardlang.sources.blocks import Block
@@ -12,6 +13,7 @@ from cardlang.sources.markup import pieces
 from cardlang.sources.wrapping import unwrapped
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects import instructions as i
+from cardlang_engine.effects.trees import find
 from cardlang_engine.refusals import Refusal, refusals
 from cardlang_engine.views import HIDDEN
 from cardlang_engine.waiting import Decision, Option
@@ -39,6 +41,13 @@ def printed(block: Block, key: str) -> str:
     text = "".join(piece.text for piece in pieces(unwrapped(passage), passage.marked)) if passage else ""
     lines = text.split("\n") if block.kind == "Card" else [text]
     return "\n  ".join(" ".join(line.split()) for line in lines if line.strip())
+
+
+def endings(design: Design, options: Sequence[str]) -> list[tuple[str, str]]:
+    """The name and text of each rule in force that can end the game."""
+    in_force = design.rulebook(options).rules
+    ending = (block for block, rule in design.rules if rule in in_force and find(rule.meaning, i.Finish))
+    return [(block.name, printed(block, "Text")) for block in ending if block.get("Text")]
 
 
 class Inquiries:
@@ -89,6 +98,8 @@ class Inquiries:
         decision = self.viewer.game.waiting
         if not isinstance(decision, Decision):
             return "Nobody is choosing a move just now."
+        if is_empty(decision):
+            return NO_CHOICE
         # The reason why a hidden card cannot be taken would tell something of it.
         refused = [one for one in refusals(self.viewer.game) if HIDDEN not in self.viewer.option(one.move).objects]
         offered = self.narrator.listed(decision.options)

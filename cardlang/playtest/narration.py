@@ -7,7 +7,9 @@ from typing import Any
 from cardlang.explain.english import English
 from cardlang.explain.noun_phrases import listing
 from cardlang.lexicon.vocabulary import Vocabulary
+from cardlang.playtest.asides import START, Aside, Bookmark
 from cardlang.playtest.chronicle import Chronicle, Line
+from cardlang.playtest.perspective import Perspective
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.values import YOU
 from cardlang_engine.game import Game
@@ -24,7 +26,10 @@ def marks(card: CardView) -> list[str]:
 class Narrator:
     """Speaks to one viewer or, with none, to a referee who sees everything."""
 
-    def __init__(self, game: Game, vocabulary: Vocabulary, viewer: Viewer | None = None) -> None:
+    def __init__(
+        self, game: Game, vocabulary: Vocabulary, viewer: Viewer | None = None, asides: Sequence[Aside] = ()
+    ) -> None:
+        self.asides = asides
         self.viewer = viewer or Viewer(game, 0)
         self.english = English(vocabulary)
 
@@ -95,8 +100,19 @@ class Narrator:
         about = [self.viewer.name(entity) for entity in (question.about, question.other) if entity]
         return f"{listing(about, 'and')}: " * bool(about) + question.fact.question
 
-    def log(self, since: int = 0) -> list[Line]:
-        return Chronicle(self.viewer, self.english).lines(since)
+    def log(self, since: Bookmark = START) -> list[Line]:
+        return Chronicle(self.viewer, self.english, self.asides).lines(since)
+
+    @property
+    def place(self) -> Bookmark:
+        """The end of all that there is to tell."""
+        return Bookmark(len(self.viewer.s.log or ()), len(self.asides))
+
+    def roles(self) -> dict[str, list[str]]:
+        """By the name of each player."""
+        viewer = self.viewer
+        roles = viewer.roles() if isinstance(viewer, Perspective) else {}
+        return {viewer.name(one): [role for role in roles if one in roles[role]] for one in viewer.layout.players}
 
     def result(self, over: Over) -> str:
         if over.stall:

@@ -1,7 +1,7 @@
 """A player's view, with what a person at the table would work out: scores, changed stats, and which twin is which."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -9,7 +9,8 @@ from cardlang.compile.texts import term
 from cardlang.lexicon.inflection import possessive
 from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.history import unlogged
-from cardlang.resolve.descriptions import NumberTerm
+from cardlang.playtest.rankings import Ranking
+from cardlang.resolve.descriptions import Description, NumberTerm
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import walk
@@ -18,6 +19,8 @@ from cardlang_engine.names import level_name
 from cardlang_engine.runtime.movement import lift
 from cardlang_engine.runtime.position import Unknown
 from cardlang_engine.views import HIDDEN, Numbers, Viewer
+
+_OF_A_ROLE = (e.Select, e.Active, e.InState, e.Among, e.Related, e.Not, e.AllOf, e.AnyOf)
 
 
 class Perspective(Viewer):
@@ -50,7 +53,7 @@ class Perspective(Viewer):
 
     def numbers(self, entity: int) -> Numbers:
         if entity in self.layout.players:
-            return (*super().numbers(entity), *self._terms(entity))
+            return (*super().numbers(entity), *self.terms(entity))
         laid_out = self.layout.zone_kind[self.s.where[entity]].table and self.knows(entity)
         return (*super().numbers(entity), *(self._changed_stats(entity) if laid_out else ()))
 
@@ -64,18 +67,49 @@ class Perspective(Viewer):
                 game.position.where[card] = 0
         return game
 
-    def _terms(self, player: int) -> Iterator[tuple[str, str]]:
-        for name in self.vocabulary.terms:
-            if isinstance(one := term(name, self.vocabulary), NumberTerm) and self._is_open(one):
-                with suppress(Unknown):  # it rests on a fact that the table has not been asked
-                    yield name, str(probes.amount(self._blind, one.amount, one.owner, player))
+    @cached_property
+    def _terms(self) -> dict[str, NumberTerm]:
+        """Those that are a player's, and that count cards."""
+        terms = ((name, term(name, self.vocabulary)) for name in self.vocabulary.terms)
+        return {
+            name: one
+            for name, one in terms
+            if isinstance(one, NumberTerm) and one.of == "player" and self._is_open(one.amount)
+            if any(isinstance(part, e.Within | e.Place) for part in walk(one.amount))
+        }
 
-    def _is_open(self, one: NumberTerm) -> bool:
-        """Whether it is a player's, and counts only cards that lie where everyone can see them."""
-        parts = list(walk(one.amount))
+    def terms(self, player: int) -> Iterator[tuple[str, str]]:
+        for name, one in self._terms.items():
+            with suppress(Unknown):  # it rests on a fact that the table has not been asked
+                yield name, str(probes.amount(self._blind, one.amount, one.owner, player))
+
+    def _is_open(self, amount: object) -> bool:
+        """Whether it rests only on cards and counters that everyone can see."""
+        parts, counters = walk(amount), self.layout.counters
         zones = [self.layout.zones[part.zone] for part in parts if isinstance(part, e.Within | e.Place)]
-        public = all(zone.seen_by == "everyone" for zone in zones)
-        return one.of == "player" and bool(zones) and public and not any(isinstance(part, e.Times) for part in parts)
+        read = [counters[part.name] for part in parts if isinstance(part, e.Measure) and part.name in counters]
+        public = all(zone.seen_by == "everyone" for zone in zones) and not any(counter.secret for counter in read)
+        return public and not any(isinstance(part, e.Times) for part in parts)
+
+    def compared(self, ranking: Ranking) -> tuple[dict[int, str], Sequence[int]] | None:
+        """Each player's number and those whom it picks, if everyone can work them out."""
+        with suppress(Unknown):
+            if self._is_open(ranking.players):
+                players, game = self.layout.players, self._blind
+                values = {one: str(probes.amount(game, ranking.measure, ranking.each, one)) for one in players}
+                return values, probes.things(game, ranking.players)
+        return None
+
+    def roles(self) -> dict[str, Sequence[int]]:
+        """Who has each of the game's words for a player that go by whose Turn it is, or by a state."""
+        terms = ((name, term(name, self.vocabulary)) for name in self.vocabulary.terms)
+        return {
+            name: players
+            for name, one in terms
+            if isinstance(one, Description) and one.players
+            if all(isinstance(part, _OF_A_ROLE) for part in walk(one.things))
+            if (players := probes.things(self.game, one.things))
+        }
 
     def _changed_stats(self, card: int) -> Iterator[tuple[str, str]]:
         printed = self.layout.face(card).stats

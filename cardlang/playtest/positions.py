@@ -22,9 +22,9 @@ class Position:
         self.s, self.layout = game.position, game.program.layout
 
     def name(self, entity: int) -> str:
-        """Quotation marks keep a card's name from being read as other words."""
+        """Quotation marks keep a card's name from being read as other words, unless it has some of its own."""
         name = self.layout.name(entity)
-        return f'"{name}"' if entity >= self.layout.first_card else name
+        return f'"{name}"' if entity >= self.layout.first_card and not set(name) & set('"“”') else name
 
     def zone(self, zone: int) -> str:
         """With its preposition."""

@@ -1,14 +1,15 @@
 """Takes a saved game up again: by replay while that still gives the same game, or else from the start of its Turn."""
 
+from collections.abc import Callable, Sequence
+
 from attrs import evolve, fields, frozen
 
 from cardlang.diagnostics import Diagnostic
 from cardlang.explain.noun_phrases import listing
-from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.history import DONE, History
 from cardlang.playtest.saves import Save
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import TURN, Rulebook
+from cardlang_engine.rulebook import TURN
 from cardlang_engine.snapshots import Snapshot
 
 _PARTS = {
@@ -31,14 +32,15 @@ class Resumption:
     notes: list[Diagnostic]
 
 
-def resume(save: Save, rulebook: Rulebook, vocabulary: Vocabulary) -> Resumption:
+def resume(save: Save, begin: Callable[[Snapshot | None, Sequence[str]], History]) -> Resumption:
+    """`begin` starts the game as it now is from a position, knowing what has been typed for Manual cards."""
     snapshots = list(filter(None, (save.origin, save.turn_start, save.now)))
     typed = [step.answer for step in save.steps if step.kind == "by hand" and step.answer != DONE]
     typed += [effect.text for one in snapshots for effect in one.lasting if effect.kind == "instruction"]
-    history = History(rulebook, vocabulary, save.origin, typed)
+    history = begin(save.origin, typed)
     notes, kept = [], save.now
     if where := _divergence(history, save):
-        history = History(rulebook, vocabulary, save.turn_start, typed)
+        history = begin(save.turn_start, typed)
         start = f"the start of {TURN} {save.turn_start.turn}" if save.turn_start else "the start of the game"
         message = f"The game has changed since it was saved, and no longer plays the same {where}"
         notes.append(Diagnostic("warning", "save-diverges", message, hint=f"Play goes on from {start}."))

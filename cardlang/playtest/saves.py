@@ -22,6 +22,7 @@ from cardlang.compile.loading import Edition
 from cardlang.diagnostics import InputError, Location, error
 from cardlang.playtest.history import Step
 from cardlang.sources.files import read_text, shown, write_together
+from cardlang.sources.folders import BUNDLED
 from cardlang_engine.snapshots import Snapshot
 
 VERSION = 1
@@ -46,13 +47,17 @@ class Setup:
 
 @frozen
 class Save:
-    """`steps` lead from `origin`, or else from the box, by way of `turn_start` to `now`."""
+    """`steps` lead from `origin`, or else from the box, by way of `turn_start` to `now`.
+
+    Since the last of them, people have `passed` so many choices that had only one answer.
+    """
 
     setup: Setup
     origin: Snapshot | None
     turn_start: Snapshot | None
     now: Snapshot
     steps: tuple[Step, ...]
+    passed: int = 0
 
 
 def _exactly(value: object, wanted: type) -> object:
@@ -75,6 +80,18 @@ _NEVER_KEPT = override(omit=True)
 _converter.register_structure_hook(Edition, make_dict_structure_fn(Edition, _converter, fetch=_NEVER_KEPT))
 _converter.register_unstructure_hook(Edition, make_dict_unstructure_fn(Edition, _converter, fetch=_NEVER_KEPT))
 _line = lru_cache(maxsize=4096)(lambda step: json.dumps(step, ensure_ascii=False))
+
+
+def game_at(folder: Path) -> str:
+    """What a setup calls the game in this folder."""
+    return folder.name if folder.parent == BUNDLED.resolve() else str(folder)
+
+
+def kept_path(overlay: Path) -> Path:
+    """The file itself, or the copy of a link."""
+    from cardlang.sources.spreadsheets.google import copy_of, is_link
+
+    return (copy_of(str(overlay)) if is_link(str(overlay)) else overlay).resolve()
 
 
 def _with_paths(setup: Setup, change: Callable[[Path], str]) -> Setup:
@@ -122,8 +139,8 @@ def read_save(path: Path) -> Save:
 def write_save(path: Path, save: Save) -> None:
     """One part to a line, then one step to a line, so that the file can be read and compared."""
     setup = _with_paths(save.setup, lambda end: _way(path.parent, end))
-    parts = {"cardlang save": VERSION, "setup": setup, "origin": save.origin}
-    parts |= {"turn_start": save.turn_start, "now": save.now}
+    parts: dict[str, object] = {"cardlang save": VERSION, "setup": setup, "origin": save.origin}
+    parts |= {"turn_start": save.turn_start, "now": save.now} | ({"passed": save.passed} if save.passed else {})
     plain = {key: json.dumps(_converter.unstructure(part), ensure_ascii=False) for key, part in parts.items()}
     head = "".join(f'"{key}": {part},\n' for key, part in plain.items())
     steps = ",\n".join(map(_line, save.steps))

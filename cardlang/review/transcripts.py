@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from cardlang.compile.design import option_key
+from cardlang.compile.design import Design, option_key
 from cardlang.diagnostics import Diagnostic, Location, error
 from cardlang.playtest.cues import Beat, Prompter, script
 from cardlang.playtest.history import History
@@ -17,7 +17,9 @@ from cardlang.playtest.session import Session
 from cardlang.review.rulings import Referee
 from cardlang.sources.blocks import read_blocks
 from cardlang.sources.files import read_text, shown, write_together
+from cardlang_engine.game import Game
 from cardlang_engine.rulebook import TURN
+from cardlang_engine.waiting import Milestone
 
 
 @frozen
@@ -28,14 +30,15 @@ class Transcript:
     span: str
 
 
-def transcript(session: Session, turns: tuple[int, int] | None = None) -> Transcript:
-    """Turn 0 is the set-up. With no `turns`, it is the latest Turn in which anything has been done.
+def transcript(session: Session, turns: tuple[int, int] | None = None, until: int | None = None) -> Transcript:
+    """Turn 0 is the set-up. With no `turns`, it is the Turn in which a person last answered.
 
     The ruling is given the position at the start of the first Turn where that is enough, and otherwise
     plays up to it. It cannot stop at a question or a Manual card, so it then stops where the phase began.
+    With `until`, it stops at the end of the phase in which the log grew to so many lines.
     """
-    beats = _beats(session.history)
-    first, last = turns or (max((beat.turn for beat in beats if beat.needed), default=0),) * 2
+    beats = _beats(session, until)
+    first, last = turns or (_latest_turn(session),) * 2
     beats = [beat for beat in beats if beat.turn <= last]
     if not any(beat.turn >= first for beat in beats):
         raise error("no-such-turn", f"There is no play to write from {TURN} {first} to {TURN} {last}")
@@ -51,14 +54,35 @@ def transcript(session: Session, turns: tuple[int, int] | None = None) -> Transc
     raise error("cannot-transcribe", "This play cannot be written as a ruling that holds", None, hint)
 
 
-def _beats(history: History) -> list[Beat]:
+def _latest_turn(session: Session) -> int:
+    history, step = session.history, session.last_answer()
+    return max((turn.game.turn for turn in history.turns if step is None or turn.steps <= step), default=0)
+
+
+def tells_secrets(session: Session) -> bool:
+    """Whether a ruling could name a card that a person at the table must not know yet."""
+    cards = session.history.program.layout.cards
+    viewers = [session.narrator(person).viewer for person in session.people if not session.over]
+    return not all(viewer.knows(card) for viewer in viewers for card in cards)
+
+
+def _beats(session: Session, until: int | None) -> list[Beat]:
     """The whole game again, with every stop on the way, up to the last at which a ruling can be judged."""
+    history, rulebook = session.history, session.design.rulebook(session.options)
     prompter = Prompter(history.vocabulary)
-    again = History(history.rulebook, history.vocabulary, history.origin, history.typed, prompter.witness)
+    ends: list[int] = []
+
+    def witness(game: Game, option: int, text: str) -> None:
+        prompter.witness(game, option, text)
+        is_late = until is not None and len(game.position.log or ()) >= until
+        if is_late and isinstance(game.waiting, Milestone) and game.waiting.end:
+            ends.append(len(prompter.beats))
+
+    again = History(rulebook, history.vocabulary, history.origin, history.typed, witness)
     for step in history.steps:
         again.repeat(step)
     prompter.finish(again.game)
-    beats = prompter.beats
+    beats = prompter.beats[: min(ends, default=None)]
     while beats and beats[-1].game is None:
         beats.pop()
     return beats
@@ -94,15 +118,15 @@ def write_ruling(session: Session, path: Path, turns: tuple[int, int] | None = N
     """Adds the ruling to the end of a file, and says what it did."""
     if path.suffix.lower() != ".rulings":
         raise error("unknown-file", "A file of rulings ends in .rulings", Location(shown(path)))
-    text, name, span = with_ruling(session, read_text(path) if path.exists() else "", turns)
-    write_together({path: text.encode()})
-    return f'Wrote "{name}" to {shown(path)}. It runs {span}.'
-
-
-def with_ruling(session: Session, text: str, turns: tuple[int, int] | None = None) -> tuple[str, str, str]:
-    """The text of a file with the ruling at its end, the ruling's name, and what it covers."""
-    before = text.rstrip() + "\n\n" if text.strip() else ""
-    taken = {block.name for block in (*read_blocks(before, "", []), *session.design.sources.of_kind("Ruling"))}
-    name = next(name for n in count(1) if (name := f"Recorded play {n}") not in taken)
     written = transcript(session, turns)
-    return f"{before}Ruling: {name}\n{written.fields}", name, written.span
+    text, name = with_fields(session.design, read_text(path) if path.exists() else "", written.fields)
+    write_together({path: text.encode()})
+    return f'Wrote "{name}" to {shown(path)}. It runs {written.span}.'
+
+
+def with_fields(design: Design, text: str, fields: str) -> tuple[str, str]:
+    """The text of a file with a ruling of these fields at its end, and the ruling's name."""
+    before = text.rstrip() + "\n\n" if text.strip() else ""
+    taken = {block.name for block in (*read_blocks(before, "", []), *design.sources.of_kind("Ruling"))}
+    name = next(name for n in count(1) if (name := f"Recorded play {n}") not in taken)
+    return f"{before}Ruling: {name}\n{fields}", name

@@ -12,13 +12,15 @@ from cardlang.sources.limits import MOST_BYTES
 
 LOOPBACK = "127.0.0.1"
 TOKEN = "X-Studio-Token"
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+# Windows would take these from its registry, where a script is often plain text, which a browser will not run.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _NO_TOKEN = "This studio is private. To work in it, open the link that the studio printed when it started."
 _A_YEAR = 365 * 24 * 3600
 
@@ -45,7 +47,7 @@ class Guards:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
+                for name, value in HEADERS.items():
                     headers.setdefault(name, value)
                 if is_linked:
                     headers["Set-Cookie"] = (

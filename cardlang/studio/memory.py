@@ -28,10 +28,14 @@ class Recent:
     port: int = 0
 
 
-def _place(name: str) -> Path:
+def private_folder() -> Path:
     folder = user_state_path("cardlang") / "studio"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder / f"{name}.json"
+    return folder
+
+
+def _place(name: str) -> Path:
+    return private_folder() / f"{name}.json"
 
 
 def recall(name: str, kind: type[Kept], otherwise: Kept) -> Kept:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from cardlang.diagnostics import error
-from cardlang.studio.guards import LOOPBACK, Guards
+from cardlang.studio.guards import LOOPBACK, TYPES, Guards
 from cardlang.studio.memory import lasting_token, recent_games
 from cardlang.studio.pages import (
     drafts,
@@ -20,12 +21,14 @@ from cardlang.studio.pages import (
     gallery,
     history,
     layout,
+    moments,
     pictures,
     playtest,
     printing,
     problems,
     progress,
     saving,
+    sharing,
     start,
     table,
 )
@@ -35,10 +38,8 @@ from cardlang.studio.web import Studio
 USUAL_PORT = 8742
 _PAGES = (
     *(start, gallery, editor, drafts, saving, history, problems, pictures),
-    *(layout, errata, printing, playtest, table, progress),
+    *(layout, errata, printing, playtest, table, moments, sharing, progress),
 )
-# Windows would take these from its registry, where a script is often plain text, which a browser will not run.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def _listener(port: int | None, last: list[int]) -> socket.socket:
@@ -46,6 +47,18 @@ def _listener(port: int | None, last: list[int]) -> socket.socket:
         with suppress(OSError, OverflowError):
             return socket.create_server((LOOPBACK, one))
     raise error("port-in-use", f"The studio cannot listen on port {port}", None, "Leave --port out, or try another.")
+
+
+class _Uvicorn(uvicorn.Server):
+    """Each page at a table has a request waiting for news, which must be answered before the server can stop."""
+
+    def __init__(self, config: uvicorn.Config, studio: Studio) -> None:
+        super().__init__(config)
+        self.studio = studio
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await run_in_threadpool(self.studio.close)
+        await super().shutdown(sockets)
 
 
 class Server:
@@ -58,15 +71,14 @@ class Server:
         self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self.listener.getsockname()[1]
         studio.served_at(self.port)
-        for ending, kind in _TYPES.items():
+        for ending, kind in TYPES.items():
             mimetypes.add_type(kind, ending)
         static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
         app = Starlette(routes=[*(route for page in _PAGES for route in page.routes), static])
         app.state.studio = studio
         self._guards = Guards(app, self.port, self.token)
-        self._server = uvicorn.Server(
-            uvicorn.Config(self._guards, log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=2)
-        )
+        config = uvicorn.Config(self._guards, log_level="error", ws="none", lifespan="off", timeout_graceful_shutdown=2)
+        self._server = _Uvicorn(config, studio)
 
     @property
     def address(self) -> str:

@@ -22,12 +22,15 @@ from cardlang.authoring.history import Change
 from cardlang.compile.design import option_key
 from cardlang.compile.loading import Edition
 from cardlang.diagnostics import Diagnostic, Location, error
+from cardlang.playtest.table_records import notes_in, records_of
 from cardlang.review.figures import fraction, percent
 from cardlang.spelling import count
 from cardlang.studio.advice import advice
 from cardlang.studio.jobs import Jobs, diagnostics_of
 from cardlang.studio.memory import Recent, note_opened, recent_games
 from cardlang.studio.opening import copies_of, folder_for
+from cardlang.studio.table.sharing import Sharing
+from cardlang.studio.table.tables import Tables
 from cardlang.studio.workshop import Workshop
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -48,7 +51,16 @@ class Studio:
     jobs: Jobs = Factory(Jobs)
     dropped: tuple[str, bytes] | None = None  # a spreadsheet whose columns are being confirmed
     queue: set[object] = Factory(set)  # a ticket for each call that waits for its turn
+    tables: Tables = Factory(Tables)
+    sharing: Sharing = Factory(lambda self: Sharing(self.tables, self.serves), takes_self=True)
     _lock: threading.Lock = Factory(threading.Lock)
+
+    def serves(self, game: Path) -> bool:
+        return not self.fixed or (self.opened is not None and self.opened.folder.game == game)
+
+    def close(self) -> None:
+        self.sharing.stop()
+        self.tables.close()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -117,7 +129,7 @@ def saved(change: Change | None, said: str = "Saved.") -> Json:
 def _templates() -> Environment:
     loader = PackageLoader("cardlang.studio")
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    made.globals |= {"link": link, "count": count}
+    made.globals |= {"link": link, "count": count, "notes_in": notes_in, "records_of": records_of}
     made.filters |= {"percent": percent, "fraction": fraction, "option_key": option_key}
     made.filters |= {"advice": advice, "place": place_of, "basename": lambda file: Path(file or "").name}
     return made

@@ -17,7 +17,6 @@ from cardlang.authoring.history import History
 from cardlang.compile.design import Design
 from cardlang.compile.loading import Edition
 from cardlang.diagnostics import InputError, has_errors
-from cardlang.playtest.session import Session
 from cardlang.press.assets import PICTURES
 from cardlang.review.judgements import Judgement
 from cardlang.sources.games import STANDARD, Sources
@@ -63,8 +62,6 @@ class Workshop:
     def __init__(self, folder: Folder, edition: Edition) -> None:
         self.folder, self.edition, self.history = folder, edition, History(folder)
         self.key = hashlib.sha256(bytes(folder.game)).hexdigest()[:16]
-        self.session: Session | None = None
-        self.moves = 0  # counts the changes at the table, so that a click on an old view is not taken
         self.judgements: dict[str, Judgement] = {}
         self.dropped: dict[str, bytes] = {}  # pictures and fonts, while the rest of them are on their way
         self.last_sound: Design | None = None  # the latest version before this one in which rulings could be played
@@ -87,12 +84,13 @@ class Workshop:
         """There may be thousands, so this is done for each page and every second, and not for each key."""
         self._pictures = _mark(list(_states(_files_in(self._picture_folders, _DRAWN))))
 
-    def load(self, game: str | Path | None = None, overlays: Sequence[Path] = ()) -> Design:
+    def load(self, game: str | Path | None = None, overlays: Sequence[Path] = (), players: int | None = None) -> Design:
         """A design of its own, for work that goes on beside the editor's."""
         folder = self.folder
         folder.require_closed()
         beside = [path for path in folder.files() if path != folder.game] if folder.sheet == folder.game else []
         edition = evolve(self.edition, overlays=(*self.edition.overlays, *reversed(beside), *overlays))
+        edition = evolve(edition, players=players or edition.players)
         # A linked sheet is downloaded when the studio starts, and not each time that a file is saved.
         self.edition = evolve(self.edition, fetch=False)
         return edition.load(game or folder.game, self._loaded.design if self._loaded else None)

@@ -1,15 +1,16 @@
 """The report: one web page that needs no other file, no script and no network."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 from attrs import frozen
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cardlang.playtest.lab import estimates, findings, summary
+from cardlang.playtest.lab import estimates, findings, people, summary
 from cardlang.playtest.lab.plans import Plan
 from cardlang.playtest.lab.running import Run
+from cardlang.playtest.table_records import Record
 from cardlang.sources.command_lines import argument
 
 _MOST_BARS = 24
@@ -33,8 +34,11 @@ def _bars(values: Mapping[int, int]) -> list[Bar]:
     return [Bar(start, start + width - 1, games[start]) for start in range(low, high + 1, width)]
 
 
-def report_page(plan: Plan, run: Run, replay: str) -> str:
-    """For a detailed plan. `replay` is the `cardlang play` command for the same game, without its seed and bots."""
+def report_page(plan: Plan, run: Run, replay: str, played: Sequence[Record] = ()) -> str:
+    """For a detailed plan. `replay` is the `cardlang play` command for the same game, without its seed and bots.
+
+    The games that people have `played` are shown apart, and count in none of the bots' figures.
+    """
     environment = Environment(
         loader=PackageLoader("cardlang.playtest.lab"),
         autoescape=True,
@@ -60,6 +64,7 @@ def report_page(plan: Plan, run: Run, replay: str) -> str:
         tally=tally,
         cut_short=run.cut_short,
         replay=replay,
+        people=people.tablefuls(played),
         outcomes=findings.outcomes(plan, tally),
         seats=findings.seats(plan, tally),
         contrasts=findings.contrasts(plan, results) if len(plan.versions) > 1 else [],

@@ -78,9 +78,10 @@ def copy(studio: Studio, asked: Named) -> Json:
     if (name := asked.name or studio.workshop.folder.game.name) not in bundled:
         raise error("missing-file", f'There is no bundled game called "{name}"')
     earlier = studio.opened
-    studio.open(str(copy_of(bundled[name], studio.home)))
+    copied = copy_of(bundled[name], studio.home)
     if earlier and not asked.name:
-        studio.workshop.session, studio.workshop.moves = earlier.session, earlier.moves
+        studio.tables.move(earlier.folder.game, copied.resolve())
+    studio.open(str(copied))
     return {"game": studio.workshop.key, "folder": str(studio.workshop.folder.path)}
 
 

@@ -1,27 +1,30 @@
-"""The play table. It is drawn from one player's view alone, so a hidden card never reaches the browser."""
+"""The Play page, and what only the studio's own screen can do at a table."""
 
 import random
-from collections import Counter
-from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from cardlang.diagnostics import error
 from cardlang.playtest import saves
 from cardlang.playtest.bots import bots_of
-from cardlang.playtest.narration import marks
-from cardlang.playtest.session import Session
-from cardlang.review.transcripts import with_ruling
-from cardlang.studio.web import Json, Routes, Studio, html, page, saved
-from cardlang_engine.rulebook import OUT_OF_GAME
-from cardlang_engine.views import CardView, View, ZoneView
-from cardlang_engine.waiting import Decision
+from cardlang.playtest.table_records import records_of
+from cardlang.review.errata.summaries import some_of
+from cardlang.studio.memory import recent_games
+from cardlang.studio.seating import FRIEND, Seats, edition_for, seats_for
+from cardlang.studio.table import links
+from cardlang.studio.table.card_versions import differences, version_of
+from cardlang.studio.table.live_table import HOST, Table
+from cardlang.studio.table.seat_routes import Asked, SeatRoutes
+from cardlang.studio.table.sharing import page_of
+from cardlang.studio.table.tables import take_new_cards
+from cardlang.studio.web import Json, Routes, Studio, html, page
 
 routes = Routes()
-RECORDED = "recorded.rulings"
-_LOG_ENTRIES = 400
-_STACK = 4
 
 
 @frozen
@@ -33,146 +36,107 @@ class Seating:
 
 
 @frozen
-class Move:
-    """`moves` says which view of the table it was made in."""
-
-    moves: int
-    choice: int = 0
-    text: str = ""
+class Which:
+    table: str
+    seat: int = 0
+    answer: Literal["", "new", "old"] = ""
 
 
-@frozen
-class Spread:
-    """A zone as it is drawn: its cards side by side with twins together, or a pile with its top card."""
-
-    zone: ZoneView
-    cards: list[tuple[CardView, int]]
-    is_pile: bool
-    in_hand: bool
-    choices: dict[str, list[int]]  # by the name of a card here, the answers that are about it
+def table_of(studio: Studio, table: str) -> Table:
+    """A table's page outlasts a restart, and the opening of another game."""
+    opened = [studio.opened.folder.game] if studio.opened else []
+    others = (Path(one.path) for one in recent_games()) if not studio.fixed else ()
+    return studio.tables.live(table) or studio.tables.find(table, (*opened, *others))
 
 
-def _choices(session: Session) -> dict[tuple[str, str | None], dict[str, list[int]]]:
-    """By a zone and its holder, since a card in a hand can have the name of one that is on offer elsewhere."""
-    narrator, waiting = session.narrator(), session.history.game.waiting
-    viewer, found = narrator.viewer, dict[tuple[str, str | None], dict[str, list[int]]]()
-    for number, option in enumerate(narrator.listed(waiting.options) if isinstance(waiting, Decision) else ()):
-        for card in dict.fromkeys((option[1], *narrator.cards_in(option))):
-            if card >= viewer.layout.first_card and viewer.knows(card):
-                zone = viewer.zone(viewer.s.where[card])
-                found.setdefault((zone.zone, zone.holder), {}).setdefault(viewer.name(card), []).append(number)
-    return found
+def address_of(table: Table) -> str:
+    return f"/table/{table.record.id}/"
 
 
-def _spreads(session: Session, view: View) -> dict[str | None, list[Spread]]:
-    """By the player or card that holds them. A card's zones are shown while that card is on the table."""
-    kinds, found = session.history.program.layout.zones, dict[str | None, list[Spread]]()
-    laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
-    holders = {None, *(player.name for player in view.players), *laid_out}
-    choices = _choices(session)
-    for zone in view.zones:
-        kind, filled = kinds[zone.zone], bool(zone.cards or zone.unknown)
-        in_hand = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == view.player
-        # A shared zone that holds a few cards many times over is a row of piles to choose from.
-        stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(set(zone.cards))
-        is_pile = not (zone.cards and (kind.table or in_hand or stacked))
-        if zone.zone != OUT_OF_GAME and zone.holder in holders and filled:
-            cards = list(Counter(reversed(zone.cards) if is_pile else zone.cards).items())
-            offered = choices.get((zone.zone, zone.holder), {})
-            found.setdefault(zone.holder, []).append(Spread(zone, cards, is_pile, in_hand, offered))
-    return found
+async def _page(request: Request, table: Table, screen: int, asked: Asked) -> Response:
+    workshop = request.app.state.studio.opened
+    is_open = workshop is not None and workshop.folder.game == table.game
+    game = {"game": workshop.key, "stamp": workshop.stamp()} if is_open else {"game": "", "stamp": ""}
+    host = game | {"table": table.record.id, "locked": is_open and not workshop.folder.writable}
+    return page_of(table, static="/static", host=host)
 
 
-def _drawn(studio: Studio, said: str = "") -> Json:
-    workshop = studio.workshop
-    if (session := workshop.session) is None:
-        return {"html": "", "moves": workshop.moves}
-    view, loaded = session.view(), workshop.current()
-    table = html(
-        studio,
-        "felt",
-        view=view,
-        spreads=_spreads(session, view),
-        prompt=session.prompt(),
-        over=session.over,
-        log=session.narrator().log(max(len(session.history.game.position.log or ()) - _LOG_ENTRIES, 0)),
-        marks=marks,
-        summary=session.inquiries().card,
-        loaded=loaded,
-        said=said,
-    )
-    return {"html": table, "moves": workshop.moves}
-
-
-def _sitting(studio: Studio, asked: Move) -> Session:
-    workshop = studio.workshop
-    if workshop.session is None or asked.moves != workshop.moves:
-        raise error("stale-move", "The table has moved on since this was shown", None, "Reload the page.")
-    return workshop.session
-
-
-def _after(studio: Studio, session: Session, change: Callable[[], object]) -> Json:
-    change()
-    studio.workshop.moves += 1
-    session.advance()
-    return _drawn(studio)
+_seats = SeatRoutes(
+    lambda request: (table_of(request.app.state.studio, request.path_params["table"]), HOST),
+    lambda request: request.app.state.studio.tables.closed,
+    private=False,
+)
+routes += [Route("/table/{table}/", _seats.guarded(_page)), *_seats.under("/table/{table}/")]
 
 
 @routes.get("/play")
-def play(studio: Studio) -> Response:
-    design = studio.workshop.current().design
-    return page(studio, "play", players=design.words().players, bots=list(bots_of(design)), human=saves.HUMAN)
+def play(studio: Studio, asked: Seats) -> Response:
+    workshop = studio.workshop
+    design = workshop.current().design
+    records = records_of(workshop.folder.game)
+    values: Json = {"bots": list(bots_of(design)), "human": saves.HUMAN, "friend": FRIEND, "records": records}
+    return page(studio, "play", seating=seats_for(design, asked), **values)
 
 
-@routes.post("/play/view")
-def view(studio: Studio) -> Json:
-    return _drawn(studio)
-
-
-@routes.post("/play/start")
+@routes.post("/play/start", waits=False)
 def start(studio: Studio, asked: Seating) -> Json:
     workshop = studio.workshop
-    if saves.HUMAN not in asked.seats:
-        raise error("bad-seats", "Take a seat yourself", None, "For games among bots alone, run a playtest.")
-    if asked.seed and not asked.seed.isdecimal():
-        raise error("bad-value", "A seed is a whole number")
-    design, seed = workshop.load(), int(asked.seed or random.randrange(10**6))
-    setup = saves.Setup(str(workshop.folder.game), design.title, workshop.edition, asked.seats, asked.simulated, seed)
-    session = Session(design, asked.options, setup)
-    return _after(studio, session, lambda: setattr(workshop, "session", session))
+    away = [seat for seat, who in enumerate(asked.seats, 1) if who == FRIEND]
+    seats = tuple(saves.HUMAN if who == FRIEND else who for who in asked.seats)
+    if saves.HUMAN not in seats:
+        raise error("bad-seats", "Give a seat to a person", None, "For games among bots alone, run a playtest.")
+    if asked.seed and not (asked.seed.isascii() and asked.seed.isdecimal() and len(asked.seed) < 19):
+        raise error("bad-value", "A seed is a whole number, of up to 18 digits")
+    edition = edition_for(workshop, len(seats), asked.options)
+    design, game = workshop.load(players=edition.players), workshop.folder.game
+    # A short seed could be worked out from the cards that a guest sees, and then the rest with it.
+    seed = int(asked.seed) if asked.seed else random.SystemRandom().randrange(10**18)
+    edition = evolve(edition, overlays=tuple(map(saves.kept_path, edition.overlays)))
+    setup = saves.Setup(saves.game_at(game), design.title, edition, seats, asked.simulated, seed)
+    table = studio.tables.deal(game, design, setup, away)
+    for seat in away:
+        links.give(links.Link(str(game), table.record.id, seat))
+    if away:
+        studio.sharing.start()
+    return {"table": table.record.id, "href": address_of(table) + "#share" * bool(away)}
 
 
-@routes.post("/play/answer")
-def answer(studio: Studio, asked: Move) -> Json:
-    session = _sitting(studio, asked)
-    if not 0 <= asked.choice < len(session.prompt().answers):
-        raise error("bad-value", "That is not one of the choices")
-    return _after(studio, session, lambda: session.answer(asked.choice))
+@routes.post("/play/delete", waits=False)
+def delete(studio: Studio, asked: Which) -> Json:
+    studio.tables.delete(studio.workshop.folder.game, asked.table)
+    return {}
 
 
-@routes.post("/play/instruct")
-def instruct(studio: Studio, asked: Move) -> Json:
-    session = _sitting(studio, asked)
-    if not session.prompt().by_hand:
-        raise error("bad-value", "No card is being resolved by hand")
-    return _after(studio, session, lambda: session.instruct(asked.text))
+@routes.post("/table/undo", waits=False)
+def undo(studio: Studio, asked: Which) -> Json:
+    table = table_of(studio, asked.table)
+    return {"undone": table.call(table.undo).result()}
 
 
-@routes.post("/play/undo")
-def undo(studio: Studio, asked: Move) -> Json:
-    undone = _sitting(studio, asked).undo()
-    studio.workshop.moves += 1
-    return _drawn(studio, "" if undone else "There is nothing to take back.")
+@routes.post("/table/take", waits=False)
+def take(studio: Studio, asked: Which) -> Json:
+    table = table_of(studio, asked.table)
+    return {"taken": table.call(table.take_screen, asked.seat).result()}
 
 
-@routes.post("/play/why")
-def why(studio: Studio, asked: Move) -> Json:
-    return _drawn(studio, _sitting(studio, asked).inquiries().why(asked.text))
+@routes.post("/table/cards", waits=False)
+def cards(studio: Studio, asked: Which) -> Json:
+    """Says whether the cards have been edited since the game began, and takes the designer's answer."""
+    table, workshop = table_of(studio, asked.table), studio.opened
+    if workshop is None or workshop.folder.game != table.game:
+        return {"html": ""}
+    with studio.turn():
+        today = workshop.current().design
+    version = version_of(today)
 
+    def answer() -> None:
+        if asked.answer == "new":
+            take_new_cards(table)
+        else:
+            table.record.declined = version
+            table.changed()
 
-@routes.post("/play/ruling")
-def ruling(studio: Studio, asked: Move) -> Json:
-    with studio.workshop.changing() as edits:
-        text, name, span = with_ruling(_sitting(studio, asked), edits.folder.read(RECORDED).text)
-        edits.write_text(RECORDED, text)
-        return saved(edits.save(f"Add {name} to {RECORDED}"), f'Wrote "{name}" to {RECORDED}. It runs {span}.')
+    if asked.answer:
+        table.call(answer).result()
+    changed = some_of(differences(table.session.design, today)) if version != table.record.version else ""
+    return {"html": html(studio, "new_cards", changed=changed, declined=version == table.record.declined)}

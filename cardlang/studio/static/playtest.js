@@ -1,4 +1,5 @@
 // The playtest page starts a run of games among bots.
+import "./seating.js";
 import { $, onSubmit, run } from "./studio.js";
 
 /** The report is a page of its own, which is made as tall as it needs so that only one thing scrolls. */

@@ -1,0 +1,7 @@
+// A note from the table can start a new game at the moment that it was pinned.
+import { once, post } from "./studio.js";
+
+addEventListener("click", async ({ target }) => {
+  const { replay: table, note } = target.dataset;
+  if (table) location.assign((await once(() => post("/table/replay", { table, note: Number(note) }))).href);
+});
