@@ -121,9 +121,18 @@ def with_pause(pauses: Sequence[Pause], game: Game, at: Bookmark, has_passed: in
         is_doubtful = player != has_passed
     else:
         offer = decision.origin and decision.origin.instruction
-        gates = tuple(game.program.verbs[act.verb].only_if for act in find(offer, i.Act))
-        is_doubtful = (_reads((offer, gates), hidden) or bool(find(gates, e.Able))) and public.asker(decision) != HIDDEN
+        is_doubtful = _reads(_with_conditions(offer, game), hidden) and public.asker(decision) != HIDDEN
     return [*pauses, Pause(player, game.clone(), at)] if is_doubtful else list(pauses)
+
+
+def _with_conditions(offer: object, game: Game) -> tuple[object, ...]:
+    """An offer, and the "Only if" of each verb that it rests on."""
+    texts, verbs = [offer], set[str]()
+    for text in texts:
+        named = {one.verb for one in walk(text) if isinstance(one, i.Act | e.Able)} - verbs
+        verbs |= named
+        texts += [game.program.verbs[verb].only_if for verb in named if verb in game.program.verbs]
+    return tuple(texts)
 
 
 def _with_window(pauses: Sequence[Pause], new: Pause) -> list[Pause]:

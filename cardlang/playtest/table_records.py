@@ -52,8 +52,8 @@ class HeldRuling:
 class Record:
     """Seats count from 1. Those that are `away` belong to friends with a link, and are never shown in the studio.
 
-    `version` marks the cards in use, and `declined` the newer ones that were turned down. For each seat, `moves`
-    counts the answers given, and `read` is the place in the log of the last.
+    `version` marks the cards in use, `swaps` counts how often they have changed, and `declined` marks newer ones that
+    were turned down. For each seat, `moves` counts the answers given, and `read` is the place in the log of the last.
     """
 
     id: str
@@ -61,6 +61,7 @@ class Record:
     seats: tuple[str, ...]
     version: str = ""
     declined: str = ""
+    swaps: int = 0
     played: datetime.datetime = Factory(now)
     replay: bool = False
     away: set[int] = Factory(set)

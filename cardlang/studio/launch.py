@@ -23,9 +23,7 @@ def launch(
     say(f"The studio is at {server.address}\nKeep this window open while you work. Ctrl-C closes it.")
     if share:
         state.sharing.start()
-        say(
-            f"Sharing is on, at port {state.sharing.port}. Deal on the Play page to get each seat's link."
-        )
+        say(f"Sharing is on, at port {state.sharing.port}. Deal on the Play page to get each seat's link.")
     if browser:
         Thread(target=webbrowser.open, args=(server.address_for_one_visit,), daemon=True).start()
     with suppress(KeyboardInterrupt):

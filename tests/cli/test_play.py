@@ -303,3 +303,18 @@ def test_seats_and_wrong_calls(cardlang, write, arguments, status, said):
     result = cardlang("play", *arguments, typed="")
     assert (result.exit_code, said in result.output) == (status, True), result.output
     assert [path.name for path in Path().iterdir()] == ["harbour.txt"]
+
+
+def test_the_screen_is_handed_over_whether_or_not_there_is_a_response(start, write):
+    buoy = "Card: Buoy\n  Types: Trick\n  Text: When an opponent would play a Net, you may discard this card from your hand.\n"
+    handed, asked = [], []
+    for card in ("Buoy", "Wave"):
+        write("deal.rules", f"Phase: Set-up\n  Does: {giving(North=['Net'], South=[card])}\nPhase: Morning\n{buoy}")
+        session = start("terminal", HARBOUR, "--with", "deal.rules", "--seed", 1)
+        session.type("")
+        handed.append(session.type("play net"))
+        asked.append(session.type(""))
+    assert handed[0] == handed[1] and "Pass to South" in handed[0] and "plays Net" not in handed[0]
+    assert "Discard Buoy" in asked[0] and "You have nothing to play here" in asked[1]
+    assert "still hidden" in session.type("ruling a.rulings") and "Nothing is written" in session.type("")
+    assert not Path("a.rulings").exists()

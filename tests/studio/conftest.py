@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from cardlang.studio.guards import LOOPBACK
+from cardlang.studio.table import sharing
 from tests.studio.serving import Served
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -13,6 +15,9 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 def serve(write, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("CARDLANG_TRACEBACK", "1")
+    monkeypatch.setattr(sharing, "EVERY_NETWORK", LOOPBACK)
+    monkeypatch.setattr(sharing, "USUAL_PORT", 0)
+    monkeypatch.setattr(sharing, "local_addresses", lambda: [LOOPBACK])
     started = []
 
     def start(game=None, port=0):

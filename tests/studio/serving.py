@@ -2,16 +2,21 @@
 
 import html
 import json
+import os
 import re
 import threading
 import time
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 from cardlang.compile.loading import Edition
-from cardlang.studio.guards import TOKEN
+from cardlang.studio.guards import LOOPBACK, TOKEN
 from cardlang.studio.server import Server
+from cardlang.studio.table import sharing
 from cardlang.studio.web import Studio
 
 
@@ -29,6 +34,16 @@ class Reply(NamedTuple):
         return json.loads(self.body)
 
 
+def call(port, method, path, body=None, headers=None):
+    connection = HTTPConnection("127.0.0.1", port, timeout=60)
+    try:
+        connection.request(method, path, body, headers or {})
+        response = connection.getresponse()
+        return Reply(response.status, response.headers, response.read())
+    finally:
+        connection.close()
+
+
 class Served:
     def __init__(self, game=None, port=0):
         self.studio = Studio(Path.cwd(), Edition(), fixed=game is not None)
@@ -44,13 +59,7 @@ class Served:
         self._thread.join()
 
     def call(self, method, path, body=None, headers=None):
-        connection = HTTPConnection("127.0.0.1", self.server.port, timeout=60)
-        try:
-            connection.request(method, path, body, headers or {})
-            response = connection.getresponse()
-            return Reply(response.status, response.headers, response.read())
-        finally:
-            connection.close()
+        return call(self.server.port, method, path, body, headers)
 
     def get(self, path, **headers):
         reply = self.call("GET", path, None, {TOKEN: self.server.token} | headers)
@@ -79,3 +88,15 @@ class Served:
 
     def download(self, result):
         return self.get(html.unescape(re.search(r'href="(/job/file[^"]+)"', result["html"])[1])).body
+
+
+@contextmanager
+def private_studio(game):
+    """For a script: it keeps nothing afterwards, and shares with this computer alone."""
+    with (
+        TemporaryDirectory() as state,
+        patch.dict(os.environ, XDG_STATE_HOME=state, CARDLANG_TRACEBACK="1"),
+        patch.multiple(sharing, EVERY_NETWORK=LOOPBACK, USUAL_PORT=0, local_addresses=lambda: [LOOPBACK]),
+        closing(Served(game)) as served,
+    ):
+        yield served

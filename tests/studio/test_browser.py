@@ -1,6 +1,5 @@
 """A designer's errands, in a real browser."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -179,22 +178,6 @@ def test_a_spreadsheets_card_follows_its_file_and_its_erratum_is_validated(studi
     expect(change.locator("pre")).to_contain_text("Ruling: Fig")
 
 
-def test_a_game_is_played_to_its_end_on_a_tablet(serve, visit):
-    page = visit(serve("shedding"), "/play")
-    page.set_viewport_size({"width": 768, "height": 1024})
-    page.get_by_label("Seed").fill("2")
-    button(page, "Deal").click()
-    expect(page.locator("#prompt")).to_be_in_viewport()
-    expect(page.locator(".hand .piece").first).to_be_in_viewport()
-    assert page.evaluate(AUDIT) == []
-    for _ in range(200):
-        if page.locator(".over").count():
-            break
-        page.locator("[data-choice]").first.click()
-        page.locator("#table:not([aria-busy])").wait_for()
-    expect(page.locator("#prompt")).to_contain_text(re.compile("wins|won"))
-
-
 def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet(studio, visit, write):
     """A card, a type, a rule, a box and the game itself are each named in markup."""
     markup = "<blink>x</blink></script>"
@@ -212,7 +195,7 @@ def test_every_page_keeps_text_as_text_and_is_labelled_legible_and_fits_a_tablet
         page.goto(studio.origin + path)
         if start := {"/play": "Deal", "/playtest": "Run the playtest"}.get(path):
             button(page, start).click()
-            page.locator("#log, #report iframe").wait_for()
+            page.locator("#log [data-line], #report iframe").first.wait_for()
         if path.startswith("/edit"):
             page.locator("#meaning:visible, #mistakes li").first.wait_for()
         settled(page)

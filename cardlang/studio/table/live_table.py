@@ -145,7 +145,9 @@ class Table:
 
     def seat(self, session: Session, notice: str = "") -> None:
         """Goes on with this session, whose cards are then the ones that are shown."""
-        self.record.version = version_of(session.design)
+        version = version_of(session.design)
+        self.record.swaps += self.record.version not in ("", version)
+        self.record.version = version
         keep_version(session.design)
         self.cards = Loaded(session.design, self.record.version, session.options)
         self.session, self.painter, self._notice = session, Painter(session, self.record), notice

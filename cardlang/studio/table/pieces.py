@@ -15,6 +15,7 @@ from cardlang_engine.views import CardView, View, ZoneView
 from cardlang_engine.waiting import PASS, Decision, Option, Question
 
 _STACK = 4
+_HAND = "hand"  # the standard zone. Any other that a card holds is drawn on the table
 Key = tuple[int, CardView]  # a zone's number, or 0 for a player, and how the card looks there
 
 
@@ -93,7 +94,13 @@ class Pieces:
         pieces = [self._piece(number, *one) for one in alike]
         top = pieces[: not zone.unknown] if is_pile else pieces
         shown = [one for one in pieces if one in top or (number, one.card) in self._offered] if is_pile else pieces
-        return Spread(zone, shown, pieces if len(shown) < len(pieces) else [], is_pile, is_own)
+        return Spread(
+            zone,
+            shown,
+            pieces if len(shown) < len(pieces) else [],
+            is_pile,
+            is_own and (zone.holder == zone.side or zone.zone == _HAND),
+        )
 
     def faces(self) -> set[str]:
         return {card.face for _, card in self._numbers if card.face} - {""}
@@ -138,6 +145,12 @@ class Pieces:
             )
             for drawn in [all(key in self._numbers for key in path)]
         ]
+
+    @property
+    def verbs(self) -> list[str]:
+        """What touching a card can do."""
+        touched = (option[0].verb for option, path in zip(self._options, self._paths, strict=True) if path)
+        return [verb.removesuffix(" player") for verb in dict.fromkeys(touched) if verb]
 
     @property
     def wants_a_number(self) -> bool:

@@ -13,10 +13,13 @@ from cardlang.playtest.asides import START, Bookmark
 from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.inquiries import Inquiries, endings
 from cardlang.playtest.narration import Narrator, marks
+from cardlang.playtest.rankings import rankings_in
 from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import Record
 from cardlang.spelling import count
 from cardlang.studio.table.pieces import Pieces
+from cardlang_engine.effects.instructions import Finish
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import TURN, TURN_NUMBER
 from cardlang_engine.waiting import Over
 
@@ -54,8 +57,11 @@ class Painter:
     def __init__(self, session: Session, record: Record) -> None:
         self.session, self.record = session, record
         self._names = {card.face.id: card.name for card in session.design.cards}
+        book = session.history.rulebook
+        ranked = rankings_in(tuple(find((book.rules, book.phases, book.verbs), Finish)), session.design.words())
+        self._scores = {*session.design.words().terms, *(ranking.name for ranking in ranked)}
         self._text = cache(Inquiries(session.design, session.narrator()).card)
-        self._address = cache(lambda face: "face?" + urlencode({"card": face, "v": record.version}))
+        self._address = cache(lambda face: "face?" + urlencode({"card": face, "v": record.swaps}))
 
     def screen(self, seat: int, since: Bookmark, wanted: int, **more: object) -> Screen:
         """`wanted` is the seat whose answer is awaited, or 0 while the bots play."""
@@ -83,6 +89,9 @@ class Painter:
     def _parts(self, pieces: Pieces, **values: object) -> dict[str, str]:
         values |= {"pieces": pieces, "view": pieces.view, "seat": max(pieces.viewer.player, 0), "record": self.record}
         values |= {"roles": pieces.narrator.roles(), "names": self._names, "text": self._text, "address": self._address}
+        # A counter that nobody has any of would only crowd the scores out.
+        counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
+        values["counted"] = counted | self._scores
         template = templates().get_template("parts.html")
         drawn = partial(template.render, values)
         return {part: drawn(part=part) for part in ("top", "felt", "dock")}

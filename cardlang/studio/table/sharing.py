@@ -40,7 +40,7 @@ _FILES = ("studio.css", "icon.svg", *(f"table/{name}" for name in ("table.css", 
 class Settings:
     """The port is kept so that links outlast a restart. `address` is a tunnel's, if the designer has given one."""
 
-    port: int = USUAL_PORT
+    port: int = 0
     address: str = ""
 
 
@@ -168,7 +168,7 @@ class Sharing:
 
 
 def _listener() -> socket.socket:
-    for port in (recall("sharing", Settings, Settings()).port, *range(USUAL_PORT, USUAL_PORT + 10), 0):
+    for port in (*filter(None, [recall("sharing", Settings, Settings()).port]), *range(USUAL_PORT, USUAL_PORT + 10), 0):
         with suppress(OSError, OverflowError):
             listener = socket.create_server((EVERY_NETWORK, port))
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -27,8 +27,13 @@ function show() {
   }
   next.delete(undefined);
   const hint = document.querySelector("#hint");
-  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : "Touch a lit card.";
-  document.querySelector("#felt .target, #felt .offered")?.scrollIntoView({ block: "nearest" });
+  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : `Touch a lit card: ${hint.dataset.verbs}.`;
+  for (const part of ["#felt", "#dock"]) {
+    const lit = all(`${part} .target, ${part} .offered`);
+    const view = document.querySelector(part).getBoundingClientRect();
+    const isInView = ({ top, bottom, left, right }) => top >= view.top && bottom <= view.bottom && left >= 0 && right <= view.right;
+    if (!lit.some((one) => isInView(one.getBoundingClientRect()))) lit[0]?.scrollIntoView({ block: "nearest", inline: "center" });
+  }
 }
 
 export function reset() {

@@ -69,6 +69,7 @@ function showPresent() {
   const { log, ...rest } = present.parts;
   draw(rest);
   putDown();
+  hurry();
 }
 
 function take(view) {
@@ -144,6 +145,14 @@ function move(what) {
   });
 }
 
+/** The wait varies, so that it does not say at once that there was no choice. */
+function hurry() {
+  const box = $("#hurry");
+  if (!box) return;
+  box.checked = sessionStorage.getItem("hurry") === "true";
+  if (box.checked) setTimeout(() => box.isConnected && box.checked && move({ choice: 0 }), 700 + 1800 * Math.random());
+}
+
 function lookAt(button) {
   card = button.dataset;
   $("#closer img").src = button.dataset.picture ?? button.querySelector("img").src;
@@ -151,6 +160,7 @@ function lookAt(button) {
   $("#reason").textContent = "";
   $("[data-do=why-card]").hidden = !$("#hint") || picking.isPicked(card.piece);
   $("#closer").hidden = false;
+  $("#felt .target")?.scrollIntoView({ block: "nearest" });
 }
 
 async function lookBack(line) {
@@ -262,11 +272,15 @@ export function start(own = {}) {
   Object.assign(actions, own.actions);
   table.addEventListener("click", click);
   table.addEventListener("submit", submit);
+  table.addEventListener("change", ({ target }) => {
+    if (target.id === "hurry") sessionStorage.setItem("hurry", target.checked), hurry();
+  });
   addEventListener("keydown", (event) => {
     if ($("dialog[open]") || event.target.matches("input")) return;
     if (event.repeat && event.key === "Enter") event.preventDefault();
     if (event.key === "Escape") moment ? actions.present() : putDown();
     if (moment && /^Arrow(Left|Right)$/.test(event.key)) step(event.key === "ArrowLeft" ? -1 : 1);
   });
+  new ResizeObserver(() => moment || wholeLog || scrollLog()).observe($("#log"));
   follow();
 }
