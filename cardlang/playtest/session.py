@@ -113,8 +113,8 @@ class Session:
             moved()
 
     def play_on(self) -> bool:
-        """Plays as far as one decision of a bot, and says whether there was one."""
-        history = self.history
+        """Makes at most one decision for a bot, and says whether another is due."""
+        history, has_decided = self.history, False
         while not self._is_settled():
             waiting, random = history.game.waiting, self._random()
             if isinstance(waiting, Chance):
@@ -126,10 +126,12 @@ class Session:
                 self._give(simulated_answer(game, waiting, random))
                 continue
             assert isinstance(waiting, Decision)
+            if has_decided:
+                return True
             if monotonic() > self._saved_at + _UNSAVED:  # a bot can think for a long time
                 self.save()
             self._give(self._bots[waiting.player](game, waiting, random))
-            return True
+            has_decided = True
         wanted = getattr(self.game.waiting, "player", self.game.position.active)
         self.player = wanted if wanted in self.people and not self.over else self.player
         self.save()

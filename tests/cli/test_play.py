@@ -306,7 +306,8 @@ def test_seats_and_wrong_calls(cardlang, write, arguments, status, said):
 
 
 def test_the_screen_is_handed_over_whether_or_not_there_is_a_response(start, write):
-    buoy = "Card: Buoy\n  Types: Trick\n  Text: When an opponent would play a Net, you may discard this card from your hand.\n"
+    buoy = "Card: Buoy\n  Types: Trick\n"
+    buoy += "  Text: When an opponent would play a Net, you may discard this card from your hand.\n"
     handed, asked = [], []
     for card in ("Buoy", "Wave"):
         write("deal.rules", f"Phase: Set-up\n  Does: {giving(North=['Net'], South=[card])}\nPhase: Morning\n{buoy}")

@@ -64,11 +64,13 @@ def test_a_term_that_reads_a_secret_counter_is_not_told(tmp_path):
     assert "might" not in repr((session.narrator(2).log(), session.narrator(2).viewer.view())).lower()
 
 
+BUOY = "Card: Buoy\n  Types: Trick\n"
+HECKLING = f"{BUOY}Rule: Heckling\n  Text: When a player plays a Net, their opponent"
 RESPONSES = {
-    "its own text": "Card: Buoy\n  Types: Trick\n  Text: When an opponent would play a card, you may discard this card from your hand.\n",
-    "instead": "Card: Buoy\n  Types: Trick\n  Text: If an opponent would play a Net, you may discard this card from your hand instead.\n",
-    "a rule": "Card: Buoy\n  Types: Trick\nRule: Heckling\n  Text: When a player plays a Net, their opponent may discard a Buoy from their hand.\n",
-    "any number": "Card: Buoy\n  Types: Trick\nRule: Heckling\n  Text: When a player plays a Net, their opponent discards any number of Buoy cards from their hand.\n",
+    "its own text": f"{BUOY}  Text: When an opponent would play a card, you may discard this card from your hand.\n",
+    "instead": f"{BUOY}  Text: If an opponent would play a Net, you may discard this card from your hand instead.\n",
+    "a rule": f"{HECKLING} may discard a Buoy from their hand.\n",
+    "any number": f"{HECKLING} discards any number of Buoy cards from their hand.\n",
 }
 
 
@@ -85,7 +87,7 @@ def among_people(tmp_path, blocks, card, save=None):
 
 def as_north_sees_it(session):
     narrator = session.narrator(1)
-    return session.player, narrator.log(), narrator.viewer.view(narrator.place.lines)
+    return session.player, [line for line in narrator.log() if line.turn], narrator.viewer.view(narrator.place.lines)
 
 
 @pytest.mark.parametrize("blocks", RESPONSES.values(), ids=RESPONSES)

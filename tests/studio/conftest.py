@@ -42,7 +42,9 @@ def browser(request):
         give_up = pytest.fail if request.config.getoption("--need-browser") else pytest.skip
         give_up(f"The studio's browser tests need one of these on the PATH: {', '.join(BROWSERS)}.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        launched = playwright.chromium.launch(executable_path=path)
+        launched.path = path
+        yield launched
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """A short game for two to four, with a target, a response, a face-down card and a score."""
 
+import re
+
 RULES = """
 Game: Lanterns
   Language: 1
@@ -60,3 +62,14 @@ def write_lanterns(write):
     write("lanterns/game.rules", RULES)
     write("lanterns/all.cards", CARDS)
     return "lanterns"
+
+
+def held(dealt, seat):
+    zones = dealt.table.session.narrator(seat).viewer.view().zones
+    return {
+        card.name for zone in zones if (zone.zone, zone.holder) == ("hand", f"Player {seat}") for card in zone.cards
+    }
+
+
+def shown(screen):
+    return set(re.findall(r"(?:Lamp|Gust|Shade) [A-J]x", screen.whole))

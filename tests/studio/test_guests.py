@@ -1,7 +1,7 @@
 """What a friend with a link gets, and what nobody else does."""
 
-import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,11 +11,10 @@ from cardlang.studio.guards import TOKEN
 from cardlang.studio.table.moments import MOST_IN_A_NAME, MOST_IN_A_NOTE
 from cardlang.studio.table.seat_routes import RATES
 from cardlang.studio.table.sharing import MOST_SENT
-from tests.studio.lanterns import write_lanterns
+from tests.studio.lanterns import held, shown, write_lanterns
 from tests.studio.seats import FRIEND, Dealt, Screen
 from tests.studio.serving import call
 from tests.studio.swapping import compare
-from tests.studio.test_table import held, shown
 
 
 @pytest.fixture
@@ -75,8 +74,6 @@ def test_each_guest_route_refuses_a_wrong_link_and_a_withdrawn_one(studio, dealt
 
 
 def test_a_guest_who_is_waiting_for_news_gets_none_once_the_link_is_withdrawn(dealt):
-    from concurrent.futures import ThreadPoolExecutor
-
     guest = dealt.guests[2].look()
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(guest.post, "view", seen=guest.view["mark"])
@@ -108,7 +105,9 @@ def test_a_guest_reaches_nothing_of_the_studio_or_of_another_seat(studio, dealt)
     assert "have seen" in second.post("note", card=min(held(dealt, 1)), text="Hm").json["message"]
     first.post("note", card=min(held(dealt, 1)), text="My secret plan")
     sent = second.get().text + second.look().whole + second.post("log").text
-    assert not any(one in sent for one in (studio.server.token, first.path, os.getcwd(), "My secret plan", dealt.id))  # noqa: PTH109
+    assert not any(
+        one in sent for one in (studio.server.token, first.path, str(Path.cwd()), "My secret plan", dealt.id)
+    )
     assert "My secret plan" in first.look().whole and "My secret plan" not in dealt.host.look().whole
     assert not any(first.path.split("/")[2] in file.read_text() for file in Path("lanterns").rglob("*.json"))
 

@@ -11,26 +11,13 @@ import pytest
 from cardlang.playtest import session as sessions
 from cardlang.playtest.table_records import records_of
 from tests.games.bundled import GAMES
-from tests.studio.lanterns import CARDS, RULES, write_lanterns
+from tests.studio.lanterns import CARDS, RULES, held, shown, write_lanterns
 from tests.studio.seats import Dealt, text_of
-
-NAMES = r"(?:Lamp|Gust|Shade) [A-J]x"
 
 
 @pytest.fixture
 def studio(serve, write):
     return serve(write_lanterns(write))
-
-
-def held(dealt, seat):
-    zones = dealt.table.session.narrator(seat).viewer.view().zones
-    return {
-        card.name for zone in zones if (zone.zone, zone.holder) == ("hand", f"Player {seat}") for card in zone.cards
-    }
-
-
-def shown(screen):
-    return set(re.findall(NAMES, screen.whole))
 
 
 def first_play(screen):
@@ -81,7 +68,8 @@ def test_a_second_click_makes_no_move_and_undo_goes_back(studio):
     assert host.post("move", asked=before["asked"], choice=0).json == {"taken": False}
     assert len(dealt.table.session.history.steps) == steps
     assert dealt.ask("undo") == {"undone": True}
-    assert [host.wait().part(name) for name in ("felt", "dock")] == [before["parts"][name] for name in ("felt", "dock")]
+    host.wait()
+    assert [host.part(name) for name in ("felt", "dock")] == [before["parts"][name] for name in ("felt", "dock")]
     assert "not one of the choices" in host.post("move", asked=host.view["asked"], choice=99).json["message"]
 
 

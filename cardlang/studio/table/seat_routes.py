@@ -164,7 +164,7 @@ class SeatRoutes:
 
 
 async def _asked(request: Request) -> Asked:
-    try:
-        return _CONVERTER.loads(await request.body(), Asked) if request.method == "POST" else Asked()
-    except (BaseValidationError, ValueError, TypeError, OverflowError, RecursionError):
-        raise error("bad-value", "The table cannot use what was sent") from None
+    with suppress(BaseValidationError, ValueError, TypeError, OverflowError, RecursionError):
+        if isinstance(sent := await request.json() if request.method == "POST" else {}, dict):
+            return _CONVERTER.structure(sent, Asked)
+    raise error("bad-value", "The table cannot use what was sent")
