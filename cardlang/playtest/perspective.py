@@ -18,15 +18,35 @@ from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.runtime.movement import lift
 from cardlang_engine.runtime.position import Unknown
-from cardlang_engine.views import HIDDEN, Numbers, Viewer
+from cardlang_engine.views import HIDDEN, Numbers, Viewer, ZoneView
 
+OpenPiles = dict[tuple[Game, int], ZoneView]
 _OF_A_ROLE = (e.Select, e.Active, e.InState, e.Among, e.Related, e.Not, e.AllOf, e.AnyOf)
 
 
 class Perspective(Viewer):
-    def __init__(self, game: Game, player: int, vocabulary: Vocabulary) -> None:
+    """Those who look at one moment can share the `open_piles`, which look the same to all and can be large."""
+
+    def __init__(self, game: Game, player: int, vocabulary: Vocabulary, open_piles: OpenPiles | None = None) -> None:
         super().__init__(game, player)
-        self.vocabulary = vocabulary
+        self.vocabulary, self._open_piles = vocabulary, open_piles
+
+    def zone(self, zone: int) -> ZoneView:
+        kind, layout, shared = self.layout.zone_kind[zone], self.layout, self._open_piles
+        is_open = kind.seen_by == "everyone" and not kind.table and layout.holder[zone] < layout.first_card
+        if shared is None or not is_open or not all(self._is_plain(card) for card in self.s.zones[zone]):
+            return super().zone(zone)
+        if (self.game, zone) not in shared:
+            shared[self.game, zone] = super().zone(zone)
+        return shared[self.game, zone]
+
+    def _is_plain(self, card: int) -> bool:
+        everyone = self.layout.everyone
+        return self.s.seen[card] & everyone == everyone and card not in self.s.hosts and not self._cards_keep_secrets
+
+    @cached_property
+    def _cards_keep_secrets(self) -> bool:
+        return any(counter.secret and counter.of == "card" for counter in self.layout.counters.values())
 
     def name(self, entity: int, seen: int | None = None) -> str:
         name = super().name(entity, seen)

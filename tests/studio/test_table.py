@@ -37,7 +37,7 @@ def test_a_move_is_made_by_touching_the_card_where_it_lies_and_has_its_price(ser
     host = next(
         one for seed in range(9) if "Buy Estate" in (one := Dealt(studio, "human", "random", seed=seed).host).choices
     )
-    (path,) = re.findall(r'data-path="(\d+)">Buy Estate <small>Cost 2<', host.part("dock"))
+    (path,) = re.findall(r'data-path="(\S+)">Buy Estate <small>Cost 2<', host.part("dock"))
     supply = host.part("felt").partition("Supply")[2].partition("</section>")[0]
     assert f'data-piece="{path}" data-card="Estate"' in supply
     assert 'data-card="Estate"' in host.part("dock") and f'data-piece="{path}"' not in host.part("dock")

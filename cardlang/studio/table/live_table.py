@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from cardlang.diagnostics import InputError, error
 from cardlang.playtest import saves
 from cardlang.playtest.asides import Bookmark
+from cardlang.playtest.perspective import OpenPiles
 from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import SAVE, Record, now, write_record
 from cardlang.studio.jobs import diagnostics_of
@@ -111,13 +112,16 @@ class Table:
             self._looking = wanted
         elif (wanted in self.here and wanted != self._looking) or (session.over and not session.solo):
             self._looking = 0
-        for screen in (*sorted(record.away, key=lambda seat: seat != wanted), HOST):
-            seat, is_host = self.seat_at(screen), screen == HOST
-            handing = is_host and wanted in self.here and seat != wanted
-            notice = " ".join(filter(None, (self._unsaved, self._notice))) if is_host else ""
-            drawn = self.painter.screen(seat, self.since(seat), wanted, host=is_host, handing=handing, notice=notice)
-            self.shown[screen] |= drawn.faces
-            self.screens[screen] = drawn
+        piles: OpenPiles = {}
+        for screens in (record.away, [HOST]):
+            for screen in screens:
+                seat, is_host = self.seat_at(screen), screen == HOST
+                handing = is_host and wanted in self.here and seat != wanted
+                notice = " ".join(filter(None, (self._unsaved, self._notice))) if is_host else ""
+                more = {"host": is_host, "handing": handing, "notice": notice}
+                drawn = self.painter.screen(seat, self.since(seat), wanted, piles, **more)
+                self.shown[screen] |= drawn.faces
+                self.screens[screen] = drawn
             self.wake()
 
     def take_screen(self, seat: int) -> bool:

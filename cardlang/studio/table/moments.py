@@ -28,9 +28,9 @@ class Moment:
 
 def _line(table: Table, screen: int, moment: Moment) -> Line:
     table.require_still()
-    for number, line in table.painter.lines(table.seat_at(screen), moment.turn):
-        if (line.turn, number) == (moment.turn, moment.line):
-            return line
+    for told in table.painter.logs.turns(table.seat_at(screen), moment.turn):
+        if told.turn == moment.turn and 0 <= moment.line < len(told.lines):
+            return told.lines[moment.line]
     raise error("bad-value", "That moment is no longer in the log")
 
 

@@ -23,7 +23,7 @@ Key = tuple[int, CardView]  # a zone's number, or 0 for a player, and how the ca
 class Piece:
     """Cards that look alike. The `number` goes by where they are drawn, so it tells nothing of which they are."""
 
-    number: int
+    number: str
     card: CardView
     copies: int
     price: str = ""
@@ -46,7 +46,7 @@ class Move:
 
     number: int
     label: str
-    path: tuple[int, ...] = ()
+    path: tuple[str, ...] = ()
     price: str = ""
     passes: bool = False
 
@@ -63,13 +63,15 @@ class Pieces:
         self._offered = {key for path in self._paths for key in path}
         self._prices = [self._price(option) for option in self._options]
         self._tags = {path[0]: price for path, price in zip(self._paths, self._prices, strict=True) if len(path) == 1}
-        self._numbers: dict[Key, int] = {}
-        self.players = [self._piece(0, player, 1) for player in self.view.players]
+        self._numbers: dict[Key, str] = {}
+        self.players = self._pieces(0, [(player, 1) for player in self.view.players])
         self.spreads = self._spreads()
 
-    def _piece(self, zone: int, card: CardView, copies: int) -> Piece:
-        number = self._numbers.setdefault((zone, card), len(self._numbers))
-        return Piece(number, card, copies, self._tags.get((zone, card), ""))
+    def _pieces(self, zone: int, alike: Sequence[tuple[CardView, int]]) -> list[Piece]:
+        return [
+            Piece(self._numbers.setdefault((zone, card), f"{zone}-{n}"), card, copies, self._tags.get((zone, card), ""))
+            for n, (card, copies) in enumerate(alike)
+        ]
 
     def _spreads(self) -> dict[str | None, list[Spread]]:
         """By the player or card that holds them. A card's zones are shown while that card is on the table."""
@@ -84,14 +86,16 @@ class Pieces:
     def _spread(self, number: int, zone: ZoneView) -> Spread:
         kind = self.viewer.layout.zones[zone.zone]
         is_own = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == self.view.player
+        runs = [(card, len(list(run))) for card, run in groupby(zone.cards)]
+        copies = Counter[CardView]()
+        for card, length in runs:
+            copies[card] += length
         # A shared zone that holds a few cards many times over is a row of piles to choose from.
-        stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(set(zone.cards))
+        stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(copies)
         is_pile = not (zone.cards and (kind.table or is_own or stacked))
-        if kind.table:  # where a card lies can matter, so only neighbours are put together
-            alike = [(card, len(list(run))) for card, run in groupby(zone.cards)]
-        else:
-            alike = list(Counter(reversed(zone.cards) if is_pile else zone.cards).items())
-        pieces = [self._piece(number, *one) for one in alike]
+        together = [(card, copies[card]) for card in dict(reversed(runs) if is_pile else runs)]
+        alike = runs if kind.table else together  # on the table, where a card lies can matter
+        pieces = self._pieces(number, alike)
         top = pieces[: not zone.unknown] if is_pile else pieces
         shown = [one for one in pieces if one in top or (number, one.card) in self._offered] if is_pile else pieces
         return Spread(

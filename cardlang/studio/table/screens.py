@@ -1,28 +1,29 @@
 """Draws the table for one seat. All of it comes from that seat's narrator, so a hidden card never reaches a browser."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property, partial
-from itertools import groupby
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache, partial
 from urllib.parse import urlencode
 
 from attrs import Factory, frozen
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from cardlang.playtest.asides import START, Bookmark
-from cardlang.playtest.chronicle import Line, capital
+from cardlang.playtest.asides import Bookmark
+from cardlang.playtest.chronicle import Line
 from cardlang.playtest.inquiries import Inquiries, endings
-from cardlang.playtest.narration import Narrator, marks
+from cardlang.playtest.narration import Narrator
+from cardlang.playtest.perspective import OpenPiles
 from cardlang.playtest.rankings import rankings_in
 from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import Record
-from cardlang.spelling import count
-from cardlang.studio.table.pieces import Pieces
+from cardlang.studio.table.logs import Logs
+from cardlang.studio.table.markup import templates
+from cardlang.studio.table.pieces import Piece, Pieces
 from cardlang_engine.effects.instructions import Finish
 from cardlang_engine.effects.trees import find
-from cardlang_engine.rulebook import TURN, TURN_NUMBER
 from cardlang_engine.waiting import Over
 
+_PIECES_KEPT = 2_000
 _MOST_LINES = 600  # of the log, unless the whole of it is asked for
 
 
@@ -41,16 +42,6 @@ class Screen:
         return hashlib.sha256(ascii((self.parts, self.asked)).encode()).hexdigest()[:16]
 
 
-@cache
-def templates() -> Environment:
-    loader = PackageLoader("cardlang.studio.table")
-    made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    made.auto_reload = False
-    made.globals |= {"count": count, "marks": marks, "TURN": TURN, "TURN_NUMBER": TURN_NUMBER}
-    made.filters |= {"capital": capital}
-    return made
-
-
 class Painter:
     """Draws the screens of a game that is played with one version of the cards."""
 
@@ -62,10 +53,16 @@ class Painter:
         self._scores = {*session.design.words().terms, *(ranking.name for ranking in ranked)}
         self._text = cache(Inquiries(session.design, session.narrator()).card)
         self._address = cache(lambda face: "face?" + urlencode({"card": face, "v": record.swaps}))
+        self.logs = Logs(session, record)
+        self._piece = lru_cache(_PIECES_KEPT)(self._draw_piece)
 
-    def screen(self, seat: int, since: Bookmark, wanted: int, **more: object) -> Screen:
+    def _draw_piece(self, piece: Piece, counted: bool) -> Markup:
+        values = {"names": self._names, "text": self._text, "address": self._address}
+        return Markup(templates().get_template("piece.html").render(values, one=piece, counted=counted))
+
+    def screen(self, seat: int, since: Bookmark, wanted: int, open_piles: OpenPiles, **more: object) -> Screen:
         """`wanted` is the seat whose answer is awaited, or 0 while the bots play."""
-        session, narrator = self.session, self.session.narrator(seat)
+        session, narrator = self.session, self.session.narrator(seat, open_piles)
         pieces = Pieces(narrator, session.prompt() if seat == wanted and not session.over else None)
         ending = session.game.waiting if isinstance(session.game.waiting, Over) else None
         parts = self._parts(
@@ -78,7 +75,7 @@ class Painter:
             **more,
         )
         turn = max((one.game.turn for one in session.history.turns if one.lines <= since.lines), default=0)
-        log = self.log(seat, since, turn, _MOST_LINES)
+        log = self.logs.drawn(seat, since, turn, _MOST_LINES)
         return Screen(parts | {"log": log}, seat, self.record.moves.get(seat, 0), pieces.faces())
 
     def past(self, narrator: Narrator, line: Line, **more: object) -> Screen:
@@ -91,24 +88,7 @@ class Painter:
         values |= {"roles": pieces.narrator.roles(), "names": self._names, "text": self._text, "address": self._address}
         # A counter that nobody has any of would only crowd the scores out.
         counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
-        values["counted"] = counted | self._scores
+        values |= {"counted": counted | self._scores, "piece": self._piece}
         template = templates().get_template("parts.html")
         drawn = partial(template.render, values)
         return {part: drawn(part=part) for part in ("top", "felt", "dock")}
-
-    def lines(self, seat: int, turn: int) -> Sequence[tuple[int, Line]]:
-        """From the start of a Turn on, each with its number within its own Turn."""
-        narrator = self.session.narrator(seat)
-        starts = (one for one in self.session.history.turns if one.game.turn <= turn)
-        start = max(
-            (Bookmark(one.lines - 1, one.asides) for one in starts if one.lines <= narrator.place.lines), default=START
-        )
-        return [one for _, some in groupby(narrator.log(start), lambda line: line.turn) for one in enumerate(some)]
-
-    def log(self, seat: int, since: Bookmark, turn: int = -1, most: int = 0) -> str:
-        lines = self.lines(seat, turn)
-        notes = [note for note in self.record.notes if note.seat == max(seat, 0)]
-        is_whole = (turn <= 0 or not lines) and not 0 < most < len(lines)
-        return (
-            templates().get_template("log.html").render(lines=lines[-most:], since=since, notes=notes, whole=is_whole)
-        )

@@ -74,7 +74,7 @@ def _why(table: Table, screen: int, card: str) -> str:
 
 def _whole_log(table: Table, screen: int) -> str:
     table.require_still()
-    return table.painter.log(seat := table.seat_at(screen), table.since(seat))
+    return table.painter.logs.drawn(seat := table.seat_at(screen), table.since(seat))
 
 
 class SeatRoutes:

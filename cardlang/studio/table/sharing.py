@@ -23,8 +23,8 @@ from cardlang.studio.guards import HEADERS, LOOPBACK, TYPES
 from cardlang.studio.memory import recall, remember
 from cardlang.studio.table import links
 from cardlang.studio.table.live_table import Table
+from cardlang.studio.table.markup import templates
 from cardlang.studio.table.moments import MOST_IN_A_NAME, MOST_IN_A_NOTE
-from cardlang.studio.table.screens import templates
 from cardlang.studio.table.seat_routes import Asked, SeatRoutes
 from cardlang.studio.table.tables import Tables
 
