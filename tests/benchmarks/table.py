@@ -18,6 +18,8 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from urllib.parse import urlsplit
 
+import psutil
+
 from cardlang.playtest.history import History
 from cardlang.playtest.saves import read_save
 from cardlang.studio.guards import TOKEN
@@ -86,10 +88,13 @@ def main(moves=200):
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as studio:
             try:
                 table, guests = join(studio.stdout.readline().split()[-1])
+                before = sum(psutil.Process(studio.pid).cpu_times()[:2])
                 found = sorted(waits(guests, moves))
+                spent = sum(psutil.Process(studio.pid).cpu_times()[:2]) - before
             finally:
                 studio.terminate()
-        engine = engine_time(read_save(next(Path(state).rglob(f"{table}/save.json")))) / len(found)
+        made = sum(guest.view["asked"] for guest in guests)
+        engine = engine_time(read_save(next(Path(state).rglob(f"{table}/save.json")))) / made
     bound = 3 * engine + ALLOWED
     print(f"| Of {len(found)} moves | Milliseconds |\n|---|--:|")
     print(f"| The engine's own time, mean | {engine * 1000:.2f} |\n| 3 times that, plus 100 | {bound * 1000:.0f} |")
@@ -99,6 +104,7 @@ def main(moves=200):
         ("longest", found[-1]),
     ):
         print(f"| To the last of the other seats: {name} | {wait * 1000:.0f} |")
+    print(f"| The studio's CPU time, mean | {spent / made * 1000:.0f} |")
     print(f"\n{sum(wait <= bound for wait in found)} of {len(found)} were within the bound.")
 
 

@@ -32,6 +32,7 @@ def test_sharing_is_off_until_it_is_asked_for(studio):
     assert (studio.studio.sharing.port, studio.studio.sharing._running) == (0, None)
     ((seat, guest),) = dealt.share("start").items()
     assert (seat, shown(guest.look())) == (2, held(dealt, 2))
+    assert shown(dealt.host.look()) == set()  # either of the two may have pressed the button
     assert "data:image/svg+xml" in dealt.ask("share", action="start")["html"]
     dealt.share("stop")
     with pytest.raises(ConnectionRefusedError):

@@ -38,7 +38,9 @@ class Table:
         self.screens: dict[int, Screen] = {}
         self.shown: dict[int, set[str]] = defaultdict(set)  # the cards whose pictures each screen has had
         self.closed, self.used = False, monotonic()
-        self._looking = 0  # of the people at the studio's screen, the one who has it
+        here = [seat for seat in session.people if seat not in record.away]
+        self._looking = here[0] if len(here) == 1 else 0  # of the people at the studio's screen, the one who has it
+        self._mover = HOST  # the screen that last moved, which knows its move already, and so is drawn last
         self._round = 0  # counts the times that the bots have been set going, so that an earlier run stops
         self._busy, self._unsaved = True, ""
         self._watchers: set[Callable[[], object]] = set()
@@ -91,9 +93,7 @@ class Table:
         """Whose eyes a screen sees with. Between two people, the studio's shows only what everyone knows."""
         if screen != HOST:
             return screen
-        if len(here := self.here) == 1:
-            return here[0]
-        return self._looking if self._looking in here else EVERYONE
+        return self._looking if self._looking in self.here else EVERYONE
 
     def since(self, seat: int) -> Bookmark:
         """Where the log stood at a seat's last move."""
@@ -108,12 +108,12 @@ class Table:
     def publish(self) -> None:
         session, record = self.session, self.record
         wanted = 0 if self._busy or session.over else session.player
-        if wanted in self.here and session.solo:
-            self._looking = wanted
-        elif (wanted in self.here and wanted != self._looking) or (session.over and not session.solo):
+        if session.solo:
+            self._looking = wanted if wanted in self.here else self._looking
+        elif (wanted in self.here and wanted != self._looking) or (session.over and len(self.here) > 1):
             self._looking = 0
         piles: OpenPiles = {}
-        for screens in (record.away, [HOST]):
+        for screens in (record.away - {self._mover}, {HOST, self._mover} & {HOST, *record.away}):
             for screen in screens:
                 seat, is_host = self.seat_at(screen), screen == HOST
                 handing = is_host and wanted in self.here and seat != wanted
@@ -175,6 +175,7 @@ class Table:
         else:
             session.answer(choice)
         record.moves[seat], record.read[seat], record.played, self._notice = asked + 1, place, now(), ""
+        self._mover = screen
         self._go_on()
         return True
 

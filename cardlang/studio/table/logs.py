@@ -53,13 +53,13 @@ class Logs:
         for told in reversed(turns):
             skipped = 0 if room is None else max(len(told.lines) - room, 0)
             marked = next((n for n, line in enumerate(told.lines) if line is news), -1)
-            parts.append(self._drawn(told, since, marked, skipped))
+            parts.append(self._drawn(told, since, marked, skipped, seat > 0))
             room = room if room is None else room - len(told.lines) + skipped
         notes = [note for note in self.record.notes if note.seat == max(seat, 0)]
         is_whole = first <= 0 and room != 0
         return templates().get_template("log.html").render(parts=parts[::-1], notes=notes, whole=is_whole)
 
 
-def _draw(told: Told, since: Bookmark, marked: int, skipped: int) -> Markup:
+def _draw(told: Told, since: Bookmark, marked: int, skipped: int, seated: bool) -> Markup:
     lines = list(enumerate(told.lines))[skipped:]
-    return Markup(templates().get_template("lines.html").render(lines=lines, since=since, marked=marked))
+    return Markup(templates().get_template("lines.html").render(lines=lines, since=since, marked=marked, seated=seated))

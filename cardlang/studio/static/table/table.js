@@ -89,9 +89,9 @@ function take(view) {
     picking.reset();
   }
   if (!moment && view.parts.log !== before.parts.log) {
-    draw({ log: view.parts.log });
-    wholeLog = false;
-    scrollLog();
+    wholeLog &&= view.asked === before.asked; // she can go on reading while the others move
+    if (wholeLog) post("log").then(({ parts }) => wholeLog && draw(parts), () => {});
+    else draw({ log: view.parts.log }), scrollLog();
   }
   if (!before.mark) $("#felt").scrollTop = $(".over") ? 0 : $("#felt").scrollHeight;
   else if ($(".over") && !moment) $("#felt").scrollTop = 0;
@@ -219,7 +219,8 @@ const actions = {
   later: () => step(1),
   present() {
     showPresent();
-    if (!wholeLog) draw({ log: present.parts.log });
+    wholeLog = false;
+    draw({ log: present.parts.log });
     scrollLog();
   },
   name: () => write($("#naming"), "name"),
