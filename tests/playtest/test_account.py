@@ -115,3 +115,15 @@ def test_nobody_is_asked_about_a_response_that_everyone_can_see_is_gone(tmp_path
     session = among_people(tmp_path, blocks, "Wave")
     choose(session, "Play Net")
     assert session.prompt().text == "South to choose (Market):"
+
+
+def test_bluffs_change_nothing_in_the_game_that_people_and_a_searching_bot_play():
+    design, games = design_of("deck-builder", 3), []
+    for bluffs in (False, True):
+        setup = Setup("test", design.title, Edition(), ("human", "human", "search:2"), True, 1)
+        session = Session(design, (), setup, bluffs=bluffs)
+        session.unwatched = session.people
+        session.advance()
+        list(wander(session, answers=8))
+        games.append(session.history.steps)
+    assert games[0] == games[1] and any(step[:2] == ("decision", "Player 3") for step in games[0])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 from typing import ParamSpec, TypeVar
@@ -174,6 +175,11 @@ class Table:
             session.instruct(text)
         else:
             session.answer(choice)
+        # The scores as she saw them are put in the log only as she answers, and are no news to her.
+        seen = takewhile(
+            lambda one: one.kind == "figures" and one.line == place.lines, session.history.asides[place.asides :]
+        )
+        place = Bookmark(place.lines, place.asides + len(list(seen)))
         record.moves[seat], record.read[seat], record.played, self._notice = asked + 1, place, now(), ""
         self._mover = screen
         self._go_on()

@@ -156,7 +156,8 @@ function hurry() {
 function lookAt(button) {
   card = button.dataset;
   $("#closer img").src = button.dataset.picture ?? button.querySelector("img").src;
-  $("#wording").textContent = button.title;
+  const [name, ...wording] = button.title.split("\n");
+  $("#wording").replaceChildren(Object.assign(document.createElement("b"), { textContent: name }), wording.join("\n"));
   $("#reason").textContent = "";
   $("[data-do=why-card]").hidden = !$("#hint") || picking.isPicked(card.piece);
   $("#closer").hidden = false;
