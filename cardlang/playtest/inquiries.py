@@ -44,10 +44,11 @@ def printed(block: Block, key: str) -> str:
 
 
 def endings(design: Design, options: Sequence[str]) -> list[tuple[str, str]]:
-    """The name and text of each rule in force that can end the game."""
-    in_force = design.rulebook(options).rules
-    ending = (block for block, rule in design.rules if rule in in_force and find(rule.meaning, i.Finish))
-    return [(block.name, printed(block, "Text")) for block in ending if block.get("Text")]
+    """The name and text of each rule or phase in force that can end the game."""
+    book = design.rulebook(options)
+    rules = [(block, "Text") for block, one in design.rules if one in book.rules and find(one, i.Finish)]
+    phases = [(block, "Does") for block, one in design.phases if one in book.phases and find(one, i.Finish)]
+    return [(block.name, printed(block, key)) for block, key in (*rules, *phases) if block.get(key)]
 
 
 class Inquiries:

@@ -18,7 +18,7 @@ from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.runtime.movement import lift
 from cardlang_engine.runtime.position import Unknown
-from cardlang_engine.views import HIDDEN, Numbers, Viewer, ZoneView
+from cardlang_engine.views import HIDDEN, CardView, Numbers, Viewer, ZoneView
 
 OpenPiles = dict[tuple[Game, int], ZoneView]
 _OF_A_ROLE = (e.Select, e.Active, e.InState, e.Among, e.Related, e.Not, e.AllOf, e.AnyOf)
@@ -30,19 +30,38 @@ class Perspective(Viewer):
     def __init__(self, game: Game, player: int, vocabulary: Vocabulary, open_piles: OpenPiles | None = None) -> None:
         super().__init__(game, player)
         self.vocabulary, self._open_piles = vocabulary, open_piles
+        self._copies: dict[int, CardView] = {}
 
     def zone(self, zone: int) -> ZoneView:
         kind, layout, shared = self.layout.zone_kind[zone], self.layout, self._open_piles
         is_open = kind.seen_by == "everyone" and not kind.table and layout.holder[zone] < layout.first_card
-        if shared is None or not is_open or not all(self._is_plain(card) for card in self.s.zones[zone]):
+        if shared is None or not is_open or self._cards_keep_secrets:
             return super().zone(zone)
         if (self.game, zone) not in shared:
+            if not all(map(self._is_public, self.s.zones[zone])):
+                return super().zone(zone)
             shared[self.game, zone] = super().zone(zone)
         return shared[self.game, zone]
 
-    def _is_plain(self, card: int) -> bool:
+    def card(self, card: int) -> CardView:
+        """Copies that nothing can tell apart are looked at once."""
+        s = self.s
+        if not self._has_plain_copies or s.flags[card] or self.layout.zone_kind[s.where[card]].table:
+            return super().card(card)
+        if not s.where[card] or card in s.hosts or not self.knows(card):
+            return super().card(card)
+        if (face := self.layout.face_of[card]) not in self._copies:
+            self._copies[face] = super().card(card)
+        return self._copies[face]
+
+    @cached_property
+    def _has_plain_copies(self) -> bool:
+        counted = any(counter.of == "card" for counter in self.layout.counters.values())
+        return not (counted or self.game.program.facts or self._numbered)
+
+    def _is_public(self, card: int) -> bool:
         everyone = self.layout.everyone
-        return self.s.seen[card] & everyone == everyone and card not in self.s.hosts and not self._cards_keep_secrets
+        return self.s.seen[card] & everyone == everyone and card not in self.s.hosts
 
     @cached_property
     def _cards_keep_secrets(self) -> bool:

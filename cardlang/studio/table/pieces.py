@@ -33,9 +33,13 @@ class Piece:
 class Spread:
     """A zone as it is drawn. A pile shows its top card and any that a move is about, and has the `rest` inside."""
 
-    zone: ZoneView
-    pieces: list[Piece]
-    rest: list[Piece]
+    zone: str
+    holder: str | None
+    side: str | None
+    size: int
+    unknown: int
+    pieces: tuple[Piece, ...]
+    rest: tuple[Piece, ...]
     is_pile: bool
     in_hand: bool
 
@@ -97,17 +101,14 @@ class Pieces:
         alike = runs if kind.table else together  # on the table, where a card lies can matter
         pieces = self._pieces(number, alike)
         top = pieces[: not zone.unknown] if is_pile else pieces
-        shown = [one for one in pieces if one in top or (number, one.card) in self._offered] if is_pile else pieces
-        return Spread(
-            zone,
-            shown,
-            pieces if len(shown) < len(pieces) else [],
-            is_pile,
-            is_own and (zone.holder == zone.side or zone.zone == _HAND),
-        )
+        shown = [*top, *(one for one in pieces[len(top) :] if (number, one.card) in self._offered)]
+        rest = tuple(pieces) if len(shown) < len(pieces) else ()
+        in_hand = is_own and (zone.holder == zone.side or zone.zone == _HAND)
+        size = len(zone.cards) + zone.unknown
+        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand)
 
     def faces(self) -> set[str]:
-        return {card.face for _, card in self._numbers if card.face} - {""}
+        return {card.face for _, card in self._numbers if card.face}
 
     # Moves
 

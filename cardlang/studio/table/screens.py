@@ -18,12 +18,12 @@ from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import Record
 from cardlang.studio.table.logs import Logs
 from cardlang.studio.table.markup import templates
-from cardlang.studio.table.pieces import Piece, Pieces
+from cardlang.studio.table.pieces import Pieces, Spread
 from cardlang_engine.effects.instructions import Finish
 from cardlang_engine.effects.trees import find
 from cardlang_engine.waiting import Over
 
-_PIECES_KEPT = 2_000
+_ZONES_KEPT = 500
 _MOST_LINES = 600  # of the log, unless the whole of it is asked for
 
 
@@ -54,11 +54,11 @@ class Painter:
         self._text = cache(Inquiries(session.design, session.narrator()).card)
         self._address = cache(lambda face: "face?" + urlencode({"card": face, "v": record.swaps}))
         self.logs = Logs(session, record)
-        self._piece = lru_cache(_PIECES_KEPT)(self._draw_piece)
+        self._zone = lru_cache(_ZONES_KEPT)(self._draw_zone)
 
-    def _draw_piece(self, piece: Piece, counted: bool) -> Markup:
+    def _draw_zone(self, spread: Spread) -> Markup:
         values = {"names": self._names, "text": self._text, "address": self._address}
-        return Markup(templates().get_template("piece.html").render(values, one=piece, counted=counted))
+        return Markup(templates().get_template("zone.html").render(values, spread=spread))
 
     def screen(self, seat: int, since: Bookmark, wanted: int, open_piles: OpenPiles, **more: object) -> Screen:
         """`wanted` is the seat whose answer is awaited, or 0 while the bots play."""
@@ -85,10 +85,10 @@ class Painter:
 
     def _parts(self, pieces: Pieces, **values: object) -> dict[str, str]:
         values |= {"pieces": pieces, "view": pieces.view, "seat": max(pieces.viewer.player, 0), "record": self.record}
-        values |= {"roles": pieces.narrator.roles(), "names": self._names, "text": self._text, "address": self._address}
+        values |= {"roles": pieces.narrator.roles()}
         # A counter that nobody has any of would only crowd the scores out.
         counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
-        values |= {"counted": counted | self._scores, "piece": self._piece}
+        values |= {"counted": counted | self._scores, "zone": self._zone}
         template = templates().get_template("parts.html")
         drawn = partial(template.render, values)
         return {part: drawn(part=part) for part in ("top", "felt", "dock")}
