@@ -1,5 +1,7 @@
 """The account of play: passes, forced moves, roles, scores and credit, and being asked with nothing to choose."""
 
+from functools import cache
+
 import pytest
 
 from cardlang.compile.design import compile_design
@@ -74,11 +76,16 @@ RESPONSES = {
 }
 
 
-def among_people(tmp_path, blocks, card, save=None):
+@cache
+def holding(tmp_path, blocks, card):
     """North holds a Net, and South this card."""
     deal = giving(North=["Net", "Salt"], South=[card, "Salt"])
     (file := tmp_path / "test.rules").write_text(f"Phase: Set-up\n  Does: {deal}\nPhase: Morning\n{blocks}")
-    design = compile_design(load_sources(HARBOUR, [file]))
+    return compile_design(load_sources(HARBOUR, [file]))
+
+
+def among_people(tmp_path, blocks, card, save=None):
+    design = holding(tmp_path, blocks, card)
     session = Session(design, (), Setup("test", design.title, Edition(), ("human",) * 2, True, 1), save, bluffs=True)
     session.path = tmp_path / "save.json"
     session.advance()

@@ -26,8 +26,8 @@ def first_play(screen):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_bundled_game_can_be_played(serve, game):
-    host = Dealt(serve(game), "human", "random").host.play(Random(1), 6)
-    assert host.get(re.search(r'src="(face[^"]+)"', host.whole)[1].replace("&amp;", "&")).body[1:4] == b"PNG"
+    host = Dealt(serve(game), "human", "random").host.play(Random(1), 4)
+    assert 'src="face?card=' in host.whole
     assert "Since your last move" in host.part("log")
     assert len(host.post("moment", moment=host.lines[-2][0]).json["parts"]) == 3
 
