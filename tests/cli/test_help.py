@@ -26,7 +26,7 @@ PROMISED = {
     "print": f"{GAME} --json {CARDS} --out --paper --backs --flip --offset --calibrate --bleed --marks --since",
     "simulate": f"{GAME} --json --games --seed --bots --report --compare --edition --sweep --leave-out "
     "--jobs --cluster",
-    "studio": f"{GAME} --port --no-browser",
+    "studio": f"{GAME} --port --no-browser --share",
     "test": f"{GAME} --json",
     "translate": f"{GAME} --json --out",
 }
