@@ -125,8 +125,11 @@ def simulate(
             report.lines += shown.ranking(found, plan.experiment.price) if even_out is None else ()
         if run.results.games and page:
             from cardlang.playtest.lab.page import report_page
+            from cardlang.playtest.table_records import records_of
+            from cardlang.sources.folders import find_game
 
-            write_together({page: report_page(plan, run, edition.command("play", game)).encode()})
+            played = records_of(find_game(game))
+            write_together({page: report_page(plan, run, edition.command("play", game), played).encode()})
             report.lines.append(f"\nThe report is in {page}")
         if even_out is not None and not run.cut_short:
             draft = evening_out.evened_out(
