@@ -43,9 +43,15 @@ class Play:
 
     @property
     def winners(self) -> list[str]:
-        """Several in a tie between them. Nobody while play goes on, in a stall, or in a tie that nobody wins."""
+        """Several have won together, or have `tied`. Nobody while play goes on, in a stall, or if nobody wins."""
         waiting = self._sitting.history.game.waiting
         return [self._players[seat - 1] for seat in waiting.winners] if isinstance(waiting, Over) else []
+
+    @property
+    def tied(self) -> bool:
+        """Whether the `winners` are only level with each other."""
+        waiting = self._sitting.history.game.waiting
+        return isinstance(waiting, Over) and waiting.tied
 
     @property
     def player(self) -> str | None:

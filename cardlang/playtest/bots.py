@@ -9,6 +9,7 @@ from cardlang.compile.design import Design
 from cardlang.diagnostics import error
 from cardlang.playtest.learner import LearnerBot
 from cardlang.playtest.learning import EFFORT
+from cardlang.playtest.payoffs import Payoffs
 from cardlang.playtest.policies import Policy
 from cardlang.playtest.priorities import StrategyBot
 from cardlang.playtest.search import ITERATIONS, SearchBot
@@ -42,6 +43,11 @@ def bots_of(design: Design) -> dict[str, Bot]:
     return general | {one.name: StrategyBot(one) for one in design.strategies}
 
 
+def bots_on_offer(design: Design) -> list[str]:
+    """For a menu, whose first is the one to choose if in doubt."""
+    return sorted(bots_of(design), key=lambda name: name != "learner")
+
+
 def teach(bots: Iterable[Bot], rulebook: Rulebook, tick: Callable[[float], object] = float) -> None:
     """Has those that learn do it now, so that every copy of them plays alike. Those of one effort learn only once."""
     learned: dict[int, Policy] = {}
@@ -49,6 +55,27 @@ def teach(bots: Iterable[Bot], rulebook: Rulebook, tick: Callable[[float], objec
         if isinstance(learner, LearnerBot):
             learner.policy = learner.policy or learned.get(learner.effort)
             learned[learner.effort] = learner.study(rulebook, tick)
+
+
+def skill(bot: Bot, rulebook: Rulebook) -> str:
+    """How it plays, and how well, in words that follow its name."""
+    learner = bot.learner if isinstance(bot, SearchBot) else bot
+    if not isinstance(learner, LearnerBot):
+        if isinstance(bot, StrategyBot):
+            return "follows its written priorities, and is as good as they are."
+        return "picks any legal move. That tries every card, but says little about play by people."
+    policy, sides = learner.study(rulebook), len(Payoffs(rulebook).sides)
+    won, decided = policy.trial
+    taught = f"learned from {policy.games:,} games of its own, and then"
+    if not decided:
+        record = "saw nobody win a game, so how well it plays is not known"
+    elif sides == 1:
+        record = f"{taught} won {won:,} of {decided:,} more"
+    else:
+        record = f"{taught} beat random play in {won:,} of {decided:,}, where an equal would win {decided / sides:,.0f}"
+    if isinstance(bot, SearchBot):
+        return f"tries its moves in {bot.iterations:,} imagined games, played on by the learner: that {record}."
+    return f"{record}."
 
 
 def bot_called(name: str, design: Design) -> Bot:

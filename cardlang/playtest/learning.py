@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from cardlang.playtest.payoffs import leads, shares
+from cardlang.playtest.payoffs import payoffs_in
 from cardlang.playtest.policies import LATENESS, Cell, Policy, Table
 from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
@@ -56,6 +56,7 @@ class _Played(NamedTuple):
 def _play(table: Table, random: Random) -> _Played:
     program, fraction = table.program, random.random
     game, scores, layout = Game.boxed(program), scores_in(program), program.layout
+    payoffs = payoffs_in(program)
     s, moves, ahead, met = game.position, list[_Move](), dict[int, list[float]](), list[Cell]()
 
     def seat(player: int) -> Seat:
@@ -67,7 +68,7 @@ def _play(table: Table, random: Random) -> _Played:
             moves.append(_Move(player, turn, options, met[:], totals, chosen))
             met.clear()
             if scores and turn not in ahead:
-                ahead[turn] = leads(scores(game), layout)
+                ahead[turn] = payoffs.leads(scores(game))
             return chosen
 
         return Seat(choose)
@@ -75,8 +76,8 @@ def _play(table: Table, random: Random) -> _Played:
     table_says = partial(probes.simulated, game, luck=random.randrange)
     over, _ = game.play_out([seat(player) for player in layout.players], fraction, table_says)
     if scores:
-        ahead[-1] = leads(scores(game), layout)
-    won = [0.0] * len(layout.players) if over.stall else shares(over, layout)
+        ahead[-1] = payoffs.leads(scores(game))
+    won = [0.0] * len(layout.players) if over.stall else payoffs.shares(over)
     return _Played(moves, ahead, won, game.turn, _work(game, len(moves)), over.stall)
 
 
@@ -143,7 +144,7 @@ def _improve(table: Table, games: Sequence[_Played], step: float) -> None:
 def _trial(table: Table, random: Random, budget: float) -> tuple[int, int]:
     """The learner takes each side in turn. Where all are on one side, every game counts."""
     layout, won, decided, work, played = table.program.layout, 0, 0, 0.0, 0
-    sides = sorted(set(layout.side[1:]))
+    sides = payoffs_in(table.program).sides
     while played % len(sides) or (work < budget and played < _MOST_TRIALS):
         game, side = Game.boxed(table.program), sides[played % len(sides)]
         seats = [table.seat(game.position, one, random.random) if one in side else Seat() for one in layout.players]

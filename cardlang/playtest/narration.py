@@ -121,6 +121,8 @@ class Narrator:
             return f"{self.english.agree(self.viewer.name(over.winners[0]), 'win')}."
         if not over.winners:
             return "Nobody wins."
+        if not over.tied:
+            return f"{listing(map(self.viewer.name, over.winners), 'and')} win."
         return f"The game ends in a tie between {listing(map(self.viewer.name, over.winners), 'and')}."
 
 

@@ -1,4 +1,4 @@
-"""Finds a game's score in the rule that ends it: whatever "the player with the highest ..." wins by."""
+"""Finds a game's score: the one that its players share, or whatever "the player with the highest ..." wins by."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -28,6 +28,9 @@ def _ranking(rulebook: Rulebook) -> e.Extreme | None:
 @lru_cache(maxsize=32)
 def scores_in(program: Program) -> Scores | None:
     """Gives each player's score, negated where the lowest wins. A game that is won in another way has none."""
+    if (shared := program.rulebook.score) is not None:
+        score, seats = program.query(lambda q: q.amount(shared)), len(program.layout.players)
+        return lambda game: [score(game.position, game.position.active, 0)] * seats
     if (ranking := _ranking(program.rulebook)) is None:
         return None
     queries = Queries(program)
@@ -42,9 +45,9 @@ def scores_in(program: Program) -> Scores | None:
     scores = program.function(
         "s, you, this", f"[{'' if ranking.highest else '-'}{amount} for player in s.layout.players]"
     )
-    return lambda game: list(scores(game.position, game.position.active, 0))
+    return lambda game: scores(game.position, game.position.active, 0)
 
 
-def lead(scores: list[int], player: int) -> int:
-    """How far a player is ahead of the best of the others."""
-    return scores[player - 1] - max(scores[: player - 1] + scores[player:], default=0)
+def lowest_wins(rulebook: Rulebook) -> bool:
+    ranking = _ranking(rulebook)
+    return rulebook.score is None and ranking is not None and not ranking.highest

@@ -14,7 +14,7 @@ from statistics import fmean
 from attrs import Factory, frozen
 
 from cardlang.playtest.learner import LearnerBot
-from cardlang.playtest.payoffs import leads, shares
+from cardlang.playtest.payoffs import payoffs_in
 from cardlang.playtest.policies import Table
 from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
@@ -27,7 +27,7 @@ ITERATIONS = 40
 _FEWEST_TRIES = 5  # of the budget, for each move that is in the running
 _WIN = 1  # what winning is worth, in standard deviations of a final lead
 _TRUST = 2  # what one standard error in the tries is worth, in the logarithm of the learner's weights
-_LEAST_FAITH = 0.1
+_LEAST_FAITH, _ALLIES_FAITH = 0.1, 0.5
 _LONGEST = 3  # usual games, for a try in a game with no score
 
 
@@ -63,8 +63,10 @@ class SearchBot:
 
 def _faith(table: Table) -> float:
     """From 0, for a learner that did no better than random play, to 1 for one that always beat it."""
-    (won, decided), sides = table.policy.trial, len(set(table.program.layout.side[1:]))
-    fair = 1 / sides if sides > 1 else 0
+    (won, decided), sides = table.policy.trial, len(payoffs_in(table.program).sides)
+    if sides == 1:  # there was nobody to beat
+        return _ALLIES_FAITH
+    fair = 1 / sides
     return max(_LEAST_FAITH, ((won + fair) / (decided + 1) - fair) / (1 - fair))
 
 
@@ -82,9 +84,10 @@ def _sureness(results: list[list[float]]) -> list[float]:
 def _try(game: Game, option: int, player: int, table: Table, luck: Random) -> float:
     layout, scores, policy = game.program.layout, scores_in(game.program), table.policy
     ahead = policy.horizon if scores else ceil(_LONGEST * policy.turns)
+    payoffs = payoffs_in(game.program)
     game.give(option)
     seats = [table.seat(game.position, one, luck.random) for one in layout.players]
     table_says = partial(probes.simulated, game, luck=luck.randrange)
     over, _ = game.play_out(seats, luck.random, table_says, min(game.turn + ahead, MOST_TURNS))
-    share = 0 if over.stall else shares(over, layout)[player - 1]
-    return _WIN * policy.spread * share + leads(scores(game), layout)[player - 1] if scores else share
+    share = 0 if over.stall else payoffs.shares(over)[player - 1]
+    return _WIN * policy.spread * share + payoffs.leads(scores(game))[player - 1] if scores else share

@@ -1,4 +1,4 @@
-"""No bot's choice depends on what its player cannot know: in two games that look the same to it, it chooses the same."""
+"""No bot's choice depends on what its player cannot know."""
 
 from functools import cache
 from random import Random
@@ -39,7 +39,10 @@ Deck: Calls
 Phase: Turn
   Does: {turn}
 """
-WINS = "If {} and South has a Yea in play, South wins. Otherwise, if {} and South has a Nay in play, South wins. Otherwise, North wins."
+WINS = (
+    "If {} and South has a Yea in play, South wins. "
+    "Otherwise, if {} and South has a Nay in play, South wins. Otherwise, North wins."
+)
 # North, or chance, settles one thing that South cannot see. South then has to guess it.
 SECRETS = {
     "a card that the text has picked": (

@@ -5,7 +5,9 @@ from random import Random
 
 import pytest
 
-from cardlang.playtest.bots import random_bot, simulated_answer
+from cardlang.playtest.bots import bot_called, random_bot, simulated_answer
+from cardlang.playtest.learner import LearnerBot
+from cardlang.playtest.policies import Policy
 from cardlang.playtest.search import SearchBot
 from cardlang.playtest.simulation import play_out, program_for
 from cardlang_engine.game import Game
@@ -52,7 +54,8 @@ def test_swapping_the_opponents_hidden_cards_does_not_change_the_choice(name):
     games = list(paused(name, 2 if name == "shedding" else 17, 8))
     swapped = list(map(with_another_hand, games))
     assert sum(Viewer(a, 0).view() != Viewer(b, 0).view() for a, b in zip(games, swapped, strict=True)) >= 4
-    choices, again = ([SearchBot(16)(game, game.waiting, Random(5)) for game in one] for one in (games, swapped))
+    search = SearchBot(16, LearnerBot(2))
+    choices, again = ([search(game, game.waiting, Random(5)) for game in one] for one in (games, swapped))
     assert choices == again
     assert len(set(choices)) > 1
 
@@ -67,7 +70,9 @@ def test_a_new_deal_looks_the_same_to_its_player_and_can_be_searched(name):
         assert all(card in s.zones[s.where[card]] for card in s.layout.cards)
         assert sum(map(len, s.zones)) == len(s.layout.cards)
         assert Viewer(game, 0).view() == truth
-    assert SearchBot(2)(game, game.waiting, Random(1)) in range(len(game.waiting.options))
+    assert SearchBot(2, LearnerBot(policy=Policy(games=1)))(game, game.waiting, Random(1)) in range(
+        len(game.waiting.options)
+    )
 
 
 def test_a_new_deal_leaves_each_player_the_cards_that_they_were_seen_to_take():
@@ -133,5 +138,5 @@ def test_a_strategy_cannot_see_into_a_hand(cardlang, write):
 
 def test_search_beats_random_from_either_seat():
     program = program_for(design_of("deck-builder"), ())
-    bots = [SearchBot(4), random_bot]
+    bots = [bot_called("search:4", design_of("deck-builder")), random_bot]
     assert [play_out(program, seats, 1, 1).result.winners for seats in (bots, bots[::-1])] == [(1,), (2,)]

@@ -53,13 +53,17 @@ def shift(gained: int, lost: int, trials: int) -> Estimate:
     return Estimate((gained - lost) / trials, max(-1, middle - half), min(1, middle + half))
 
 
-def effect(had: Mapping[tuple[Players, Winners], int], results: Counter[Winners], seats: int) -> Estimate | None:
+def effect(
+    had: Mapping[tuple[Players, Winners], int], results: Counter[Winners], seats: int, unwon: float | None = None
+) -> Estimate | None:
     """How much more often a player wins in the games where they had something than in those where they did not.
 
     Each seat is compared only with itself, so a strong side or bot lends nothing to its cards. A tie is a share of a
     win. The interval takes a whole game as one trial, since its players' results are bound together.
+    `unwon` is what a game that nobody won is worth.
     """
     players, total = range(1, seats + 1), results.total()
+    nobodys = 1 / seats if unwon is None else unwon
     cells, untouched = Counter(had), results.copy()
     for (_, winners), games in had.items():
         untouched[winners] -= games
@@ -67,7 +71,7 @@ def effect(had: Mapping[tuple[Players, Winners], int], results: Counter[Winners]
     ordered = sorted(cells.items(), key=lambda cell: (sorted(cell[0][0]), cell[0][1]))
 
     def share(player: int, winners: Winners) -> float:
-        return (player in winners) / len(winners) if winners else 1 / seats
+        return (player in winners) / (1 if winners[0] else len(winners) - 1) if winners else nobodys
 
     having = {p: sum(games for (who, _), games in ordered if p in who) / total for p in players}
     winning = {p: sum(games * share(p, winners) for (_, winners), games in ordered) / total for p in players}

@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 from cardlang.compile.design import Design
 from cardlang.playtest.bots import Bot
 from cardlang.playtest.lab.tallies import SWING
-from cardlang.playtest.payoffs import shares
+from cardlang.playtest.payoffs import Payoffs, Side, payoffs_in
 from cardlang.playtest.simulation import play_out
 from cardlang_engine import rulebook as book
 from cardlang_engine.effects import instructions as i
@@ -26,7 +26,6 @@ from cardlang_engine.rules.verbs import price_of
 from cardlang_engine.state import movement
 from cardlang_engine.state.layout import Layout
 
-Side = tuple[int, ...]
 Way = Literal["extra", "blank"]
 _BLANKED = 0.5  # of the cards, in one trial
 _EXTRAS = 0.2  # for each card that the players start with
@@ -57,7 +56,7 @@ class Experiment:
     focus: str | None = None
 
     def trial(self, program: Program, bots: Sequence[Bot], seed: int, number: int) -> Iterator[tuple[str, int]]:
-        random, layout = Random(f"{seed}/{number}/trial"), program.layout
+        random, payoffs = Random(f"{seed}/{number}/trial"), payoffs_in(program)
         games, changes = (Game.boxed(program), Game.boxed(program)), []
         for subject in self._picked(random):
             sides = random.sample([*subject.sides, *[()] * (len(subject.sides) == 1)], 2)
@@ -67,11 +66,13 @@ class Experiment:
         results = [play_out(program, bots, seed, -number, start=game).result for game in games]
         if any(over.stall for over in results):
             return
-        first, second = (shares(over, layout) for over in results)
-        rivals = len(set(layout.side[1:]))
+        first, second = map(payoffs.shares, results)
+        rivals = len(payoffs.sides)
         for subject, (one, other) in changes:
             swing = sum(sign * (first[x[0] - 1] - second[x[0] - 1]) for sign, x in ((1, one), (-1, other)) if x)
-            if one and other:  # each side has gained what the card gives, and lost its part of what it takes from rivals
+            if (
+                one and other
+            ):  # each side has gained what the card gives, and lost its part of what it takes from rivals
                 swing *= (rivals - 1) / (2 * rivals)
             yield subject.name, round(SWING * (swing if subject.way == "extra" else -swing))
 
@@ -109,20 +110,20 @@ def _own_pile(layout: Layout, player: int) -> int:
     return max(zones, key=zones.__getitem__, default=0)
 
 
-def _side_of(layout: Layout, card: int) -> Side:
+def _first_owner(layout: Layout, card: int) -> int:
     holder = layout.holder[layout.start[card]]
-    return _side_of(layout, holder) if holder >= layout.first_card else layout.side[holder] if holder else ()
+    return _first_owner(layout, holder) if holder >= layout.first_card else holder
 
 
-def _subjects(layout: Layout, price: str | None) -> Iterator[Subject]:
-    sides = tuple(sorted(set(layout.side[1:])))
+def _subjects(layout: Layout, payoffs: Payoffs, price: str | None) -> Iterator[Subject]:
+    sides = payoffs.sides
     by_name = defaultdict(list)
     for card in layout.cards:
         if layout.zone_kind[layout.start[card]].name != book.OUT_OF_GAME:
             by_name[layout.name(card)].append(card)
     have_piles = all(_own_pile(layout, player) for player in layout.players)
     for name, cards in by_name.items():
-        face, owners = layout.face(cards[0]), {_side_of(layout, card) for card in cards}
+        face, owners = layout.face(cards[0]), {payoffs.side_of.get(_first_owner(layout, card), ()) for card in cards}
         cost = face.stats.get(price or "")
         if have_piles and any(_is_on_sale(layout, card) for card in cards):
             yield Subject(name, cost, "extra", sides)
@@ -158,7 +159,7 @@ def plain_numbers(design: Design) -> list[str]:
 
 def experiment_on(design: Design, rulebook: book.Rulebook) -> Experiment:
     layout, price, numbers = Layout(rulebook), price_in(design), plain_numbers(design)
-    subjects = tuple(_subjects(layout, price))
+    subjects = tuple(_subjects(layout, Payoffs(rulebook), price))
     blanks = {one.name: one for one in subjects if one.way == "blank"}
     faces = [_switched(one, blanks[one.name], numbers) if one.name in blanks else one for one in rulebook.faces]
     switches = [book.Counter(_switch(name), "player" if one.sides[1:] else "game") for name, one in blanks.items()]

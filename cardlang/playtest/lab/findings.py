@@ -9,7 +9,9 @@ from cardlang.diagnostics import Diagnostic
 from cardlang.playtest.lab import estimates
 from cardlang.playtest.lab.estimates import Estimate
 from cardlang.playtest.lab.plans import Plan
-from cardlang.playtest.lab.tallies import Players, Results, Tally, Winners
+from cardlang.playtest.lab.tallies import Players, Results, Tally, Winners, outright
+from cardlang.playtest.payoffs import Payoffs
+from cardlang.playtest.scores import lowest_wins
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Meaning, Replacement, Trigger
 from cardlang_engine.effects.trees import find, rewrite
@@ -68,8 +70,8 @@ def seats(plan: Plan, tally: Tally) -> list[Share]:
     count = len(plan.players)
     wins = [0] * count
     for (first, winners), games in tally.details.first.items():
-        if len(winners) == 1:
-            wins[(winners[0] - first) % count] += games
+        for winner in outright(winners):
+            wins[(winner - first) % count] += games
     labels = ["Went first", *(f"Seat {seat}" if count > 2 else "Went second" for seat in range(2, count + 1))]
     return [Share(label, won, estimates.rate(won, tally.ended)) for label, won in zip(labels, wins, strict=True)]
 
@@ -95,8 +97,8 @@ def contrasts(plan: Plan, results: Results) -> list[Contrast]:
         changes = {pair: games for pair, games in pairs.winners.items() if pair[0] != pair[1]}
         shifts = tuple(
             estimates.shift(
-                sum(games for (_, after), games in changes.items() if after == player),
-                sum(games for (before, _), games in changes.items() if before == player),
+                sum(games for (before, after), games in changes.items() if player in after and player not in before),
+                sum(games for (before, after), games in changes.items() if player in before and player not in after),
                 results.games,
             )
             for player in range(1, count + 1)
@@ -138,9 +140,8 @@ def cards(rulebook: Rulebook, tally: Tally) -> list[CardFigures]:
     """The card that most surely goes with winning comes first."""
     drawn, played = _by_card(tally.details.drawn), _by_card(tally.details.played)
     names = sorted({*_dealt(rulebook), *drawn, *played}) if tally.ended else []
-    effects = {
-        name: estimates.effect(played[name] or drawn[name], tally.results, len(rulebook.players)) for name in names
-    }
+    seats, unwon = len(rulebook.players), Payoffs(rulebook).unwon
+    effects = {name: estimates.effect(played[name] or drawn[name], tally.results, seats, unwon) for name in names}
     measured = sum(one is not None for one in effects.values())
     found = [
         CardFigures(
@@ -160,8 +161,12 @@ def cards(rulebook: Rulebook, tally: Tally) -> list[CardFigures]:
 
 def final_scores(plan: Plan, tally: Tally) -> dict[str, Counter[int]]:
     found: dict[str, Counter[int]] = {player: Counter() for player in plan.players}
+    rulebook = plan.versions[0].rulebook
+    sign = -1 if lowest_wins(rulebook) else 1
     for (player, score), games in tally.details.scores.items():
-        found[plan.players[player - 1]][score] = games
+        found[plan.players[player - 1]][sign * score] = games
+    if rulebook.score is not None:
+        found = {"all together": found[plan.players[0]]}
     return found if tally.details.scores else {}
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import chain, repeat
 
-from cardlang.playtest.lab.tallies import Details, Players, Winners
-from cardlang.playtest.scores import lead, scores_in
+from cardlang.playtest.lab.tallies import Details, Players, Winners, outright, winners_of
+from cardlang.playtest.payoffs import payoffs_in
+from cardlang.playtest.scores import scores_in
 from cardlang_engine.game import Game
 from cardlang_engine.program import Program
 from cardlang_engine.rulebook import MOVE, TURN
@@ -80,7 +81,7 @@ class Observer:
     def finish(self, game: Game, trace: Trace) -> None:
         s, details, words, over = game.position, self.details, self.words, game.waiting
         assert isinstance(over, Over)
-        winners, causes = over.winners, trace.causes & game.program.authors
+        winners, causes = winners_of(over), trace.causes & game.program.authors
         drawn: _Names = defaultdict(set)
         for zone in words.hands:
             drawn[s.player(s.layout.holder[zone])].update(map(words.name_of, trace.arrivals[zone] + words.dealt[zone]))
@@ -125,14 +126,13 @@ class Observer:
         return map(self.words.name_of, cards)
 
     def _count_scores(self, game: Game, points: list[int], winners: Winners) -> None:
-        details, layout = self.details, game.program.layout
+        details, payoffs = self.details, payoffs_in(game.program)
         details.scores.update(enumerate(points, 1))
-        details.margins[max([lead(points, player) for player in layout.players])] += 1
+        details.margins[payoffs.leaders(points)[1]] += 1
         halfway = game.turn / 2
         then = next((some for turn, some in self._points if turn > halfway), None)
-        leader = then and next((player for player in layout.players if lead(then, player) > 0), 0)
-        if leader and len(winners) == 1:
-            details.comebacks[leader not in winners] += 1
+        if then and (leaders := payoffs.leaders(then)[0]) and outright(winners):
+            details.comebacks[leaders[0] not in winners] += 1
 
 
 def _count(counts: Counter[tuple[str, Players, Winners]], having: Mapping[int, set[str]], winners: Winners) -> None:

@@ -10,6 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from cardlang.playtest.lab import estimates, findings, people, summary
 from cardlang.playtest.lab.plans import Plan
 from cardlang.playtest.lab.running import Run
+from cardlang.playtest.lab.strengths import strengths
+from cardlang.playtest.payoffs import Payoffs
 from cardlang.playtest.table_records import Record
 from cardlang.sources.command_lines import argument
 
@@ -71,5 +73,7 @@ def report_page(plan: Plan, run: Run, replay: str, played: Sequence[Record] = ()
         scores=findings.final_scores(plan, tally),
         comebacks=estimates.rate(comebacks[True], comebacks.total()),
         cards=findings.cards(rulebook, tally),
+        rivals=len(Payoffs(rulebook).sides) > 1,
+        strengths=strengths(plan.experiment, results) if plan.experiment else [],
         silence=findings.silence(rulebook, tally),
     )

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from cardlang.compile.design import Design, compile_design
 from cardlang.diagnostics import Diagnostic, Location, error
-from cardlang.playtest.bots import Bot, bot_called, teach
+from cardlang.playtest.bots import Bot, bot_called, skill, teach
 from cardlang.playtest.lab.experiments import Experiment, experiment_on
 from cardlang.playtest.lab.observing import Observer
 from cardlang.playtest.lab.tallies import Results
@@ -57,6 +57,13 @@ class Plan:
     @property
     def players(self) -> tuple[str, ...]:
         return self.versions[0].rulebook.players
+
+    @property
+    def skills(self) -> dict[str, str]:
+        """What is known of how well each of its bots plays."""
+        return {
+            name: skill(bot, self.versions[0].rulebook) for name, bot in zip(self.bot_names, self.bots, strict=True)
+        }
 
 
 def plan_for(

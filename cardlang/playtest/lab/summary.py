@@ -52,6 +52,7 @@ def lines(plan: Plan, results: Results) -> Iterator[str]:
         if share.rate:
             rate = f"{share.rate.value:6.1%}  ({interval(share.rate, 'rate')})"
             yield f"  {share.label:{width}}  {share.games:>7,}  {rate}"
+    yield from (f"{name} {words}" for name, words in plan.skills.items() if name.split(":")[0] in ("learner", "search"))
     yield from comparison(plan, results)
 
 

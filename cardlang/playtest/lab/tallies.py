@@ -9,12 +9,22 @@ from typing import Self
 from attrs import Factory, define, fields
 
 from cardlang.playtest.simulation import Outcome
+from cardlang_engine.waiting import Over
 
-Winners = tuple[int, ...]
+Winners = tuple[int, ...]  # those who tied come after a 0
 Players = frozenset[int]
 
 SWING = 3_600
 _STALLS_KEPT = 10
+
+
+def winners_of(over: Over) -> Winners:
+    return (0, *over.winners) if over.tied else over.winners
+
+
+def outright(winners: Winners) -> Winners:
+    """Those who won, alone or together, and did not tie."""
+    return winners if all(winners) else ()
 
 
 @define
@@ -67,10 +77,10 @@ class Tally:
 
     @property
     def ties(self) -> int:
-        return sum(games for winners, games in self.results.items() if len(winners) != 1)
+        return sum(games for winners, games in self.results.items() if not outright(winners))
 
     def wins(self, player: int) -> int:
-        return self.results[player,]
+        return sum(games for winners, games in self.results.items() if player in outright(winners))
 
     def first_stalls(self) -> list[tuple[str, Stall]]:
         return sorted(self.stalls.items(), key=lambda pair: pair[1].game)[:_STALLS_KEPT]
@@ -81,7 +91,7 @@ class Tally:
         if why := outcome.result.stall:
             self.stalls = _joined(self.stalls, {why: Stall(number, 1)})
         else:
-            self.results[outcome.result.winners] += 1
+            self.results[winners_of(outcome.result)] += 1
             self.turns[outcome.turns] += 1
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -105,11 +115,11 @@ def _joined(some: dict[str, Stall], more: dict[str, Stall]) -> dict[str, Stall]:
 class Pairs(Counts):
     """How each game went in one version, beside the game of the same seed in the baseline."""
 
-    winners: Counter[tuple[int, int]] = Factory(Counter)  # in the baseline and here; 0 where no one player won
+    winners: Counter[tuple[Winners, Winners]] = Factory(Counter)  # outright, in the baseline and here
     longer: Counter[int] = Factory(Counter)  # by how many turns, where both ended
 
     def add(self, baseline: Outcome, outcome: Outcome) -> None:
-        before, after = (one.result.winners[0] if len(one.result.winners) == 1 else 0 for one in (baseline, outcome))
+        before, after = (outright(winners_of(one.result)) for one in (baseline, outcome))
         self.winners[before, after] += 1
         if not (baseline.result.stall or outcome.result.stall):
             self.longer[outcome.turns - baseline.turns] += 1
@@ -117,7 +127,7 @@ class Pairs(Counts):
 
 @define
 class Results:
-    """A tally and its pairs for each version. `swings` counts what each card's trials came to, in `SWING`ths of a win."""
+    """A tally and its pairs for each version. `swings` counts each card's trials, by `SWING`ths of a win."""
 
     tallies: list[Tally]
     pairs: list[Pairs]

@@ -9,7 +9,7 @@ from attrs import frozen
 from starlette.responses import HTMLResponse, Response
 
 from cardlang.diagnostics import InputError, error
-from cardlang.playtest.bots import bots_of
+from cardlang.playtest.bots import bots_on_offer
 from cardlang.playtest.lab.page import report_page
 from cardlang.playtest.lab.plans import plan_for
 from cardlang.playtest.lab.running import run
@@ -75,7 +75,7 @@ def playtest(studio: Studio, asked: Seats) -> Response:
     design = studio.workshop.current().design
     named = ((name, _REPORT.fullmatch(name)) for name in _reports(studio))
     reports = [(name, f"{at[1]} {at[2]}:{at[3]} · {count(int(at[4]), 'game')}") for name, at in named if at]
-    return page(studio, "playtest", seating=seats_for(design, asked), bots=list(bots_of(design)), reports=reports)
+    return page(studio, "playtest", seating=seats_for(design, asked), bots=bots_on_offer(design), reports=reports)
 
 
 def _reports(studio: Studio) -> dict[str, Path]:
@@ -100,7 +100,14 @@ def run_playtest(studio: Studio, asked: Trial) -> Json:
             raise error("bad-value", "A playtest needs a bot for each player, and at least one game")
         played, game = edition_for(workshop, len(asked.bots), asked.options), workshop.folder.game
         design = workshop.load(players=played.players)
-        plan = plan_for(design, asked.options, asked.bots, asked.seed, detailed=True, leave_out=asked.leave_out)
+
+        def learning(part: float) -> None:
+            job("parts of the game learned", int(100 * part), 100)
+
+        plan = plan_for(
+            design, asked.options, asked.bots, asked.seed, detailed=True, leave_out=asked.leave_out, learning=learning
+        )
+        job("games", 0, asked.games)
         done = run(plan, asked.games, lambda more: job("games", job.progress[1] + more, asked.games))
         report = report_page(plan, done, played.command("play", shown(game)), records_of(game)).encode()
         with suppress(InputError):  # in a folder that cannot be written, it can still be read and downloaded

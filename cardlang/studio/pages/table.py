@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from cardlang.diagnostics import error
 from cardlang.playtest import saves
-from cardlang.playtest.bots import bots_of
+from cardlang.playtest.bots import bots_on_offer
 from cardlang.playtest.table_records import records_of
 from cardlang.review.errata.summaries import some_of
 from cardlang.studio.memory import recent_games
@@ -74,7 +74,7 @@ def play(studio: Studio, asked: Seats) -> Response:
     workshop = studio.workshop
     design = workshop.current().design
     records = records_of(workshop.folder.game)
-    values: Json = {"bots": list(bots_of(design)), "human": saves.HUMAN, "friend": FRIEND, "records": records}
+    values: Json = {"bots": bots_on_offer(design), "human": saves.HUMAN, "friend": FRIEND, "records": records}
     return page(studio, "play", seating=seats_for(design, asked), **values)
 
 

@@ -99,10 +99,13 @@ class _Act:
                 self._with(x)
             return
         x, zone = out.variable(shapes.cards), out.variable()
-        with out.within(shortcuts.all_played(w, self.act, self.actor, pool)):
-            with out.each(f"[*zip({pool}, map(s.where.__getitem__, {pool}))]", target=f"{x}, {zone}"):
-                with w.or_short(f"s.where[{x}] == {zone}"):
-                    self._with(x)
+        held = f"[*zip({pool}, map(s.where.__getitem__, {pool}))]"
+        with (
+            out.within(shortcuts.all_played(w, self.act, self.actor, pool)),
+            out.each(held, target=f"{x}, {zone}"),
+            w.or_short(f"s.where[{x}] == {zone}"),
+        ):
+            self._with(x)
 
     def _count_off(self, top: e.Top) -> None:
         w, out = self.w, self.out
@@ -160,7 +163,10 @@ class _Act:
                 else:
                     out.set(chosen, f"{options}[0]")
         with out.when("True" if sure else f"{chosen} and {chosen}[2]") as self.nothing:
-            objects = [out.variable(shapes.cards if kind == "card" and act.verb != NAME else None) for kind in self.action.kinds]
+            objects = [
+                out.variable(shapes.cards if kind == "card" and act.verb != NAME else None)
+                for kind in self.action.kinds
+            ]
             out.set(tupled(objects)[1:-2], f"{chosen}[2]")
             yield objects
         if may_stop is None:

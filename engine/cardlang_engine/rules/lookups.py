@@ -30,11 +30,20 @@ def are_among(entities: Entities, fitting: frozenset[int]) -> bool:
 
 def extreme(among: Entities, measure: Callable[[int], int], sign: int, rank: int) -> list[int]:
     """Those who are level share the better place, and the places that they push aside go to nobody."""
+    if rank == 1:
+        found, best = list[int](), 0
+        for entity in among:
+            value = sign * measure(entity)
+            if not found or value > best:
+                found, best = [entity], value
+            elif value == best:
+                found.append(entity)
+        return found
     measures = [sign * measure(entity) for entity in among]
     ranked = sorted(measures, reverse=True)
     if len(ranked) < rank or ranked.index(ranked[rank - 1]) != rank - 1:
         return []
-    return [entity for entity, found in zip(among, measures, strict=True) if found == ranked[rank - 1]]
+    return [entity for entity, value in zip(among, measures, strict=True) if value == ranked[rank - 1]]
 
 
 def held(s: Position, zone: int, holders: Entities) -> bool:
