@@ -36,7 +36,12 @@ class Report:
             return self
 
         known = edition.worked_out(game, asked, filled, reads_files)
-        self.data, self.lines, self.diagnostics, self.opening = known.data, known.lines, known.diagnostics, known.opening
+        self.data, self.lines, self.diagnostics, self.opening = (
+            known.data,
+            known.lines,
+            known.diagnostics,
+            known.opening,
+        )
 
 
 @contextmanager

@@ -37,7 +37,10 @@ from cardlang.compile.loading import Edition
 @click.option("--erratum", type=Path, metavar="FILE.errata", help="Write that draft to this new file.")
 @LEAVE_OUT
 @click.option(
-    "--jobs", type=click.IntRange(1, 61), metavar="N", help="Play in this many processes.  [default: every core, for a long run]"
+    "--jobs",
+    type=click.IntRange(1, 61),
+    metavar="N",
+    help="Play in this many processes.  [default: every core, for a long run]",
 )
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
 @game_options
@@ -77,7 +80,10 @@ def simulate(
         raise click.UsageError("--erratum needs --even-out, to say which card it is for.")
     if erratum and (erratum.suffix.lower() != ".errata" or erratum.exists()):
         raise click.BadParameter("Name a new file that ends in .errata.", param_hint="--erratum")
-    games, bots = games or (2000 if strength else 100), bots if bots is not None else "learner" if strength else "random"
+    games, bots = (
+        games or (2000 if strength else 100),
+        bots if bots is not None else "learner" if strength else "random",
+    )
     if cluster and jobs and jobs > 1:
         raise click.UsageError("Give --jobs or --cluster, and not both.")
     if page and (page.suffix.lower() not in (".html", ".htm") or page.is_dir()):

@@ -61,7 +61,9 @@ def instructions(sentences: Sequence[Sentence], scope: Scope) -> i.Instruction:
     with scope.having(standing=False, goes_on=False):
         for sentence in sentences:
             scope.goes_on = sentence is not sentences[-1]
-            scope.counted_later = counts_what_was_done(scope.passage.text[sentence.atoms[-1].end : sentences[-1].atoms[-1].end])
+            scope.counted_later = counts_what_was_done(
+                scope.passage.text[sentence.atoms[-1].end : sentences[-1].atoms[-1].end]
+            )
             for part in (part for said in read(sentence, scope, statements.sentences) for part in said.parts):
                 try:
                     whole = join(whole, timely(part, None, scope), scope)
@@ -79,7 +81,9 @@ def _meaning(scope: Scope) -> Meaning:
             scope.after_an_ability = text.current is not None
             scope.in_a_trigger = isinstance(text.current, Trigger) and scope.home == "card" and not sentence.starts_line
             scope.goes_on = sentence is not sentences[-1]
-            scope.counted_later = counts_what_was_done(scope.passage.text[sentence.atoms[-1].end : sentences[-1].atoms[-1].end])
+            scope.counted_later = counts_what_was_done(
+                scope.passage.text[sentence.atoms[-1].end : sentences[-1].atoms[-1].end]
+            )
             for said in read(sentence, scope, statements.sentences):
                 text.add(said, sentence.starts_line if said.starts_line is None else said.starts_line)
         sentence = None

@@ -144,11 +144,13 @@ class AmountEnglish(DescriptionEnglish):
                 return f"{many}{'different ' * distinct}{kind}{rounded}"
             case e.Count(things):
                 return self.each(things)
+            case e.Times(pattern) if not plural and not isinstance(amount, e.Recency):
+                return f"time {self.event(pattern, 'has')} {self.since(amount)}"
             case e.Showing() if not plural:
                 return f"die that shows {self.faces(amount)}"
             case e.Outcomes(_, passed) if not plural:
                 return "success" if passed else "failure"
-            case e.Measure(name, of, None) if not isinstance(of, e.Select | e.Group):
+            case e.Measure(name, of, None) if not isinstance(of, e.Select | e.Group | e.Place):
                 counts = name in self.vocabulary.counters or name in self.vocabulary.stat_verbs.values()
                 return f"{many}{self._measure_of(name, of, plural)}{rounded}" if counts or plural else None
         return None

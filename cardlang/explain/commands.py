@@ -206,7 +206,12 @@ class CommandEnglish(StandingEnglish):
             return f"{'remove' if lost else 'put'} {self.so_much(amount, counter)} {'from' if lost else 'on'} {self.place(of)}"
         if of is None:
             return f"{'subtract' if lost else 'add'} {self.amount(amount)} {'from' if lost else 'to'} the {counter}"
-        if of == e.YOU and isinstance(amount, int) and singular(counter) in self.vocabulary.types and not (lost or modal):
+        if (
+            of == e.YOU
+            and isinstance(amount, int)
+            and singular(counter) in self.vocabulary.types
+            and not (lost or modal)
+        ):
             return f"+{self.so_much(amount, counter)}"  # "gain 1 Spell" would be of the card
         together = isinstance(of, e.Select | e.Related | e.Extreme | e.Group | e.Ref) and self.sort_of(of) == "cards"
         if together == self.prefers("put", change) and not modal:
@@ -221,7 +226,7 @@ class CommandEnglish(StandingEnglish):
         """So much of something, and any "for each" that must follow."""
         step, each = in_steps(amount)
         # "3 times the number of them divided by 2" would be worked out in another order.
-        counts = isinstance(each, e.Count | e.Showing | e.Outcomes) or step != 1 or find(each, e.Count)
+        counts = isinstance(each, e.Count | e.Showing | e.Outcomes | e.Times) or step != 1 or find(each, e.Count)
         if counts and (unit := self.unit(each)) and self.prefers("for each", amount):
             return self.so_much(step, noun), f" for each {unit}"
         return self.so_much(amount, noun), ""

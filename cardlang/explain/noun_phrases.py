@@ -165,7 +165,9 @@ class Wording(Pronouns, ABC):
         holders = [zone.holder for zone in self.vocabulary.zones.values() if zone.holder in self.vocabulary.types]
         return f"the {self.doer}" if self.doer else f"this {holders[0]}" if holders else "you"
 
-    def things(self, things: e.Things) -> str:
+    def things(self, things: e.Things | e.Place) -> str:
+        if isinstance(things, e.Place):
+            return self.place(things)
         if things in self._called:
             return self._called[things]
         if isinstance(things, e.Ref):
@@ -177,6 +179,8 @@ class Wording(Pronouns, ABC):
                 return "the names of the cards"
             case e.Levels(scale):
                 return with_s(scale)
+            case e.Numbers(least, most):
+                return f"the numbers from {self.amount(least)} to {self.amount(most)}"
             case e.Meld(sets):
                 return with_article(self.sets(sets, False))
             case e.Spaces():
@@ -338,7 +342,7 @@ class Wording(Pronouns, ABC):
             return alone + chance
         match least:
             case e.Arithmetic("minus", e.Count(counted, False), kept) if counted == among and most == least:
-                return f"down to {self.amount(kept)} {self._noun(among, kept != 1)}{chance}"
+                return f"{self.either(('down to', pick), 'down to', 'all but')} {self.amount(kept)} {self._noun(among, kept != 1)}{chance}"
         if isinstance(among, e.Select) and least == most and not isinstance(least, int):
             words, noun = self.how_many(least), self._noun(among, True) + chance
             return f"that many {noun}" if words == "that many" else f"{noun} equal to {words}"

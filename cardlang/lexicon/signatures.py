@@ -122,7 +122,7 @@ def declare_verb(block: Block, vocabulary: Vocabulary) -> None:
     vocabulary.add_verb(word, name, origin, third, pasts)
     if parameters and parameters[0].unit and any(parameter.kind in _ENTITIES for parameter in parameters):
         vocabulary.lexicon.add(f"{past} {parameters[0].unit}", Reading("PARTICIPLE", name, origin))  # "dealt harm"
-        for form in pasts_of(parameters[0].unit):  # "harmed"
+        for form in pasts_of(parameters[0].unit) * (parameters[-1].preposition == "to"):  # "harmed"
             vocabulary.lexicon.add(form, Reading("PARTICIPLE", name, BUILT_IN))
     for synonym in block.items("Also"):
         vocabulary.add_verb(synonym, name, origin)

@@ -84,7 +84,9 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         ):
             raise senseless(form, 'To say where it goes, write "Put ... from your hand into row 1".')
         if clause.spelt == "add" and not usual and cards.known is None and defaults.aspects(*cards.tests) <= {"what"}:
-            raise Mistake("missing-words", "From where? {} does not say", form, 'Add "from your deck", or another place.')
+            raise Mistake(
+                "missing-words", "From where? {} does not say", form, 'Add "from your deck", or another place.'
+            )
         result = scope.fresh("them" if cards.plural else "it")
         with scope.having(referents=(*scope.referents, cards.referent(result)), moving=cards):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, cards, result, scope)
@@ -106,7 +108,12 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
 def _chosen_before_the_rest(done: i.Instruction, form: object, scope: Scope) -> i.Instruction:
     """In "transform a Guard into a random card that costs 1 more", the draw depends on the Guard."""
     first = done.objects[0] if isinstance(done, i.Act) else None
-    if not isinstance(done, i.Act) or done.result is None or not isinstance(first, e.Ref | e.Pick) or getattr(first, "most", 1) != 1:
+    if (
+        not isinstance(done, i.Act)
+        or done.result is None
+        or not isinstance(first, e.Ref | e.Pick)
+        or getattr(first, "most", 1) != 1
+    ):
         raise senseless(form, 'Start with "For each ...,".')
     scope.prelude = (choice(False, done.actor, first, done.result), *scope.prelude)
     return evolve(done, objects=(done.result, *done.objects[1:]), result=None)
@@ -247,7 +254,13 @@ def _remember(cards: Description, result: e.Ref, done: i.Instruction, verb: str,
 
 def _objects(value: Value, signature: Signature, scope: Scope) -> tuple[str, Iterator[Description]]:
     parameter, sort = signature.parameters[signature.main or 0], sort_of(value, scope)
-    if parameter.kind == "card" and sort == "place" and (both := plain(value)) and both.nouns[1:] and both.joiner == "and":
+    if (
+        parameter.kind == "card"
+        and sort == "place"
+        and (both := plain(value))
+        and both.nouns[1:]
+        and both.joiner == "and"
+    ):
         each = [next(_objects(both._replace(nouns=(one,)), signature, scope)[1]).test for one in both.nouns]
         return "and", iter([Description(tests=(e.any_of(each),), extent="all", plural=True)])
     if parameter.kind == "card" and sort == "place":

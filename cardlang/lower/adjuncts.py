@@ -342,7 +342,9 @@ def _what_is_replaced(form: InsteadOf, scope: Scope) -> None:
 def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
     opening = scope.compiler.label(*keywords.printed(form, scope.vocabulary.labels, scope), scope.vocabulary)
     if form.other is not None:
-        second = scope.compiler.label(*keywords.printed(Printed(form.other), scope.vocabulary.labels, scope), scope.vocabulary)
+        second = scope.compiler.label(
+            *keywords.printed(Printed(form.other), scope.vocabulary.labels, scope), scope.vocabulary
+        )
         if not (isinstance(opening, Proviso) and isinstance(second, Proviso)) or opening.meanwhile or second.meanwhile:
             raise senseless(form, "Give each label its own text.")
         if {opening.word, second.word} - {"when", "whenever"} and opening.word != second.word:
@@ -436,7 +438,11 @@ def _loop(until: e.Test, parts: list[Part], form: object, scope: Scope) -> i.Ins
 def _until(condition: e.Test, parts: list[Part], form: object, scope: Scope) -> list[Part]:
     """What lasts ends then. Anything else is done again and again."""
     if all(isinstance(part, Ability | i.Lasting) or durations.is_preparation(part) for part in parts):
-        if found := durations.as_long_as(negate(condition), parts, scope) if isinstance(parts[-1], Ability | i.Lasting) else None:
+        if (
+            found := durations.as_long_as(negate(condition), parts, scope)
+            if isinstance(parts[-1], Ability | i.Lasting)
+            else None
+        ):
             return found
     return [_loop(condition, parts, form, scope)]
 

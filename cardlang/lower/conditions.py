@@ -51,10 +51,21 @@ def claims(form: Condition, scope: Scope) -> list[e.Test]:
 
 def _claims(clause: Clause, subject: Value, scope: Scope) -> list[e.Test]:
     head, timeless = plain(subject), not isinstance(clause.when, Period)
-    if timeless and clause.says("already") and "be" in clause.helpers and isinstance(scope.last, Act) and not scope.replacing:
+    if (
+        timeless
+        and clause.says("already")
+        and "be" in clause.helpers
+        and isinstance(scope.last, Act)
+        and not scope.replacing
+    ):
         if scope.last.verb in (clause.verb, *(word.meaning.name for word in getattr(clause.object, "words", ()))):
             raise senseless(clause, "Ask this first, and then say what changes it.")
-    if head and head.marks in (("that",), ("this",)) and _is_the_last_act(head, scope) and not (clause.helpers or clause.arguments):
+    if (
+        head
+        and head.marks in (("that",), ("this",))
+        and _is_the_last_act(head, scope)
+        and not (clause.helpers or clause.arguments)
+    ):
         if timeless and clause.object is not None and scope.last is not None and clause.verb:  # "if that destroys it"
             scope.use_all(head)
             as_passive = clause._replace(object=None, helpers=("be",))

@@ -91,7 +91,9 @@ def _portion(item: Value, holder: e.Things | None, verb: str, scope: Scope, bare
 def _there_to_lose(counter: e.Measure, form: Value, scope: Scope) -> e.Amount | None:
     """Where later words count a loss, they count no more than there was. A price is all or nothing anyway."""
     floor = scope.vocabulary.counters[counter.name].least
-    several = isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", False)
+    several = isinstance(counter.of, e.Select | e.Group) or getattr(
+        outcomes.known_as(counter.of, scope), "plural", False
+    )
     if floor is None or several or scope.price or not scope.is_counted_after(form):
         return None
     return calculate("minus", counter, floor) if floor else counter
@@ -254,7 +256,13 @@ def _handed(gift: i.Instruction, giver: e.Things, clause: Clause, scope: Scope, 
     )
     if any(isinstance(step, i.Note) and step.result == gift.amount for step in scope.prelude):  # "all your coins"
         return i.sequence([gift, loss])
-    if clause.modal == "may" or scope.price or least is None or gift.amount == 1 or (scope.home != "card" and not moved):
+    if (
+        clause.modal == "may"
+        or scope.price
+        or least is None
+        or gift.amount == 1
+        or (scope.home != "card" and not moved)
+    ):
         return i.Attempt(loss, gift, cost=True)
     held, given = e.Measure(gift.counter, giver), scope.fresh("that many")  # as many as they can
     spare = calculate("minus", held, least) if least else held

@@ -77,8 +77,16 @@ def one_at_a_time(body: i.Instruction, form: object, scope: Scope) -> i.Instruct
     if not isinstance(first, i.Act) or first.result is None or (main := scope.vocabulary.verbs[first.verb].main) != 0:
         raise senseless(form)
     each = scope.fresh("it")
-    steps = [evolve(first, objects=(each, *first.objects[1:]), result=None), *replace(tuple(rest), {first.result: each})]
-    return i.sequence([choice(False, first.actor, first.objects[main], first.result), i.ForEach(each, first.result, i.sequence(steps))])
+    steps = [
+        evolve(first, objects=(each, *first.objects[1:]), result=None),
+        *replace(tuple(rest), {first.result: each}),
+    ]
+    return i.sequence(
+        [
+            choice(False, first.actor, first.objects[main], first.result),
+            i.ForEach(each, first.result, i.sequence(steps)),
+        ]
+    )
 
 
 def _in_excess(value: Value, scope: Scope) -> e.Amount | None:

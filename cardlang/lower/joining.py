@@ -366,7 +366,9 @@ def _follow(last: i.Instruction, part: Follow, scope: Scope) -> i.Instruction:
 
 def timely(part: Part, form: object, scope: Scope) -> i.Instruction | Follow:
     """A part as something to do now. Standing text can be that only if it says how long it lasts."""
-    if (isinstance(part, Trigger) and isinstance(part.event, i.Moment)) or getattr(part, "anew", True) is False:
+    if (isinstance(part, Trigger) and isinstance(part.event, i.Moment)) or (
+        isinstance(part, StateRule) and not part.anew
+    ):
         return i.Lasting(part, None, once=True)
     if isinstance(part, Ability):
         hint = 'Add "this Turn" or "until the end of ...". Text that always applies stands in a sentence of its own.'

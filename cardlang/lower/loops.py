@@ -26,7 +26,11 @@ def with_its_loop(effect: T, scope: Scope) -> T:
     end = next(n for n, step in enumerate(steps) if AGAIN in find(step, i.Act))
     body = i.sequence([*steps[:end], _ending(steps[end])])
     linked = all(refers_into(steps[n + 1], steps[: n + 1]) or refers_into(steps[end], steps[n]) for n in range(end))
-    if not (linked or scope.repeats == "all") or AGAIN in find((body, *steps[end + 1 :]), i.Act) or i.Pass() not in find(body, i.Pass):
+    if (
+        not (linked or scope.repeats == "all")
+        or AGAIN in find((body, *steps[end + 1 :]), i.Act)
+        or i.Pass() not in find(body, i.Pass)
+    ):
         hint = 'Put the steps under "Repeat until ...:", each on a line of its own.'
         raise Mistake("missing-words", "This does not say what is repeated, or until when", None, hint)
     if any(refers_into(step, body) for step in steps[end + 1 :]):

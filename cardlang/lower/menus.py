@@ -33,7 +33,9 @@ def menu(form: Menu, scope: Scope, lower: Lower) -> list[Part] | None:
                 return [*scope.prelude, i.Offer(chooser, (lower(first, scope),), optional=True)]
             if verb == "choose":
                 return [command(clause, scope, qualifiers, lambda *parts: _options(form.bodies, lower, *parts))]
-            if verb in ("repeat", "take turns") and (isinstance(first, Block) or (verb == "repeat" and qualifiers and not form.bodies[1:])):
+            if verb in ("repeat", "take turns") and (
+                isinstance(first, Block) or (verb == "repeat" and qualifiers and not form.bodies[1:])
+            ):
                 return [_rounds(clause, qualifiers, first, lower, scope)]
     if isinstance(first, Block) and scope.home == "card":
         return None
@@ -56,10 +58,14 @@ def _options(
     for body in bodies:
         if isinstance(body, Block):
             for lines in body.sentence.block if body.sentence.bulleted else [(one,) for one in body.sentence.block[0]]:
-                with scope.having(referents=scope.referents, you=chooser, borrowed_you=chooser != scope.you, in_a_menu=True):
+                with scope.having(
+                    referents=scope.referents, you=chooser, borrowed_you=chooser != scope.you, in_a_menu=True
+                ):
                     options.append(scope.compiler.lines(lines, scope))
         else:
-            with scope.having(referents=scope.referents, subject=(chooser, frozenset(["base", "third"])), topic=None, in_a_menu=True):
+            with scope.having(
+                referents=scope.referents, subject=(chooser, frozenset(["base", "third"])), topic=None, in_a_menu=True
+            ):
                 options.append(lower(body, scope))
     if len(options) == 1 and isinstance(options[0], i.Offer) and not options[0].optional:
         options = list(options[0].options)
@@ -69,7 +75,9 @@ def _options(
     return i.Offer(chooser, tuple(options), count=count)
 
 
-def _rounds(clause: Clause, qualifiers: Sequence[Adjunct], block: Statement, lower: Lower, scope: Scope) -> i.Instruction:
+def _rounds(
+    clause: Clause, qualifiers: Sequence[Adjunct], block: Statement, lower: Lower, scope: Scope
+) -> i.Instruction:
     """The lines are addressed to whoever's go it is."""
     until = next((one for one in qualifiers if isinstance(one, Proviso) and one.word == "until"), None)
     counted = any(

@@ -47,7 +47,9 @@ def counts_as(clause: Clause, verb: str | None, scope: Scope) -> list[Ability]:
     if players and scope.home == "card":
         raise misfit(clause.subject, "a card", weak=True)
     blocks = [scope.vocabulary.keywords.get(kind) for kind in kinds if not clause.verbs]  # "is Hardy" is "has Hardy"
-    meanings = [scope.compiler.keyword(one, keywords.number_for(one, None, clause), scope.vocabulary) for one in blocks if one]
+    meanings = [
+        scope.compiler.keyword(one, keywords.number_for(one, None, clause), scope.vocabulary) for one in blocks if one
+    ]
     texts = [one for meaning in meanings for one in _granted(meaning, subject, clause, scope)]
     return [*(CountsAs(subject, kind, verb) for kind in kinds), *texts]
 
@@ -155,9 +157,15 @@ def _as_much_as_theirs(value: Value, clause: Clause, scope: Scope) -> Value:
     theirs = plain(value) if clause.verb in ("gain", "get") else None
     if not (theirs and theirs.nouns and (theirs.owner or theirs.marks in (("its",), ("their",)))) or theirs.number:
         return value
-    if theirs.joiner == "or" and theirs.nouns[1:] or any(w.meaning.name not in scope.vocabulary.stats for w in theirs.words):
+    if (
+        (theirs.joiner == "or"
+        and theirs.nouns[1:])
+        or any(w.meaning.name not in scope.vocabulary.stats for w in theirs.words)
+    ):
         return value
-    each = (Phrase(nouns=(one,)).followed_by(so.qualifier("EQUAL", theirs._replace(nouns=(one,)))) for one in theirs.nouns)
+    each = (
+        Phrase(nouns=(one,)).followed_by(so.qualifier("EQUAL", theirs._replace(nouns=(one,)))) for one in theirs.nouns
+    )
     return Listed(tuple(each), "and")
 
 

@@ -67,7 +67,12 @@ def _from_one_pile(cards: Description, form: object, scope: Scope) -> Descriptio
     """ "2 cards from a discard pile" are from the same one."""
     inner = unbounded(form)[1] if isinstance(form, Phrase | Bounded) else None
     said = [place for post in getattr(inner, "posts", ()) if isinstance(post, Located) for place in post.places]
-    if len(said) != 1 or said[0].marks not in (("a",), ("an",)) or not cards.plural or "whose" in defaults.aspects(*cards.tests):
+    if (
+        len(said) != 1
+        or said[0].marks not in (("a",), ("an",))
+        or not cards.plural
+        or "whose" in defaults.aspects(*cards.tests)
+    ):
         return cards
     if any(scope.vocabulary.zones[zone].holder != EACH_PLAYER for zone in defaults.zones_in(cards.tests)):
         return cards

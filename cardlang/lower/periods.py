@@ -58,7 +58,9 @@ def phase_of(phrase: Phrase, scope: Scope, end: bool = False) -> tuple[Moment | 
 
 def time(period: Period, scope: Scope) -> Time:
     said, use, end, phase, outer = period
-    if said in ("last", "by the end of", "earlier this") or (said in ("this", "each", "a") and (phase.determiners or phase.owner)):
+    if said in ("last", "by the end of", "earlier this") or (
+        said in ("this", "each", "a") and (phase.determiners or phase.owner)
+    ):
         raise senseless(period)
     if use == "during" and "this" in phase.marks:
         use, end = "until", True

@@ -37,7 +37,9 @@ def portion(value: Value, scope: Scope, *kinds: str, signed: bool = False) -> tu
     if not isinstance(inner, Phrase) or sort_of(inner, scope) != "amount" or inner.last is None or inner.owner:
         return None
     if inner.is_word("amount") and isinstance(whole := inner.whole, Phrase) and whole.last and whole.posts:
-        return so.noun(whole.last.name, whole.last.kind), amounts.amount(value, scope)  # "twice the amount of fame lost"
+        return so.noun(whole.last.name, whole.last.kind), amounts.amount(
+            value, scope
+        )  # "twice the amount of fame lost"
     noun = inner.last
     if (noun.name if noun.kind == "word" else noun.kind) not in (kinds or ("measure",)):
         return None

@@ -193,7 +193,9 @@ def _comparative(holder: Description, phrase: Phrase, verb: str | None, scope: S
         return None
     if marks == ("a", "different") and phrase.is_word("name") and not holder.players:
         scope.use_all(phrase.determiners)
-        posts = [post._replace(word=post.word._replace(meaning="as")) for post in phrase.posts if isinstance(post, Qualifier)]
+        posts = [
+            post._replace(word=post.word._replace(meaning="as")) for post in phrase.posts if isinstance(post, Qualifier)
+        ]
         same = phrase._replace(determiners=so.determiners("the", "same"), posts=tuple(posts))
         return negate(_comparative(holder, same, verb, scope) or e.ALWAYS)
     if isinstance(than, Qualifier) and than.kind == "THAN":

@@ -43,8 +43,13 @@ def change(clause: Clause, scope: Scope) -> i.Instruction | None:
     other = value_of(clause.arguments[0]) if clause.arguments else None
     said = (clause.verb, *clause.prepositions)
     roll, by = (other, clause.object) if said in (("add", "to"), ("subtract", "from")) else (clause.object, other)
-    hows = {("re-roll",): "again", ("set", "to"): "set", ("change", "to"): "set"}
-    adds = {("add", "to"): 1, ("increase", "by"): 1, ("subtract", "from"): -1, ("decrease", "by"): -1}
+    hows: dict[tuple[str | None, ...], str] = {("re-roll",): "again", ("set", "to"): "set", ("change", "to"): "set"}
+    adds: dict[tuple[str | None, ...], int] = {
+        ("add", "to"): 1,
+        ("increase", "by"): 1,
+        ("subtract", "from"): -1,
+        ("decrease", "by"): -1,
+    }
     if (said not in hows and said not in adds) or not _is_the_roll(roll, scope):
         return None
     scope.use_all(roll)

@@ -19,7 +19,6 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Meaning
 from cardlang_engine.effects.trees import walk
 
-
 _COUNTS = re.compile(r"(?i)th(at|is)\s+(many|much|way|amount)")
 _ASKS_IF_DONE = re.compile(r"(?i)\bif \w+ (do|did|can)")
 

@@ -116,10 +116,10 @@ def _shape(members: Phrase, noun: str, scope: Scope) -> _Shape:
     for post in members.posts:
         items = listed(post.value) if isinstance(post, Qualifier) and is_qualifier(post, "WITH", "with") else None
         joined = items and all(items[0] == "and" and plain(one) and _is_a_likeness(one) for one in items[1][:-1])
-        if items and joined and _is_a_likeness(items[1][-1]):
+        if isinstance(post, Qualifier) and items and joined and _is_a_likeness(items[1][-1]):
             said += [_likeness(item, scope) for item in items[1]]
             posts += getattr(items[1][-1], "posts", ())  # in "the same colour you have", it is the cards that you have
-            scope.use_all(post[1])
+            scope.use(post.word)
         else:
             posts.append(post)
     if scope.take(members, "different"):

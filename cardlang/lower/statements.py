@@ -254,7 +254,9 @@ def _has_subject(form: f.Statement) -> bool:
 def _either(form: f.Either, scope: Scope) -> list[Part]:
     """A bare "A or B". Whoever does the first chooses, and its "may" or "each player" covers them all."""
     (first, *others), before, whose = form.options, scope.referents, None
-    if isinstance(last := others[-1], f.Step) and f.is_word(said := last.adjuncts[-1:] and last.adjuncts[-1], "your choice", "their choice"):
+    if isinstance(last := others[-1], f.Step) and f.is_word(
+        said := last.adjuncts[-1:] and last.adjuncts[-1], "your choice", "their choice"
+    ):
         whose, others[-1] = scope.use(said), last._replace(adjuncts=last.adjuncts[:-1])  # type: ignore[arg-type]
     opening = instruction(first, scope)
     chooser = scope.subject[0] if scope.subject else scope.you

@@ -37,7 +37,13 @@ def subject_of(clause: Clause, scope: Scope, modifier: bool) -> Description:
         return scope.topic
     elif scope.subject is not None:
         found = Description(are_players(scope.subject[0], scope), known=scope.subject[0])
-    elif modifier and clause.verbs and clause.verb != "become" and not scope.pricing and "third" not in clause.verbs[0].meaning.tenses:
+    elif (
+        modifier
+        and clause.verbs
+        and clause.verb != "become"
+        and not scope.pricing
+        and "third" not in clause.verbs[0].meaning.tenses
+    ):
         found = Description(True, known=scope.you)  # "Lose 1 Might."
     elif scope.home == "card":
         found = Description(known=e.THIS)

@@ -73,7 +73,9 @@ def _stats(value: Value, pair: tuple[Value, ...] | None, scope: Scope) -> i.Inst
         raise senseless(value, "Only cards, zones and stats can be swapped.")
     names, each = [scope.use(word).name for word in words], None
     scope.take(value, "the")
-    holder, several = _cards(value.whole, scope) if value.whole else (owner(value, scope, "card", True) or e.THIS, False)
+    holder, several = (
+        _cards(value.whole, scope) if value.whole else (owner(value, scope, "card", True) or e.THIS, False)
+    )
     if value.posts[bool(value.whole) :] or (several and pair):
         raise senseless(value)
     each = scope.fresh() if several else None

@@ -67,7 +67,11 @@ class Text:
         """Whether it has gone among the card's own instructions."""
         scope, abilities, current = self.scope, self.abilities, self.current
         waits = isinstance(part, StateRule) or (isinstance(part, Trigger) and isinstance(part.event, i.Moment))
-        if isinstance(part, Trigger | Replacement) and scope.home == "card" and refers_into(part.event, (self.own, current)):  # type: ignore[arg-type]
+        if (
+            isinstance(part, Trigger | Replacement)
+            and scope.home == "card"
+            and refers_into(part.event, (self.own, current))
+        ):  # type: ignore[arg-type]
             if not (waits or (scope.bearer and scope.bearer.stays and current is None)) and not opens_line:
                 part = i.Lasting(part, None)  # "Choose a Beast. Whenever it raids, ..."
         if waits and refers_into(part, (self.own, current)):

@@ -37,5 +37,7 @@ def toll(
     losses = [one for one in find(payment, i.Change) if one.of == payer and one.how == "add"]
     if len(losses) != 1 or find(payment, i.Act):
         raise senseless(price, 'For a price other than a counter, write "As a cost, ...".')
-    short = e.Compare(e.Measure(losses[0].counter, payer), "<", calculate("times", losses[0].amount, -1))
+    short = e.Compare(
+        e.Measure(losses[0].counter, payer), "<=", calculate("minus", calculate("times", losses[0].amount, -1), 1)
+    )
     return [Restriction("cannot", event, short), Trigger(event, payment, before=True)]

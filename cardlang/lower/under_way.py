@@ -26,7 +26,10 @@ def _sides(signature: Signature, clause: Clause) -> list[tuple[e.Involved, e.Inv
 
 
 def doing(subject: Description, clause: Clause, scope: Scope) -> e.Test:
-    if any(one.terminal == "NOUN" for one in scope.vocabulary.lexicon.readings(clause.verbs[0].key)) and not clause.object:
+    if (
+        any(one.terminal == "NOUN" for one in scope.vocabulary.lexicon.readings(clause.verbs[0].key))
+        and not clause.object
+    ):
         raise senseless(clause)  # the game has a meaning of its own for the word
     sides, wanted = _sides(scope.vocabulary.verbs[clause.verb or ""], clause), e.ALWAYS
     if clause.object is not None:

@@ -33,6 +33,7 @@ def conditioned(parts: list[Part], condition: e.Test, form: object, scope: Scope
 
 def inside(lasting: i.Lasting, condition: e.Test) -> i.Lasting:
     ability = lasting.ability
+    assert isinstance(ability, Ability)
     return evolve(lasting, ability=evolve(ability, condition=e.all_of([ability.condition, condition])))
 
 

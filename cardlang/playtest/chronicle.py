@@ -162,7 +162,11 @@ class Chronicle:
             return evolve(told, actor="") if told.verb == BECOME else number
 
         log = enumerate(self.viewer.log(since), since)
-        worth = ((n, told) for n, told in log if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told))
+        worth = (
+            (n, told)
+            for n, told in log
+            if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told)
+        )
         for _, group in groupby(worth, kind):
             numbers, run = zip(*group, strict=True)
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]

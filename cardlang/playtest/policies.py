@@ -83,9 +83,7 @@ class Table:
         self.weights: list[list[float]] = []  # by a feature's number
         self._rows, self._stages = _Lazy(self._row), _Lazy(self.stage)
         self._looks = [_PLAYER if x < layout.first_card else 3 * face for x, face in enumerate(layout.face_of)]
-        self._whose = [
-            [_SHARED, *(_OWN if one in side else _OTHERS for one in layout.players)] for side in layout.side
-        ]
+        self._whose = [[_SHARED, *(_OWN if one in side else _OTHERS for one in layout.players)] for side in layout.side]
         self._traits = _traits(program)
 
     def _number(self, feature: Feature) -> int:

@@ -82,7 +82,8 @@ def _as_far_as_saved(snapshot: Snapshot, saved: Snapshot) -> tuple[Effect, ...]:
     """A save may not say which cards an effect is for, and then only the replay can."""
     said = {(one.text, one.ordinal): len(one.remembers) for one in saved.lasting}
     return tuple(
-        one if len(one.remembers) == (kept := said.get((one.text, one.ordinal))) or kept is None
+        one
+        if len(one.remembers) == (kept := said.get((one.text, one.ordinal))) or kept is None
         else evolve(one, remembers=one.remembers[:kept], gone=())
         for one in snapshot.lasting
     )

@@ -5,6 +5,7 @@ same luck, and the worse half is dropped. A move is judged by how much the learn
 put it above the others, so a few noisy tries do not overturn what was learned.
 """
 
+import os
 from functools import partial
 from itertools import pairwise
 from math import ceil, log, log2, sqrt
@@ -23,14 +24,13 @@ from cardlang_engine.redealing import redealt
 from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.waiting import Decision
 
-import os
-P=lambda k,d: float(os.environ.get(k,d))
+P = lambda k, d: float(os.environ.get(k, d))
 ITERATIONS = 40
-_FEWEST_TRIES = P("FT",8)  # of the budget, for each move that is in the running
-_WIN = P("SW",1)  # what winning is worth, in standard deviations of a final lead
-_TRUST = P("TR",2)  # what one standard error in the tries is worth, in the logarithm of the learner's weights
+_FEWEST_TRIES = P("FT", 8)  # of the budget, for each move that is in the running
+_WIN = P("SW", 1)  # what winning is worth, in standard deviations of a final lead
+_TRUST = P("TR", 2)  # what one standard error in the tries is worth, in the logarithm of the learner's weights
 _LEAST_FAITH = 0.1
-_FORESIGHT = P("FS",1/3)
+_FORESIGHT = P("FS", 1 / 3)
 
 
 @frozen

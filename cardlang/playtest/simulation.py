@@ -56,14 +56,21 @@ def rulebook_for(design: Design, options: Iterable[str]) -> Rulebook:
 
 
 def play_out(
-    program: Program, bots: Sequence[Bot], seed: int, number: int, observe: Observe | None = None, start: Game | None = None
+    program: Program,
+    bots: Sequence[Bot],
+    seed: int,
+    number: int,
+    observe: Observe | None = None,
+    start: Game | None = None,
 ) -> Outcome:
     """Observing a game is many times faster with a traced program. `start` is a boxed game that has been changed."""
     hurried = _without_pausing(program, bots, Random(f"{seed}/{number}"), observe, start)
     return hurried or _by_steps(program, bots, Random(f"{seed}/{number}"), observe, start)
 
 
-def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome | None:
+def _without_pausing(
+    program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None
+) -> Outcome | None:
     """Gives nothing where a bot or the game needs the steps, and for a stall, which only they can explain."""
     game = start.clone() if start else Game.boxed(program)
     seats = [seat for player, bot in enumerate(bots, 1) if (seat := seat_of(bot, game, player, random))]
@@ -78,7 +85,9 @@ def _without_pausing(program: Program, bots: Sequence[Bot], random: Random, obse
     return Outcome(result, game.turn, decisions)
 
 
-def _by_steps(program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None) -> Outcome:
+def _by_steps(
+    program: Program, bots: Sequence[Bot], random: Random, observe: Observe | None, start: Game | None = None
+) -> Outcome:
     fraction = random.random
 
     def luck(count: int) -> int:

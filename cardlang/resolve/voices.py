@@ -50,7 +50,17 @@ def settled(step: Step, scope: Context, paying: bool) -> Statement:
         return step._replace(core=clause._replace(verbs=(so.verb("pay"),)))
     if not clause.verbs:
         return _stated(step, clause, scope)
-    for construction in (_passive, _each, _between_players, _with_a_keyword, _until, _first_prevented, _put_back, _each_its_own, _harmed_by):
+    for construction in (
+        _passive,
+        _each,
+        _between_players,
+        _with_a_keyword,
+        _until,
+        _first_prevented,
+        _put_back,
+        _each_its_own,
+        _harmed_by,
+    ):
         if found := construction(step, clause, scope):
             return found
     return step
@@ -233,9 +243,11 @@ def with_a_shared_object(form: Chain, scope: Context, paying: bool) -> Statement
     first, joiner, rest = form
     one, two = clause_in(first), clause_in(rest.first if isinstance(rest, Chain) else rest)
     signature = scope.vocabulary.verbs.get(one.verb or "") if one else None
-    if not (one and two and signature) or joiner not in ("and", "then") or paying or getattr(first, "adjuncts", ()):
+    if not (one and two and signature) or joiner not in ("and", "then") or paying or getattr(first, "adjuncts", None):
         return None
-    needs_one = signature.main == 0 and not signature.parameters[1:] and not (one.object or one.arguments or one.received)
+    needs_one = (
+        signature.main == 0 and not signature.parameters[1:] and not (one.object or one.arguments or one.received)
+    )
     goes_on = two.verbs and not (two.subject or two.helpers or two.bare) and is_of_cards(two.object)
     if not needs_one or one.passive or one.negated or not goes_on or signature.name == "choose":
         return None

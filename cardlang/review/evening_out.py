@@ -81,7 +81,9 @@ def dial_for(design: Design, asked: str) -> Dial:
         raise error("bad-sweep", f'{design.title} has {"several cards" if cards else "no card"} "{name}"', None, hint)
     card, price = cards[0], price_in(design)
     printed = [int(found[1]) for found in _NUMBER.finditer(card.block.text(_TEXT))]
-    stats = sorted((key for key in plain_numbers(design) if key in card.face.stats), key=lambda key: -card.face.stats[key])
+    stats = sorted(
+        (key for key in plain_numbers(design) if key in card.face.stats), key=lambda key: -card.face.stats[key]
+    )
     numbers = {key: card.face.stats[key] for key in (*stats, price) if key and key in card.face.stats}
     if printed:
         in_text = {_TEXT: max(printed)}

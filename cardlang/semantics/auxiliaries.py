@@ -14,7 +14,20 @@ _PLAIN = {
     **dict.fromkeys(("has", "had", "'ve"), "have"),
     **dict.fromkeys(("does", "did"), "do"),
 }
-_ADVERBS = ("also", "each", "either", "permanently", "randomly", "makes you", "then", "already", "fully", "immediately", "still", "always")
+_ADVERBS = (
+    "also",
+    "each",
+    "either",
+    "permanently",
+    "randomly",
+    "makes you",
+    "then",
+    "already",
+    "fully",
+    "immediately",
+    "still",
+    "always",
+)
 _ORDER = re.compile(
     r"(only )?((?P<modal>may|can|must|would|do) )?(not )?"
     r"(only |instead )?(secretly )?(have )?(not )?(be )?(not )?(only )?"

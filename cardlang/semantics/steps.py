@@ -145,7 +145,9 @@ def _the_next_one(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) ->
     if not isinstance(subject, Phrase) or subject.marks not in (("the", "next"), ("the", "first")):
         return None
     last = subject.posts[-1] if subject.posts else None
-    one = subject._replace(determiners=(Word("DETERMINER", "a", tokens_of(subject.determiners)),), posts=subject.posts[:-1])
+    one = subject._replace(
+        determiners=(Word("DETERMINER", "a", tokens_of(subject.determiners)),), posts=subject.posts[:-1]
+    )
     if clause.verb in vocabulary.stat_verbs:
         return None
     if isinstance(last, Done) and isinstance(last.when, Period):
@@ -170,7 +172,12 @@ def _reduced_to(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> S
     if not (level and level.number and level.nouns and isinstance(who, Phrase) and who.is_word("player", "opponent")):
         return None
     theirs = Phrase(so.determiners("their"), level.nouns)
-    setting = Clause(None, (so.verb("set")._replace(tokens=clause.verbs[0].tokens),), theirs, (Argument("to", level._replace(nouns=())),))
+    setting = Clause(
+        None,
+        (so.verb("set")._replace(tokens=clause.verbs[0].tokens),),
+        theirs,
+        (Argument("to", level._replace(nouns=())),),
+    )
     return qualified(Opened(Manner("for each", who), Step(setting)), adjuncts)
 
 

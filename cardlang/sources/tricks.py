@@ -45,8 +45,8 @@ def _named(passage: Passage, kind: str, blocks: Sequence[Block]) -> str:
         hint = passage.respelling(passage.flat, [one.name for one in known.values()])
         raise passage.error("unknown-word", f'There is no {kind.lower()} called "{passage.flat}"', hint)
     if kind == "Zone" and (folded(block.text("Belongs to")) != "each player" or block.name in ("aside", "in play")):
-        hint = 'Add "Zone: winnings", with "Belongs to: each player".'
-        raise passage.error("bad-value", "Tricks are taken to a pile that each player has", hint)
+        how = 'Add "Zone: winnings", with "Belongs to: each player".'
+        raise passage.error("bad-value", "Tricks are taken to a pile that each player has", how)
     return block.name
 
 

@@ -57,7 +57,9 @@ def marks(sentence: Sentence, keys: list[str], edges: list[list[Edge]], start: i
             yield Edge("_COMMA", None, start, 1)
     clause = keys[max((0, *(at + 1 for at in range(start) if keys[at] == ";"))) : start]
     if clause[:1] == ["if"] and clause[2:] and "," not in keys[start - len(clause) : start + 1]:
-        if (keys[start] in ("he", "she", "they", "you") and keys[start - 1] not in ("and", "or", "than", "as")) or keys[start][0] == "+":
+        if (keys[start] in ("he", "she", "they", "you") and keys[start - 1] not in ("and", "or", "than", "as")) or keys[
+            start
+        ][0] == "+":
             yield Edge("_COMMA", None, start, 2)
     if keys[start] == ";" and not ("choose" in keys[:start] or "chooses" in keys[:start]):
         yield Edge("BREAK", False, start + 1)
@@ -68,7 +70,9 @@ def marks(sentence: Sentence, keys: list[str], edges: list[list[Edge]], start: i
 def _names_a_doer(keys: list[str], edges: list[list[Edge]], start: int) -> bool:
     """As a card does in "the Guard this Beast raids"."""
     ends = [edge.end for edge in edges[start] if edge.bare_name] + [start + 1, start + 2] * (keys[start] == "this")
-    return "the" in keys[:start] and any(one.terminal == "VERB" for end in ends for here in edges[end : end + 1] for one in here)
+    return "the" in keys[:start] and any(
+        one.terminal == "VERB" for end in ends for here in edges[end : end + 1] for one in here
+    )
 
 
 def _follows_a_first_object(keys: list[str], start: int) -> bool:

@@ -15,7 +15,9 @@ from cardlang_engine.state.listeners import Event
 from cardlang_engine.waiting import Decision, Option, Question
 
 
-def _evaluate(game: Game, key: Hashable, write: Callable[[Queries], str], event: Event = (), you: int = 0, this: int = 0) -> Any:
+def _evaluate(
+    game: Game, key: Hashable, write: Callable[[Queries], str], event: Event = (), you: int = 0, this: int = 0
+) -> Any:
     program, s = game.program, game.position
     return program.once(("probe", key), lambda: program.query(write, "event"))(s, you or s.active, this, event)
 
@@ -54,7 +56,9 @@ def simulated(game: Game, question: Question, luck: Luck) -> int:
     rolls = [[faces[luck(len(faces))] for _ in range(count)] for faces, count in dice]
     s, simulation = (
         game.position,
-        program.once(("simulated", fact.name), lambda: program.query(partial(_simulation, fact), "about, other, rolls")),
+        program.once(
+            ("simulated", fact.name), lambda: program.query(partial(_simulation, fact), "about, other, rolls")
+        ),
     )
     wanted = simulation(s, s.active, 0, question.about, question.other, rolls)
     return min(range(len(question.options)), key=lambda n: abs(question.options[n] - wanted))

@@ -131,7 +131,9 @@ Phase: Turn\n  Taken by: each player in turn\n  Does: {turn}\n"""
 
 
 def test_a_blind_pick_from_a_hand_gives_any_card(tmp_path):
-    program = program_for(game_of(tmp_path, simple("Put a card from your opponent's hand into your hand. You win.")), ())
+    program = program_for(
+        game_of(tmp_path, simple("Put a card from your opponent's hand into your hand. You win.")), ()
+    )
     hand, taken = e.Select(e.all_of([e.Within("hand"), e.HeldBy(e.YOU)])), set()
     for seed in range(40):
         game, luck = Game.boxed(program), Random(seed).randrange

@@ -260,7 +260,7 @@ def test_a_call_that_says_too_little_or_too_much_is_wrong(cardlang, write, given
     assert cardlang("new", "game", *given.split()).exit_code == 2
 
 
-def test_a_new_game_can_be_a_copy_of_a_bundled_one(cardlang):
+def test_a_new_game_can_be_a_copy_of_a_bundled_one(cardlang, write):
     made = cardlang("new", "black-lady", "--like", "hearts", "--json").data
     assert (made["cards"], made["diagnostics"]) == (52, [])
     assert Path("black-lady/game.rules").read_text("utf-8").startswith("Game: Black Lady\n")

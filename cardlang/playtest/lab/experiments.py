@@ -71,7 +71,9 @@ class Experiment:
         rivals = len(set(layout.side[1:]))
         for subject, (one, other) in changes:
             swing = sum(sign * (first[x[0] - 1] - second[x[0] - 1]) for sign, x in ((1, one), (-1, other)) if x)
-            if one and other:  # each side has gained what the card gives, and lost its part of what it takes from rivals
+            if (
+                one and other
+            ):  # each side has gained what the card gives, and lost its part of what it takes from rivals
                 swing *= (rivals - 1) / (2 * rivals)
             yield subject.name, round(SWING * (swing if subject.way == "extra" else -swing))
 

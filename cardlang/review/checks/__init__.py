@@ -49,7 +49,9 @@ def idleness(card: Card) -> Finding:
         "In many random games, the card played just as it would with no text. Read what the text means, and see"
         " whether the rules have the card in the right place at that moment. A rare effect can be missed."
     )
-    return Finding("does-nothing", f'The text of "{card.name}" was never seen to change anything', reason, card.block, "Text")
+    return Finding(
+        "does-nothing", f'The text of "{card.name}" was never seen to change anything', reason, card.block, "Text"
+    )
 
 
 def _is_allowed(finding: Finding, design: Design) -> bool:

@@ -21,7 +21,9 @@ Watcher = Callable[[Game, int, str], None]
 class Ring:
     """`way` holds the lines of a ruling that choose its scenario and options."""
 
-    def __init__(self, stages: tuple[Stage, Stage], way: dict[str, str], gauges: Sequence[Gauge], patient: bool = False) -> None:
+    def __init__(
+        self, stages: tuple[Stage, Stage], way: dict[str, str], gauges: Sequence[Gauge], patient: bool = False
+    ) -> None:
         self.stages, self.way, self.gauges, self.patient = stages, way, gauges, patient
         fields = tuple(Field(key, Passage.of(value), Location()) for key, value in way.items())
         self.block = Block("Ruling", Passage.of("Witness"), fields)

@@ -123,7 +123,7 @@ class Steps:
             case ir.Do(source):
                 step = self._fresh(step, source)
                 if made := re.fullmatch(r"(\$\d+) = (.*)", source):
-                    step.assign(*made.groups(), changes=True)  # type: ignore[call-arg]
+                    step.assign(made[1], made[2], changes=True)
                 else:
                     step.write(source, changes=True)
             case ir.Return(value):

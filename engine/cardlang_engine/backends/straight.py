@@ -8,7 +8,14 @@ from cardlang_engine.backends.printing import indented, printed
 from cardlang_engine.ir.code import Ask, Call, Code, Guarded, Jump, Return, Statement
 from cardlang_engine.ir.constants import Constants
 
-_LISTS = ("zones", "where", "seen", "loose", "counts", "flags")  # a position keeps the same ones for good, so they can be locals
+_LISTS = (
+    "zones",
+    "where",
+    "seen",
+    "loose",
+    "counts",
+    "flags",
+)  # a position keeps the same ones for good, so they can be locals
 
 
 def _special(statement: Statement, in_loop: bool) -> list[str]:

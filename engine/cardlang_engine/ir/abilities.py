@@ -121,7 +121,11 @@ class Lowered:
         ability = self.ability
         if not (self.text.on_a_card and self.program.actions[AFFECT].cannot) or _is_a_shield(ability):
             return None
-        if isinstance(ability, Trigger | StateRule) or own_part(ability) is not None or getattr(ability, "force", "") == "can":
+        if (
+            isinstance(ability, Trigger | StateRule)
+            or own_part(ability) is not None
+            or getattr(ability, "force", "") == "can"
+        ):
             return None
         if not self.pattern.verbs:
             return 2

@@ -92,7 +92,7 @@ class Amounts(Selections, ABC):
             name = f"{self.program.name_table()}[{self.face_of(x)}]"
             value = name if sets.measure is None else self.amount(sets.measure)
         suit = self.measure(sets.suit, x) if sets.suit else "0"
-        stats = filter(None, (sets.suit, isinstance(sets.measure, e.Measure) and sets.measure.name))
+        stats = filter(None, (sets.suit, sets.measure.name if isinstance(sets.measure, e.Measure) else None))
         having = "".join(f" if {self.has_stat(stat, x)}" for stat in stats)
         cards = f"{{{x}: ({suit}, {value}) for {x} in {self.many(sets.among)}{having}}}"
         return f"{cards}, {self.constant(sets.kind)}, {sets.size and int(sets.size)}"

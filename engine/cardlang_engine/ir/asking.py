@@ -80,7 +80,7 @@ def _moves(w: Scope, source: i.Instruction) -> Callable[[Position], list[Option]
                 item, loops = ways(q, act, "actor", gated=False)
                 listing = w.program.on_frame(f"[(actor, {item}) for actor in ({q.one(act.actor)},){loops}]")
                 with suppress(Unknown):  # an option that play never came near may rest on a fact not yet asked
-                    found += [(choice, *move) for move in listing(s, s.stack[-1])]
+                    found += [(choice, who, objects) for who, objects in listing(s, s.stack[-1])]
             elif not isinstance(act, i.Pass):
                 found.append((choice, getattr(s.waiting, "player", 0), ()))
         return found
@@ -175,7 +175,9 @@ def _add_any_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: 
             return
         is_whole = isinstance(first, e.Pick) and not (w.planning or w.layout.supplies)
         with w.out.when(found := w.out.new("[{}{}]".format(*ways(w, act, actor, None if is_whole else pool)))):
-            w.out.do(f"{options} += {w.constant(w.program.decisions)}.options(s, {w.constant(choice)}, {actor}, {found})")
+            w.out.do(
+                f"{options} += {w.constant(w.program.decisions)}.options(s, {w.constant(choice)}, {actor}, {found})"
+            )
 
 
 def add_option(w: Scope, options: str, choice: Choice, actor: str, objects: str = "()") -> None:

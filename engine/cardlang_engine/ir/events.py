@@ -177,8 +177,8 @@ class _Pipeline:
         if can := _permits(action):
             with self._stage() as (event,), out.when(f"s.live & {can.bit:d}"):
                 self._spent(out.new(f"{w.constant(can)}.hearing(s, {event})[:1]", HEARD))
-        heard = self._admit()
-        borne = out.new("s.borne") if self.events and heard else ""
+        listening = self._admit()
+        borne = out.new("s.borne") if self.events and listening else ""
         opened = self._open(self.events or f"({self.event},)")
         if tracing.is_wanted(w, action):
             with out.each(f"filter(None, {self.events})") if self.events else nullcontext(self.event) as event:
@@ -190,11 +190,11 @@ class _Pipeline:
         if action.facts:
             with self._stage() as (event,):
                 out.do(f"{w.constant(forget)}(s, {self.known}, {event})")
-        self._triggers("after", heard, borne)
+        self._triggers("after", listening, borne)
         if action.runs_text and action.name != RESOLVE:
             with self._stage() as (event,):
                 self._text(f"{event}[0]", f"{event}[2]")
-        self._triggers("late", heard, borne)
+        self._triggers("late", listening, borne)
         if opened:
             w.log(f"{w.constant(logbook.close_lines)}(s, {opened})")
 
@@ -206,7 +206,7 @@ class _Pipeline:
     def _admit(self) -> dict[str, str]:
         """Triggers see the table as it is before the batch, so a card hears of its own exit, and of those with it."""
         out, action = self.out, self.action
-        stages = [stage for stage in ("after", "late") if stage in action.hooks]
+        stages: list[str] = [stage for stage in ("after", "late") if stage in action.hooks]
         heard = {stage: out.new("()", HEARD) for stage in stages}
         if stages or action.records or (self.events and not action.is_open):
             with self._stage() as (event,):

@@ -6,7 +6,7 @@ from functools import cache
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import negate
-from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.trees import find, walk
 from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.linker import Linker
 from cardlang_engine.ir.queries import Queries
@@ -60,7 +60,7 @@ def permissions_for(q: Queries, act: i.Act) -> dict[Hook, set[str]]:
 
 def _zones_in(permission: object, program: Linker) -> set[str]:
     """One that names no zone is for a card wherever it is."""
-    named = {*named_zones(permission), *(one.zone for kind in (e.Within, e.Place) for one in find(permission, kind))}
+    named = {*named_zones(permission), *(one.zone for one in walk(permission) if isinstance(one, e.Within | e.Place))}
     return named or set(program.layout.zones)
 
 

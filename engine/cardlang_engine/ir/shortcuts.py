@@ -77,6 +77,7 @@ def _destination(act: i.Act, program: Linker) -> e.Place | None:
     if isinstance(cards, e.Select) and isinstance(body, i.If):
         known = _known(body.condition, verb.parameters[0].name, e.conjuncts(cards.test), act.actor)
         body = body if known is None else body.then if known else body.otherwise
+    place: e.Place | None
     match act, body:
         case i.Act("move", objects=(_, e.Place() as place)), None if act.result not in find(place, e.Ref):
             place = (
@@ -102,7 +103,11 @@ def _known(condition: e.Test, card: e.Ref, said: Sequence[e.Test], actor: e.Thin
             deciding, found = isinstance(condition, e.AnyOf), {_known(part, card, said, actor) for part in parts}
             return deciding if deciding in found else None if None in found else not deciding
         case e.Matches(about, e.AnyOf(parts)):
-            return _known(e.AnyOf(tuple(e.Matches(about, part) for part in parts)), card, said, actor) if about == card else None
+            return (
+                _known(e.AnyOf(tuple(e.Matches(about, part) for part in parts)), card, said, actor)
+                if about == card
+                else None
+            )
         case e.Matches(about, e.HeldBy(e.Related("opponent", e.YOU))) if about == card and e.HeldBy(actor) in said:
             return False
         case e.Matches(about, e.Within() as within) if about == card and any(type(one) is e.Within for one in said):
@@ -236,7 +241,9 @@ def _dealers(w: Scope) -> list[list[dealing.Dealer]]:
 
     def first_time(origin: int, zone: int) -> dealing.Dealer:
         def deal(s: Position, count: int) -> list[int]:
-            table[origin][zone] = dealing.dealer(layout, w.program.piles, _mover(w), origin, zone, _whole_supply(w, origin, zone))
+            table[origin][zone] = dealing.dealer(
+                layout, w.program.piles, _mover(w), origin, zone, _whole_supply(w, origin, zone)
+            )
             return table[origin][zone](s, count)
 
         return deal

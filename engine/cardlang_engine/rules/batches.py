@@ -79,9 +79,9 @@ def in_order(s: Position, heard: Sequence[Heard]) -> tuple[Heard, ...]:
         if listener.group is None:
             ordered.append((listener, context, event))
         elif ordered and ordered[-1][0] is listener.group:
-            ordered[-1] = (listener.group, context, (*ordered[-1][2], event))  # type: ignore[assignment]
+            ordered[-1] = (listener.group, context, (*ordered[-1][2], event))
         else:
-            ordered.append((listener.group, context, (event,)))  # type: ignore[arg-type]
+            ordered.append((listener.group, context, (event,)))
     return tuple(ordered)
 
 
@@ -97,7 +97,7 @@ def gathered_since(s: Position, mark: int) -> tuple[Heard, ...]:
     for listener, context, event in s.now.gathered[mark:]:
         events[listener, context] = (*events.get((listener, context), ()), event)
     s.now = s.now._replace(gathered=s.now.gathered[:mark])
-    return tuple((*key, some) for key, some in events.items())  # type: ignore[misc]
+    return tuple((*key, some) for key, some in events.items())
 
 
 def due(s: Position, hook: Hook) -> tuple[tuple[Heard, ...], frozenset[tuple[Listener, int, int]]]:
@@ -105,17 +105,17 @@ def due(s: Position, hook: Hook) -> tuple[tuple[Heard, ...], frozenset[tuple[Lis
     found, met = [], set()
     for listener, context, event in hook.hearing(s, (s.active, 0)):
         keys = [(listener, context[THIS], member) for member in listener.amount(s, context, event)]
-        if listener.ability.anew:
+        if listener.anew:
             met.update(keys)
         if members := tuple(key[2:] for key in keys if key not in s.now.settling and key not in s.memory.met):
             found.append((listener, context, members))
-    return tuple(found), frozenset(met)  # type: ignore[return-value]
+    return tuple(found), frozenset(met)
 
 
 def settle(s: Position, found: Sequence[Heard], met: frozenset[tuple[Listener, int, int]]) -> tuple[Heard, ...]:
     if met != s.memory.met:
         s.memory = s.memory._replace(met=met)
     if found:
-        keys = ((listener, context[THIS], *member) for listener, context, members in found for member in members)  # type: ignore[misc]
+        keys = ((listener, context[THIS], member[0]) for listener, context, members in found for member in members)
         s.now = s.now._replace(settling=(*s.now.settling, *keys))
     return spend(s, found) if found else ()

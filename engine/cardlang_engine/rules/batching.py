@@ -87,7 +87,7 @@ class Batching:
         acts = find(body, i.Act)
         moved = {act.objects[0] for act in acts if self.claims(act.verb)}
         pools = [act.objects[0] for act in acts if act.verb == "choose" and act.result in moved]
-        own = (find(tuple(find(pool, e.HeldBy) + find(pool, e.Among)), e.Ref) for pool in pools if find(pool, e.Within))  # type: ignore[operator]
+        own = (find(tuple(find(pool, e.HeldBy) + find(pool, e.Among)), e.Ref) for pool in pools if find(pool, e.Within))
         return any(set(refs).isdisjoint(members) for refs in own)
 
     def members_of(self, verb: Verb) -> list[e.Ref]:
@@ -153,7 +153,7 @@ class Batching:
 
     def goes_together(self, loop: i.ForEach) -> bool:
         """Whether all the members do each step before any does the next. One who rolls and then chooses goes alone."""
-        rolls = find(loop.body, i.Roll) + find(loop.body, i.TakeTest)  # type: ignore[operator]
+        rolls = find(loop.body, i.Roll) + find(loop.body, i.TakeTest)
         if rolls and sum(isinstance(node, _ASKS) for node in walk(loop.body)) > 1:
             return False
         if self.goes_in_turn(loop) or self.members_compete(loop.body, [loop.each] if loop.each else []):

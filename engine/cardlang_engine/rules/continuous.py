@@ -69,9 +69,12 @@ def modified(s: Position, hook: Hook, entity: int, value: int) -> int:
 def _shape(ability: object) -> list[object]:
     """The same for a keyword's abilities, whatever number the keyword is given."""
     return [
-        (type(node), *(x for x in map(node.__getattribute__, node.__match_args__) if isinstance(x, str)))
+        (
+            type(node),
+            *(x for x in map(node.__getattribute__, getattr(node, "__match_args__", ())) if isinstance(x, str)),
+        )
         for node in walk(ability)
-    ]  # type: ignore[attr-defined]
+    ]
 
 
 def _takes(loss: Heard, what: object) -> bool:

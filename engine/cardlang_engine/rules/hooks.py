@@ -153,7 +153,11 @@ def others(s: Position, hook: Hook, event: Event) -> list[Heard]:
     if s.lasting:
         s.steps += (len(s.lasting) + len(s.borne)) >> 4
         for listener, context, _, _ in s.lasting:
-            if listener.bits & bit and (hook.takes_all or hasattr(listener.ability, "anew")) and listener.test(s, context, event):
+            if (
+                listener.bits & bit
+                and (hook.takes_all or listener.anew is not None)
+                and listener.test(s, context, event)
+            ):
                 borne.append((listener, context, event))
     return borne
 

@@ -58,7 +58,7 @@ def kinds_in(text: object, verbs: Mapping[str, Verb], parameters: Sequence[Param
 def event_kinds(verb: Verb) -> tuple[Kind, ...]:
     """A move's event ends with the place that the card comes from."""
     kinds = [parameter.kind for parameter in verb.parameters]
-    return ("card", "card", *kinds, *(["place"] if verb.body is None and kinds == ["card", "place"] else []))  # type: ignore[return-value]
+    return ("card", "card", *kinds, *kinds[1:] * (verb.body is None and kinds == ["card", "place"]))
 
 
 def named_directly(things: object) -> Iterator[e.Ref]:

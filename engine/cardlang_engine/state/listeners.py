@@ -32,6 +32,7 @@ class Listener:
         self.rank = 0  # a rule's place among the rules, from 1
         self.once = bool(lasting and lasting.once)
         self.together = getattr(ability, "together", False)
+        self.anew = getattr(ability, "anew", None)  # None for all but a state rule
         self.how = getattr(ability, "how", "")
         self.by_choice = isinstance(ability, Restriction) and ability.by_choice
         self.looks_around = False  # whether it reads a measure of a whole selection
@@ -41,7 +42,8 @@ class Listener:
         self.cards_at: tuple[int, ...] = (0, 1)  # the parts of its event that can be cards
 
 
-Heard: TypeAlias = tuple[Listener, Context, Event]
+# With its event or, for a listener that hears of several at once, with all of them.
+Heard: TypeAlias = tuple[Listener, Context, tuple[Any, ...]]
 
 
 class InForce(NamedTuple):

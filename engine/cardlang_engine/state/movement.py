@@ -109,7 +109,7 @@ def _show(s: Position, card: int, origin: int, zone: int) -> None:
 
 def move_all(s: Position, events: Sequence[Event | None]) -> tuple[Event | None, ...]:
     """Each card is remembered as it was before any of them went."""
-    befores = [one and _leaving(s, one[2], max(one[3], ~one[3])) for one in events]
+    befores = [_leaving(s, one[2], max(one[3], ~one[3])) if one else None for one in events]
     done: list[Event | None] = [None] * len(events)
     while True:
         left = done.count(None)

@@ -96,7 +96,10 @@ def test_an_erratum_is_drafted_that_evens_a_card_out_and_names_the_ruling_that_i
     assert draft["value"] in (3, 4, 5)  # 4 is fair, and so few games cannot tell it from its neighbours
     assert draft["broken_rulings"] == ["A Piper is famous"]
     assert Path("piper.errata").read_text() == draft["text"]
-    assert cardlang("explain", "fair", "Piper", "--with", "piper.errata", "--json").data["text"] == f"Gain {draft['value']} fame."
+    assert (
+        cardlang("explain", "fair", "Piper", "--with", "piper.errata", "--json").data["text"]
+        == f"Gain {draft['value']} fame."
+    )
 
 
 @pytest.mark.parametrize(

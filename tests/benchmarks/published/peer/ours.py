@@ -76,7 +76,7 @@ class Ours:
             path, game = left.pop()
             name, waiting = game.program.layout.name, game.waiting
             while isinstance(waiting, Chance):
-                waiting = game.answer(max(range(len(waiting.options)), key=lambda n: name(waiting.options[n])))  # noqa: B023
+                waiting = game.answer(max(range(len(waiting.options)), key=lambda n: name(waiting.options[n])))
             if isinstance(waiting, Over):
                 found.append((path, waiting.stall or self._result(game)))
                 continue
