@@ -5,9 +5,10 @@ import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks.measuring import CARDLANG, command, measure, report
+from tests.benchmarks.measuring import CARDLANG, ENVIRONMENT, command, measure, report
 
 QUESTION = """
 Question: Volley
@@ -28,10 +29,15 @@ print(*map(lost.probability, range(11)))
 """
 
 
+def without(kept, job):
+    return lambda: rmtree(kept, ignore_errors=True) or job()
+
+
 def main():
     with TemporaryDirectory() as folder:
-        jobs = {}
-        for dice in (20, 40):
+        jobs, cache = {}, Path(folder, "cardlang")
+        ENVIRONMENT["XDG_CACHE_HOME"] = folder
+        for dice in (40,):
             rules = Path(folder, f"{dice}.rules")
             rules.write_text(QUESTION.format(dice=dice))
             ours = (*CARDLANG, "odds", "1918", "Volley", "--with", rules, "--json")
@@ -39,8 +45,10 @@ def main():
             outcomes = json.loads(subprocess.check_output(ours))["questions"][0]["outcomes"]
             expected = subprocess.check_output(theirs, text=True).split()
             assert list(map(Fraction, outcomes.values())) == list(map(Fraction, expected))
-            jobs |= {f"icepool, {dice} dice": command(*theirs), f"`cardlang odds`, {dice} dice": command(*ours)}
-        jobs["`cardlang odds`, a question with one die"] = command(*CARDLANG, "odds", "1918", "Wind")
+            jobs[f"icepool, {dice} dice"] = command(*theirs)
+            jobs[f"`cardlang odds`, {dice} dice, with nothing kept"] = without(cache, command(*ours))
+            jobs[f"The same, {dice} dice, with the compiled game kept"] = without(cache / "answers", command(*ours))
+            jobs[f"The same, {dice} dice, asked again"] = command(*ours)
         report(measure(jobs, rounds=3))
 
 

@@ -1,6 +1,7 @@
 """Games a CPU second, beside engines written by hand for the same games. It needs the `peers` extra.
 
-Name `shedding`, `clone` or `deck-builder` to run only that, or `figures` to compare the results of 10,000 games.
+Name `shedding`, `clone`, `deck-builder`, `hearts` or `report` to run only that.
+Name `figures` to compare the results of 10,000 games.
 """
 
 import logging
@@ -11,12 +12,14 @@ from copy import deepcopy
 from functools import partial
 from math import sqrt
 
+import pyspiel
 from pyminion.bots.examples import BigMoney, BigMoneySmithy
 from pyminion.expansions.base import base_set, smithy
 from pyminion.game import Game as Pyminion
 from rlcard.games.uno.game import UnoGame
 
 from cardlang.playtest.bots import bot_called
+from cardlang.playtest.lab.plans import packed, plan_for, play_batch
 from cardlang.playtest.simulation import play_out, program_for
 from cardlang_engine.game import Game
 from tests.benchmarks.measuring import call, measure
@@ -76,6 +79,28 @@ def deck_builder():
     return {"pyminion": (pyminion(), 100), "`deck-builder`": (ours("deck-builder", *STRATEGIES), 100)}
 
 
+def hearts():
+    """One game of ours is a match of several Rounds, and each of those is one game of theirs."""
+    theirs, play = pyspiel.load_game("hearts"), ours("hearts", *["random"] * 4)
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in range(4)]
+    rounds = sum(play(number)[0] for number in range(3)) // 13
+
+    def in_cpp(number):
+        pyspiel.evaluate_bots(theirs.new_initial_state(), bots, number)
+
+    def match(number):
+        return number < 3 and play(number)
+
+    return {"OpenSpiel's C++, Rounds": (in_cpp, 1000), "`hearts`, Rounds": (match, rounds)}
+
+
+def report():
+    """The same games, counted and then watched for a report."""
+    plan = partial(plan_for, design_of("deck-builder"), bots=STRATEGIES)
+    parcels = {"`deck-builder`, counted": packed(plan()), "The same, for a report": packed(plan(detailed=True))}
+    return {name: (lambda n, parcel=parcel: n or play_batch(parcel, range(400)), 400) for name, parcel in parcels.items()}
+
+
 def repeat(job, times):
     for number in range(times):
         job(number)
@@ -107,7 +132,7 @@ def main(wanted):
     random.seed(1)
     if wanted == ["figures"]:
         return figures()
-    rows = {"shedding": shedding, "clone": clones, "deck-builder": deck_builder}
+    rows = {"shedding": shedding, "clone": clones, "deck-builder": deck_builder, "hearts": hearts, "report": report}
     print("| What | In a CPU second | Multiple of the peer |\n|---|--:|--:|")
     for name in wanted or rows:
         speeds(rows[name]())

@@ -154,7 +154,7 @@ def packed(plan: Plan) -> bytes:
     return pickle.dumps(evolve(plan, diagnostics=()))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _unpacked(parcel: bytes) -> tuple[Plan, list[tuple[Program, tuple[Bot, ...]]]]:
     """Each version gets bots of its own, since a bot may compile itself for its program."""
     plan: Plan = pickle.loads(parcel)
