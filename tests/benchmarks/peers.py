@@ -98,7 +98,9 @@ def report():
     """The same games, counted and then watched for a report."""
     plan = partial(plan_for, design_of("deck-builder"), bots=STRATEGIES)
     parcels = {"`deck-builder`, counted": packed(plan()), "The same, for a report": packed(plan(detailed=True))}
-    return {name: (lambda n, parcel=parcel: n or play_batch(parcel, range(400)), 400) for name, parcel in parcels.items()}
+    return {
+        name: (lambda n, parcel=parcel: n or play_batch(parcel, range(400)), 400) for name, parcel in parcels.items()
+    }
 
 
 def repeat(job, times):

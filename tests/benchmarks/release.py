@@ -126,7 +126,9 @@ def commands(release):
             line = (sys.executable, "-c", start, name, f"cards/{game}", *rest)
             costs = measure({folder: command(*line, cwd=folder) for folder in (release, ".")}, 1 if rest[1:] else 3)
             before, now = (cost.seconds for cost in costs.values())
-            print(f"| `{' '.join([name, game, *rest[:2]])}` | {before:.2f} | {now:.2f} | {before / now:.1f} |", flush=True)
+            print(
+                f"| `{' '.join([name, game, *rest[:2]])}` | {before:.2f} | {now:.2f} | {before / now:.1f} |", flush=True
+            )
 
 
 def main(release, *wanted):

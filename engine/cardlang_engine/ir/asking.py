@@ -115,6 +115,8 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
         with w.binding([(act.result, names[0])]):
             last = conditions_for(w, act, actor, names)
         permitted = w.stirring(permissions_for(w, act))
+    # What depends only on the first object is asked once, unless that could be a question for the table.
+    early = [test for test in last if not w.program.facts and not any(name in test for name in names[1:])]
     unusual = 0
     for some in bits:
         unusual |= some
@@ -127,11 +129,11 @@ def add_options(w: Scope, act: i.Act, choice: Choice, actor: str, options: str, 
     def add(cards: str, *first: str, met: str | None = None) -> None:
         with ExitStack() as blocks:
             blocks.enter_context(out.each(cards, target=names[0]))
-            blocks.enter_context(out.when(*first, *tests))
+            blocks.enter_context(out.when(*first, *tests, *early))
             for name, values, test in loops:
                 blocks.enter_context(out.each(values, target=name))
                 blocks.enter_context(out.when(test))
-            blocks.enter_context(out.when(*last))
+            blocks.enter_context(out.when(*(test for test in last if test not in early)))
             if met:  # copies of a card in one hand or pile count once
                 out.do(f"key = {', '.join([f'{w.constant(w.layout.face_of)}[{names[0]}]', *names[1:]])}")
                 out.jump("continue", f"key in {met}")

@@ -12,7 +12,7 @@ from cardlang_engine.ir.code import Code
 from cardlang_engine.ir.events import HEARD
 from cardlang_engine.ir.legal_moves import possible
 from cardlang_engine.ir.scope import Scope, Text, lower
-from cardlang_engine.rulebook import ELIMINATED, GAME_END, counter_verb
+from cardlang_engine.rulebook import ELIMINATED, GAME_END, Counter, counter_verb
 from cardlang_engine.rules import players
 from cardlang_engine.rules.lasting import spend
 from cardlang_engine.rules.limits import MOST_COUNT, overflow
@@ -73,6 +73,21 @@ def _each_reached(w: Scope, things: e.Things, write: Callable[[str], None]) -> N
             reach(one)
 
 
+def _is_within(w: Scope, amount: e.Amount, counter: Counter) -> bool:
+    """Whether it is one card's printed stat, and no card prints one beyond the counter's limits."""
+    if not isinstance(amount, e.Measure) or amount.of is None or not w.is_single(amount.of):
+        return False
+    name, program = amount.name, w.program
+    if name in w.layout.counters or name in program.facts or ("modify", name) in program.hooks or w.discount:
+        return False
+    values = {face.stats.get(name, program.rulebook.usual_stats.get(name, 0)) for face in w.layout.faces}
+    return (
+        counter.least is not None
+        and counter.most is not None
+        and counter.least <= min(values) <= max(values) <= counter.most
+    )
+
+
 @lower.register
 def _change(change: i.Change, w: Scope, preset: str | None) -> None:
     counter, of = w.layout.counters[change.counter], change.of
@@ -85,12 +100,15 @@ def _change(change: i.Change, w: Scope, preset: str | None) -> None:
     ):
         _as_events(change, w, of or e.YOU, *verbs)
         return
+    is_planned = w.planning is not None
     is_known = isinstance(change.amount, int) and w.planning is None
 
     def write(w: Scope, holder: str, by: str) -> None:
         rises = is_known and change.how == "add" and isinstance(change.amount, int) and change.amount >= 0
         least = None if rises and counter.start >= (counter.least or 0) else counter.least
         limits = [(sign, limit) for sign, limit in (("<", least), (">", counter.most)) if limit is not None]
+        if change.how == "set" and not is_planned and _is_within(w, change.amount, counter):
+            limits = []
         out, at = w.out, w.counter_at(counter.name, holder, holder == w.read(e.YOU) and not w.program.cards_act)
         if change.how == "add" and is_known and not (limits or out.logged):
             out.do(f"s.counts[{at}] += {by}")
@@ -103,7 +121,7 @@ def _change(change: i.Change, w: Scope, preset: str | None) -> None:
             with out.when(f"{value} {sign} {limit:d}"):
                 out.set(value, f"{limit:d}")
                 w.fall_short()
-        if not is_known and len(limits) < 2:
+        if not is_known and (counter.least is None or counter.most is None):
             with out.when(f"not {-MOST_COUNT:d} <= {value} <= {MOST_COUNT:d}"):
                 out.do(f"{w.constant(overflow)}({w.constant(counter.name)})")
         if out.logged or out.traced:

@@ -81,6 +81,14 @@ class Queries(Amounts):
 
     def _join(self, tests: Sequence[e.Test], x: str, every: bool) -> str:
         """Printed facts go first, as one look-up, then relative clauses, and last what the table must be asked."""
+        if not every and len(tests) > 1 and all(isinstance(test, e.AllOf) for test in tests):
+            ways = [e.conjuncts(test) for test in tests]
+            shared = [
+                one for one in ways[0] if self.program.is_static(one, self.about) and all(one in way for way in ways)
+            ]
+            if shared:
+                others = [self.test(e.all_of([one for one in way if one not in shared]), x) for way in ways]
+                return f"({self.test(e.all_of(shared), x)} and ({' or '.join(others)}))"
         static = [test for test in tests if self.program.is_static(test, self.about)]
         rest = sorted((test for test in tests if test not in static), key=self._cost)
         folded = [e.all_of(static) if every else e.any_of(static)] if static else []
@@ -146,7 +154,7 @@ class Queries(Amounts):
         source, tests = narrowest_source(self, cards)
         printed, rest = self.printed_part(tests)
         if printed is None or rest:
-            return f"(len({self.many(cards)}) > 0)"
+            return f"(not not {self.many(cards)})"
         return f"(not {self.constant(printed)}.isdisjoint({source}))"
 
     def _able(self, able: e.Able) -> str:
