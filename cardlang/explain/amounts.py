@@ -39,7 +39,7 @@ class AmountEnglish(DescriptionEnglish):
                 return f"the number of {'successes' if passed else 'failures'}"
             case e.Cases(column):
                 return f"the {column}"
-            case e.Measure(stat, of, to) if of is not None and to is not None:
+            case e.Measure(stat, of, to) if isinstance(of, e.Things) and to is not None:
                 return f"the {stat} between {self.particular(of)} and {self.particular(to)}"
             case e.Arithmetic("at least" | "at most" as which, left, right):
                 both = f"{self.amount(left)} and {self.amount(right)}"

@@ -165,6 +165,9 @@ class Wording(Pronouns, ABC):
         holders = [zone.holder for zone in self.vocabulary.zones.values() if zone.holder in self.vocabulary.types]
         return f"the {self.doer}" if self.doer else f"this {holders[0]}" if holders else "you"
 
+    @abstractmethod
+    def since(self, times: e.Times) -> str: ...
+
     def things(self, things: e.Things | e.Place) -> str:
         if isinstance(things, e.Place):
             return self.place(things)
@@ -342,7 +345,8 @@ class Wording(Pronouns, ABC):
             return alone + chance
         match least:
             case e.Arithmetic("minus", e.Count(counted, False), kept) if counted == among and most == least:
-                return f"{self.either(('down to', pick), 'down to', 'all but')} {self.amount(kept)} {self._noun(among, kept != 1)}{chance}"
+                keeping = self.either(("down to", pick), "down to", "all but")
+                return f"{keeping} {self.amount(kept)} {self._noun(among, kept != 1)}{chance}"
         if isinstance(among, e.Select) and least == most and not isinstance(least, int):
             words, noun = self.how_many(least), self._noun(among, True) + chance
             return f"that many {noun}" if words == "that many" else f"{noun} equal to {words}"

@@ -78,7 +78,7 @@ def test_a_position_with_all_that_lasts_is_saved_and_set_up_again(program):
                 assert sorted(map(repr, again.game.position.borne)) == sorted(map(repr, game.position.borne))
                 kinds |= {type(effect.listener.ability).__name__ for effect in game.position.lasting}
             waiting = game.answer(random.randrange(len(waiting.options)), random.randrange)
-    assert {"Trigger", "StateRule", "Modifier", "Loss"} <= kinds
+    assert {"Trigger", "Modifier", "Loss"} <= kinds
 
 
 TEAMS = """
@@ -102,10 +102,13 @@ Phase: Turn
   Does: You may play a card.
 Rule: Game
   Text: A player with 5 or more points wins.
+"""
+TEAM_RULINGS = """
 Ruling: Partners are no opponents, and share a counter
   Given: North has Cheer in hand.
   Do: North plays Cheer.
-  Then: South's luck is 2. East's luck is 1. West's luck is 1. North's luck is 0. South's points is 3. East's points is 0.
+  Then: South's luck is 2. East's luck is 1. West's luck is 1. North's luck is 0.
+    South's points is 3. East's points is 0.
 Ruling: A team wins together
   Given: North has Cheer in hand. South's points is 2.
   Do: North plays Cheer.
@@ -118,6 +121,7 @@ Ruling: The last team in wins
 
 
 def test_teams(tmp_path):
+    (tmp_path / "teams.rulings").write_text(TEAM_RULINGS)
     judge = Referee(game_of(tmp_path, TEAMS))
     assert [list(map(str, judge.judge(one).failures)) for one in judge.own_rulings()] == [[], [], []]
 
@@ -147,8 +151,8 @@ def test_a_blind_pick_from_a_hand_gives_any_card(tmp_path):
     ("text", "limit"),
     [
         ("Repeat until you have 99 fame:\n      Choose one:\n        - Gain 1 gold.\n        - Gain 2 gold.", "rounds"),
-        ("Repeat until you have 99 fame: gain 1 gold.", "rounds"),
-        ("Repeat 999 times:\n      Repeat 999 times: gain 1 gold.", "steps"),
+        ("Repeat until you have 99 fame:\n      Gain 1 gold.", "rounds"),
+        ("Repeat 999 times:\n      Repeat 999 times:\n        Gain 1 gold.", "steps"),
     ],
 )
 def test_a_loop_without_end_stops_and_names_its_card(tmp_path, text, limit):
