@@ -95,7 +95,12 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                     edges[first] = [*edges[first], longer]
             elif edge.terminal == "SHORTHAND":
                 edges[start] = [one._replace(terminal="NOUN") if one is edge else one for one in edges[start]]
-            elif edge.terminal == "AFTERWORD" and edge.meaning.startswith("to ") and start and keys[start - 1] == "player":
+            elif (
+                edge.terminal == "AFTERWORD"
+                and str(edge.meaning).startswith("to ")
+                and start
+                and keys[start - 1] == "player"
+            ):
                 edges[start] = [*edges[start], edge._replace(terminal="SEAT")]
             elif edge.terminal == "GERUND" and start and has(edges[start - 1], "PARTICIPLE"):  # "is scattered raiding"
                 edges[start] = [*edges[start], Edge("_WHILE", None, start)]
@@ -156,9 +161,9 @@ def _with_a_mark(keys: list[str], edges: list[list[Edge]], start: int) -> Iterat
     for edge in edges[start + 1]:
         if keys[start] == "+" and edge.terminal in ("NOUN", "SHORTHAND") and keys[edge.end : edge.end + 1] == ["equal"]:
             yield edge._replace(terminal="NOUN")
-        elif keys[start] == "," and edge.terminal == "STATE" and edge.end == len(keys):
-            yield edge
-        elif keys[start] == "," and edge.terminal == "QUOTE":
+        elif (keys[start] == "," and edge.terminal == "STATE" and edge.end == len(keys)) or (
+            keys[start] == "," and edge.terminal == "QUOTE"
+        ):
             yield edge
 
 
