@@ -127,12 +127,34 @@ class Table:
         for zone in spread:
             title = wrapped(f"{capital(zone.zone)}:" + f" {zone.unknown} hidden, and" * bool(zone.unknown), indent)
             laid_out = self.kinds[zone.zone].table
+            if zone.columns:
+                yield "\n".join([title, *self._grid(zone, indent + 2)])
+                continue
+            if self.kinds[zone.zone].seen_by == "others":
+                numbered = (f"{n}. {self._card(card, 1, False)}" for n, card in enumerate(zone.cards, 1))
+                yield "\n".join([title, *(wrapped(line, indent + 2, 4) for line in numbered)])
+                continue
             cards = (wrapped(self._card(*alike, laid_out), indent + 2, 4) for alike in Counter(zone.cards).items())
             yield "\n".join([title, *cards])
 
+    def _grid(self, zone: ZoneView, indent: int) -> Iterator[str]:
+        """The names in their spaces, with another player's front row nearest to one's own. Then what they say."""
+        spots = range(zone.rows * zone.columns)
+        cells = [" + ".join(card.name for card in zone.cards if card.spot == spot) or "·" for spot in spots]
+        rows = [[f"row {n + 1}", *cells[n * zone.columns : (n + 1) * zone.columns]] for n in range(zone.rows)]
+        rows = [["", *map(str, range(1, zone.columns + 1))], *(rows if zone.side == self.view.player else rows[::-1])]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            yield " " * indent + "  ".join(map(str.ljust, row, widths)).rstrip()
+        for card in zone.cards:
+            if (words := self._card(card, 1, True)) != card.name:
+                row_number, column = divmod(card.spot, zone.columns)
+                yield wrapped(f"{row_number + 1},{column + 1}: {words}", indent, 4)
+
     def _is_spread(self, zone: ZoneView) -> bool:
         kind = self.kinds[zone.zone]
-        return bool(zone.cards) and (kind.table or (kind.seen_by == "owner" and zone.side == self.view.player))
+        own = kind.seen_by == "owner" and zone.side == self.view.player
+        return bool(zone.cards) and (kind.table or own or kind.seen_by == "others")
 
     def _pile(self, zone: ZoneView) -> str:
         names = counted([card.name for card in reversed(zone.cards)])

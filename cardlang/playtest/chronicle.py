@@ -17,7 +17,7 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Pick
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.rules.logbook import APPLIES
-from cardlang_engine.state.position import BECOME, CHANGE, ROLL, TEST
+from cardlang_engine.state.position import BECOME, CHANGE, HINT, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -162,7 +162,11 @@ class Chronicle:
             return evolve(told, actor="") if told.verb == BECOME else number
 
         log = enumerate(self.viewer.log(since), since)
-        worth = ((n, told) for n, told in log if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told))
+        worth = (
+            (n, told)
+            for n, told in log
+            if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told)
+        )
         for _, group in groupby(worth, kind):
             numbers, run = zip(*group, strict=True)
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
@@ -215,6 +219,8 @@ class Chronicle:
             results = [f"{value.lstrip('-')} {'fails' if value.startswith('-') else 'passes'}" for value in values]
             tests = with_article(name) if len(values) == 1 else f"{len(values)} {with_s(name)}"
             return f"{english.agree(told.actor, 'take')} {tests}: {', '.join(results)}"
+        if told.verb == HINT:
+            return f"{english.agree(told.actor, 'be')} shown which cards are {values[0]}"
         if told.verb == CHANGE:
             whose = "" if told.actor == _NOBODY else f"{possessive(told.actor)} "
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")

@@ -13,7 +13,7 @@ from cardlang.playtest.narration import Narrator
 from cardlang.playtest.positions import Position
 from cardlang_engine import probes
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import CHOOSE_SPACE, MOVE, TURN
 from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question
 
 _ANY_VERB = "choose"
@@ -57,6 +57,9 @@ class Prompter:
                 beat = Beat(turn, opening, "", False, opening, frozenset([opening]), unlogged(game), starts)
             case Chance("die", _, actor):
                 beat = Beat(turn, self._does(words, actor, "roll"), faces_of(game.program, waiting)[option])
+            case Chance(_, spaces, actor, verb) if verb == CHOOSE_SPACE:
+                move = f"{self._does(words, actor, MOVE)} a card to {game.program.layout.spot(spaces[option])}"
+                beat = Beat(turn, move, needed=len(spaces) > 1, says=(actor or game.position.active, MOVE))
             case Chance(_, cards, _, _) if drawing:
                 beat = evolve(self.beats.pop(), item=words.name(cards[option]), needed=True)
             case Chance(_, cards, actor, verb):

@@ -10,8 +10,10 @@ from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.asides import START, Aside, Bookmark
 from cardlang.playtest.chronicle import Chronicle, Line
 from cardlang.playtest.perspective import Perspective
+from cardlang.playtest.rankings import parts_of
+from cardlang_engine import probes
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.values import YOU
+from cardlang_engine.effects.values import YOU, Arithmetic
 from cardlang_engine.game import Game
 from cardlang_engine.ir.asking import lead_of
 from cardlang_engine.views import CardView, Viewer
@@ -20,7 +22,7 @@ from cardlang_engine.waiting import PASS, Option, Over, Question
 
 def marks(card: CardView) -> list[str]:
     attached = [f"attached to {card.attached_to}"] if card.attached_to else []
-    return [*card.states, *(f"{name} {value}" for name, value in card.counters), *attached]
+    return [*card.hints, *card.states, *(f"{name} {value}" for name, value in card.counters), *attached]
 
 
 class Narrator:
@@ -40,7 +42,7 @@ class Narrator:
         told = self.viewer.option(option)
         if told.verb is None or not told.objects:
             return self.english.phrase(choice.instruction)
-        return told.verb.removesuffix(" player") + self.english.objects(told.verb, told.objects)
+        return self.english.word(told.verb) + self.english.objects(told.verb, told.objects)
 
     def listed(self, options: Sequence[Option]) -> list[Option]:
         """In the order of the text, then of the cards' names, so that a list keeps its order as a hand changes."""
@@ -117,10 +119,20 @@ class Narrator:
     def result(self, over: Over) -> str:
         if over.stall:
             return f"The game cannot go on: {over.stall}."
+        game = self.viewer.game
+        if (score := game.program.rulebook.score) is None:
+            return self._winners(over)
+        parts = ", ".join(f"{name} {value}" for name, value in parts_of(game, score, self.english.vocabulary))
+        several = isinstance(score, Arithmetic) and score.operator in ("plus", "minus")
+        return f"{self._winners(over)} The score is {probes.amount(game, score)}{f' ({parts})' * several}."
+
+    def _winners(self, over: Over) -> str:
         if len(over.winners) == 1:
             return f"{self.english.agree(self.viewer.name(over.winners[0]), 'win')}."
         if not over.winners:
             return "Nobody wins."
+        if not over.tied:
+            return f"{listing(map(self.viewer.name, over.winners), 'and')} win together."
         return f"The game ends in a tie between {listing(map(self.viewer.name, over.winners), 'and')}."
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cardlang.playtest.scores import Shared
 from cardlang_engine.state.layout import Layout
 from cardlang_engine.waiting import Over
 
@@ -16,7 +17,9 @@ def shares(over: Over, layout: Layout) -> list[float]:
 
 
 def leads(scores: Sequence[int], layout: Layout) -> list[float]:
-    """How far each player's side is ahead of the others' average."""
+    """How far each player's side is ahead of the others' average. A shared score has nothing to be ahead of but 0."""
+    if isinstance(scores, Shared):
+        return list(scores)
     if layout.opponents[1:] == [(2,), (1,)]:
         return [scores[0] - scores[1], scores[1] - scores[0]]
 

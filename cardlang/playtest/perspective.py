@@ -48,7 +48,8 @@ class Perspective(Viewer):
         s = self.s
         if not self._has_plain_copies or s.flags[card] or self.layout.zone_kind[s.where[card]].table:
             return super().card(card)
-        if not s.where[card] or card in s.hosts or not self.knows(card):
+        in_order = self.layout.zone_kind[s.where[card]].seen_by == "others"
+        if not s.where[card] or card in s.hosts or not self.knows(card) or in_order or s.memory.hints:
             return super().card(card)
         if (face := self.layout.face_of[card]) not in self._copies:
             self._copies[face] = super().card(card)
@@ -88,7 +89,8 @@ class Perspective(Viewer):
         holder, noun = self.layout.holder[number], self.vocabulary.zone_nouns.get(self.layout.zone_kind[number].name)
         if noun is None:
             return super().place(zone)
-        return "the bottom of " * (zone < 0) + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
+        part = f"{self.layout.spot(number)} of " if number in self.layout.coordinates else "the bottom of " * (zone < 0)
+        return part + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
 
     def numbers(self, entity: int) -> Numbers:
         if entity in self.layout.players:

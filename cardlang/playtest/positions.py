@@ -28,6 +28,8 @@ class Position:
 
     def zone(self, zone: int) -> str:
         """With its preposition."""
+        if zone in self.layout.coordinates:
+            return f"{self.zone(self.layout.whole(zone))} in {self.layout.spot(zone)}"
         name, holder = self.layout.zone_kind[zone].name, self.layout.holder[zone]
         noun = self.english.vocabulary.zone_nouns.get(name)
         if noun is None:

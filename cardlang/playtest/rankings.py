@@ -92,17 +92,17 @@ def final_counts(game: Game, vocabulary: Vocabulary) -> list[FinalCount]:
 
 def _score(game: Game, ranking: Ranking, player: int, vocabulary: Vocabulary) -> Score:
     own = replace(ranking.measure, {ranking.each: e.Select(e.Named(game.program.layout.name(player)), players=True)})
-    parts = tuple((name, value) for name, value in _parts(game, own, vocabulary) if value)
+    parts = tuple((name, value) for name, value in parts_of(game, own, vocabulary) if value)
     total = probes.amount(game, ranking.measure, ranking.each, player)
     return Score(total, () if parts == ((ranking.name, total),) else parts)
 
 
-def _parts(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tuple[str, int]]:
+def parts_of(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tuple[str, int]]:
     match amount:
         case e.Arithmetic("plus" | "minus" as operator, left, right):
-            yield from _parts(game, left, vocabulary)
+            yield from parts_of(game, left, vocabulary)
             sign = 1 if operator == "plus" else -1
-            yield from ((name, sign * value) for name, value in _parts(game, right, vocabulary))
+            yield from ((name, sign * value) for name, value in parts_of(game, right, vocabulary))
         case e.Measure(stat, e.Select(players=False) as cards, None):
             copies, values = Counter[str](), Counter[str]()
             for card in probes.things(game, cards):
@@ -113,4 +113,8 @@ def _parts(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tup
         case e.Measure(name):
             yield name, probes.amount(game, amount)
         case _:
-            yield English(vocabulary).amount(amount), probes.amount(game, amount)
+            english = English(vocabulary)
+            yield (
+                getattr(english.terms.number(amount), "name", None) or english.amount(amount),
+                probes.amount(game, amount),
+            )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.instructions import Finish
 from cardlang_engine.effects.trees import find
@@ -13,6 +14,10 @@ from cardlang_engine.rulebook import Rulebook
 from cardlang_engine.rules.references import defined_in
 
 Scores = Callable[[Game], list[int]]
+
+
+class Shared(list[int]):
+    """The one score of all the players together, once for each of them."""
 
 
 def _ranking(rulebook: Rulebook) -> e.Extreme | None:
@@ -28,6 +33,8 @@ def _ranking(rulebook: Rulebook) -> e.Extreme | None:
 @lru_cache(maxsize=32)
 def scores_in(program: Program) -> Scores | None:
     """Gives each player's score, negated where the lowest wins. A game that is won in another way has none."""
+    if (shared := program.rulebook.score) is not None:
+        return lambda game: Shared([probes.amount(game, shared)] * len(program.layout.players))
     if (ranking := _ranking(program.rulebook)) is None:
         return None
     queries = Queries(program)

@@ -20,7 +20,8 @@ Numbers = tuple[tuple[str, str], ...]  # counters and facts, each with its value
 class CardView:
     """A card, or a player. `face` is the card's id, where it is known.
 
-    `spot` is its space in a grid, row by row from 0. `hints` are what all have been told of it: "red", "not 3".
+    `spot` is its space in a grid, row by row from 0, or its place in a hand that its holder cannot see.
+    `hints` are what all have been told of it: "red", "not blue".
     """
 
     name: str
@@ -95,8 +96,7 @@ class Viewer:
         holder, name = self.layout.holder[zone], self.layout.zone_kind[zone].name
         whole = f"{name} ({self.name(holder)})" if holder else name
         if zone in self.layout.coordinates:
-            _, row, column = self.layout.coordinates[zone]
-            return f"row {row}, " * (self.layout.zone_kind[zone].rows > 1) + f"column {column} of {whole}"
+            return f"{self.layout.spot(zone)} of {whole}"
         return bottom + whole
 
     def _objects(self, verb: str | None, objects: Event, seen: tuple[int, ...] = ()) -> tuple[str, ...]:
@@ -176,9 +176,15 @@ class Viewer:
             self.numbers(card),
             self.name(s.hosts[card]) if card in s.hosts else None,
             layout.face(card).id if self.knows(card) else None,
-            s.where[card] - layout.coordinates[s.where[card]][0] - 1 if s.where[card] in layout.coordinates else 0,
+            self._spot(card),
             self.hints(card),
         )
+
+    def _spot(self, card: int) -> int:
+        zone = self.s.where[card]
+        if zone in self.layout.coordinates:
+            return zone - self.layout.whole(zone) - 1
+        return self.s.zones[zone].index(card) if self.layout.zone_kind[zone].seen_by == "others" else 0
 
     def hints(self, card: int) -> tuple[str, ...]:
         """What it is or, for a stat where that has not been said, what it is not."""
@@ -214,7 +220,7 @@ class Viewer:
             self.name(self.s.active),
             self.numbers(0),
             tuple(map(self.card, self.layout.players)),
-            tuple(self.zone(zone) for zone in range(1, len(self.s.zones)) if zone not in self.layout.coordinates),
+            tuple(map(self.zone, self.layout.wholes)),
             tuple(map(self.option, options)),
             self.log(since),
         )

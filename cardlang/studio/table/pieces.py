@@ -42,6 +42,7 @@ class Spread:
     rest: tuple[Piece, ...]
     is_pile: bool
     in_hand: bool
+    grid: tuple[tuple[int, ...], ...] = ()  # the spots of each row, from the top of the screen
 
 
 @frozen
@@ -82,21 +83,22 @@ class Pieces:
         view, kinds, found = self.view, self.viewer.layout.zones, dict[str | None, list[Spread]]()
         laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
         holders = {None, *(player.name for player in view.players), *laid_out}
-        for number, zone in enumerate(view.zones, 1):
-            if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown):
+        for number, zone in zip(self.viewer.layout.wholes, view.zones, strict=True):
+            if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown or zone.columns):
                 found.setdefault(zone.holder, []).append(self._spread(number, zone))
         return found
 
     def _spread(self, number: int, zone: ZoneView) -> Spread:
         kind = self.viewer.layout.zones[zone.zone]
-        is_own = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == self.view.player
+        is_held = not kind.table and kind.seen_by in ("owner", "others")
+        is_own = bool(zone.cards) and is_held and zone.side == self.view.player
         runs = [(card, len(list(run))) for card, run in groupby(zone.cards)]
         copies = Counter[CardView]()
         for card, length in runs:
             copies[card] += length
         # A shared zone that holds a few cards many times over is a row of piles to choose from.
         stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(copies)
-        is_pile = not (zone.cards and (kind.table or is_own or stacked))
+        is_pile = not (zone.columns or (zone.cards and (kind.table or is_own or stacked or kind.seen_by == "others")))
         together = [(card, copies[card]) for card in dict(reversed(runs) if is_pile else runs)]
         alike = runs if kind.table else together  # on the table, where a card lies can matter
         pieces = self._pieces(number, alike)
@@ -105,7 +107,9 @@ class Pieces:
         rest = tuple(pieces) if len(shown) < len(pieces) else ()
         in_hand = is_own and (zone.holder == zone.side or zone.zone == _HAND)
         size = len(zone.cards) + zone.unknown
-        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand)
+        rows = [tuple(range(row * zone.columns, (row + 1) * zone.columns)) for row in range(zone.rows)]
+        grid = tuple(rows if zone.side == self.view.player else reversed(rows))
+        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand, grid)
 
     def faces(self) -> set[str]:
         return {card.face for _, card in self._numbers if card.face}
@@ -120,7 +124,7 @@ class Pieces:
             pairs = zip(objects, verb.parameters if verb and verb.name != NAME else (), strict=False)
             things = [x for x, parameter in pairs if parameter.kind in ("card", "player")]
             doer = [actor] * (actor >= viewer.layout.first_card and not one_doer and choice is not PASS)
-            yield [(viewer.s.where[x], viewer.card(x)) for x in (*doer, *things)]
+            yield [(viewer.layout.whole(viewer.s.where[x]), viewer.card(x)) for x in (*doer, *things)]
 
     def _price(self, option: Option) -> str:
         """Those of its cards' printed numbers that the verb reads, or that are paid."""
@@ -155,7 +159,7 @@ class Pieces:
     def verbs(self) -> list[str]:
         """What touching a card can do."""
         touched = (option[0].verb for option, path in zip(self._options, self._paths, strict=True) if path)
-        return [verb.removesuffix(" player") for verb in dict.fromkeys(touched) if verb]
+        return list(dict.fromkeys(self.narrator.english.word(verb) for verb in touched if verb))
 
     @property
     def wants_a_number(self) -> bool:

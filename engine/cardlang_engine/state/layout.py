@@ -99,6 +99,19 @@ class Layout:
         secretly = self.zone_kind[origin].seen_by == "owner" and self.viewers[zone] != self.everyone
         return bool(origin and zone) and not secretly and self.supplies.isdisjoint((origin, zone))
 
+    def spot(self, space: int) -> str:
+        _, row, column = self.coordinates[space]
+        return f"row {row}, " * (self.zone_kind[space].rows > 1) + f"column {column}"
+
+    def whole(self, zone: int) -> int:
+        """The grid, for one of its spaces."""
+        return self.coordinates.get(zone, (zone,))[0]
+
+    @cached_property
+    def wholes(self) -> list[int]:
+        """Every zone, with a grid as one."""
+        return [zone for zone in range(1, len(self.holder)) if zone not in self.coordinates]
+
     def numbers(self, name: str) -> list[int]:
         """Every zone of this name that can hold a card."""
         return [one for zone in self.instances[name].values() for one in self.spaces.get(zone, (zone,))]
