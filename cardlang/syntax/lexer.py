@@ -97,7 +97,7 @@ def lattice(sentence: Sentence, lexicon: Lexicon, words: list[list[Edge]] | None
                 edges[start] = [one._replace(terminal="NOUN") if one is edge else one for one in edges[start]]
             elif (
                 edge.terminal == "AFTERWORD"
-                and edge.meaning.startswith("to ")
+                and str(edge.meaning).startswith("to ")
                 and start
                 and keys[start - 1] == "player"
             ):

@@ -10,7 +10,7 @@ import pytest
 
 from cardlang.playtest import session as sessions
 from cardlang.playtest.table_records import records_of
-from tests.games.bundled import GAMES
+from tests.games.bundled import GAMES, design_of
 from tests.studio.lanterns import CARDS, RULES, held, shown, write_lanterns
 from tests.studio.seats import Dealt, text_of
 
@@ -26,7 +26,8 @@ def first_play(screen):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_bundled_game_can_be_played(serve, game):
-    host = Dealt(serve(game), "human", "random").host.play(Random(1), 4)
+    others = ["random"] * (len(design_of(game).words().players) - 1)
+    host = Dealt(serve(game), "human", *others).host.play(Random(1), 4)
     assert 'src="face?card=' in host.whole
     assert "Since your last move" in host.part("log")
     assert len(host.post("moment", moment=host.lines[-2][0]).json["parts"]) == 3
