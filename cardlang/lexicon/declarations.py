@@ -43,6 +43,7 @@ def declare(sources: Sources, players: int | None = None) -> Vocabulary:
             with reporting(sources.problems, block.name if kind == "Card" else None):
                 add(block, vocabulary)
     vocabulary.trick = next((block.name for block in sources.of_kind("Trick")), None)
+    vocabulary.untold = {one.name for one in sources.blocks if one.generated and one.kind in ("Counter", "State")}
     _count_rounds(sources, vocabulary)
     built_in_verbs.declare(vocabulary)
     grid_words.declare(vocabulary)

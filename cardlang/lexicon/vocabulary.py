@@ -150,6 +150,7 @@ class Vocabulary:
     states: dict[str, Block] = Factory(dict)
     phases: set[str] = Factory(set)
     trick: str | None = None  # the zone that is one, if any
+    untold: set[str] = Factory(set)  # the counters and states that only keep track of a trick
     numbered: dict[str, str] = Factory(dict)  # the counter of each phase that is counted, besides the Turn
     turns_are_shared: bool = False  # so that "next Turn" is the very next, whoever leads it
     zones: dict[str, Zone] = Factory(dict)

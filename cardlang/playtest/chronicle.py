@@ -174,6 +174,8 @@ class Chronicle:
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""
+        if told.name in self.english.vocabulary.untold:
+            return True
         verb = self.program.verbs.get(told.verb or "")
         return bool(verb and told.objects == ("0",) and verb.parameters[0].kind == "number")
 

@@ -12,7 +12,7 @@ from cardlang.playtest.rankings import rankings_in
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import TURN, Rulebook
+from cardlang_engine.rulebook import GAME_END, TURN, Rulebook
 from cardlang_engine.views import EVERYONE
 from cardlang_engine.waiting import PASS, Decision, Milestone
 
@@ -26,6 +26,8 @@ class Commentator:
         self._secret = [offer for loop in find(texts, i.ForEach) if loop.secret for offer in find(loop.body, i.Offer)]
         # A later step of a phase may compare numbers that the steps before it have changed.
         self._compared = {one.name: rankings_in(i.steps_of(one.body)[:1], vocabulary) for one in rulebook.phases}
+        if i.Moment(GAME_END, True) in find(texts, i.Moment):  # the numbers still change before the winner is found
+            self._compared |= {one.name: [] for one in rulebook.phases if find(one.body, i.Finish)}
         self._phases = {phase.name for phase in rulebook.phases}
 
     def is_open(self, waiting: object) -> bool:

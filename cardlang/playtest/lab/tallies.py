@@ -56,6 +56,7 @@ class Tally:
     turns: Counter[int] = Factory(Counter)
     stalls: dict[str, Stall] = Factory(dict)
     details: Details = Factory(Details)
+    together: int = 0  # the games that a team won, or all the players
 
     @property
     def ended(self) -> int:
@@ -83,6 +84,7 @@ class Tally:
         else:
             self.results[outcome.result.winners] += 1
             self.turns[outcome.turns] += 1
+            self.together += len(outcome.result.winners) > 1 and not outcome.result.tied
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -92,6 +94,7 @@ class Tally:
             self.turns + other.turns,
             _joined(self.stalls, other.stalls),
             self.details + other.details,
+            self.together + other.together,
         )
 
 
