@@ -29,7 +29,9 @@ def in_its_tense(proviso: Proviso, scope: Scope) -> Proviso:
     if not all({"base", "past"} <= word.meaning.tenses for word in clause.verbs) or not is_an_event(clause, scope):
         return proviso
     last = isinstance(clause.when, Period) and (clause.when.said == "last" or "last" in clause.when.phase.marks)
-    certain = last or scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
+    certain = (
+        last or scope.since or "no" in getattr(clause.object, "marks", ()) or (proviso.word == "unless" and clause.when)
+    )
     timed = isinstance(clause.when, Period) and clause.when.said == "this"
     if certain or (timed and not scope.choose(clause, "{} could look back, or wait for it to happen", None, None)):
         return proviso._replace(condition=so.helped(clause, "have"))

@@ -48,6 +48,7 @@ class Loaded(Analysis):
         # What takes long is found by a job, and is None until one has.
         self.failing: list[Verdict] | None = None
         self.misprints: Sequence[Diagnostic] | None = None
+        self.idle: list[Diagnostic] | None = None
         self.picture = lru_cache(_PICTURES_KEPT)(self._picture)
 
     @cached_property
@@ -61,7 +62,7 @@ class Loaded(Analysis):
         # What `check` has said already would come again from the press, with a card's name or without.
         said = {(one.message, one.location) for one in self.diagnostics}
         misprints = (one for one in self.misprints or () if (one.message, one.location) not in said)
-        return by_severity([*self.diagnostics, *failures, *misprints])
+        return by_severity([*self.diagnostics, *failures, *misprints, *(self.idle or ())])
 
     @property
     def errors(self) -> int:

@@ -12,6 +12,7 @@ from cardlang.review.witnesses.scenes import Scene
 from cardlang_engine import probes
 from cardlang_engine.effects import values as e
 from cardlang_engine.game import Game
+from cardlang_engine.rulebook import SET_UP
 from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import Happening
 
@@ -86,6 +87,8 @@ class Duel:
         if not self.same_decks or Counter(map(_plain, new.events)) != Counter(map(_plain, old.events)):
             if self.differences(0) or self.differences(1):
                 return True
+        if self.patient and all(start.phase == SET_UP for start in self.starts):
+            return False  # no ruling can take up play from there
         return bool(new.events) and any(self._readings(0))
 
     def only_in(self, side: int) -> list[Move]:

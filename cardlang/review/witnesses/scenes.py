@@ -82,7 +82,7 @@ class Scene(Position):
 
 def _counted(holding: Holding, count: int, elsewhere: int) -> str:
     place, name, state = holding
-    if count and not elsewhere:
+    if count == 1 and not elsewhere:
         return f"A {state} {name} card is {place}." if state else f"{name} is {place}."
     number = "is exactly 1" if count == 1 else f"are exactly {count}" if count else "are no"
     return f"There {number} {f'{state} {name}'.strip()} card{'s' * (count != 1)} {place}."

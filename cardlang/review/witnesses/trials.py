@@ -28,6 +28,7 @@ class Trial:
         self.patience = min(random.choice((0, 1, 1, 2, 2)), len(cast - {lead}))
         self.entered: set[str] = set()
         self.wanted, self.turns = set(wanted), random.choice(_TURNS)
+        self.wait = _MOST_WAIT
         self.debut = None if lead else 0  # the Turn in which the lead is first put to use
         # Chance gives the lead, and the others, mostly to odd or to even seats, or else to anyone.
         self.seats = random.choice(((0, 1), (1, 0), (0, 1), (1, 0), (0, 0), (1, 1), (None, None), (None, None)))
@@ -37,7 +38,7 @@ class Trial:
         uses = (self.lead == one.actor or (one.verb in self.wanted and self.lead in one.objects) for one in run.events)
         if self.debut is None and any(uses):
             self.debut = run.game.turn
-        last = _MOST_WAIT + self.turns if self.debut is None else max(self.debut, 1) + self.turns
+        last = self.wait + self.turns if self.debut is None else max(self.debut, 1) + self.turns
         return run.game.turn <= last and run.steps < _MOST_STEPS
 
     def choose(self, run: Run) -> int:

@@ -1,16 +1,22 @@
 """The editor: opens a card, a rule, a ruling or an erratum as a form."""
 
-from attrs import asdict, frozen
+from itertools import count
+
+from attrs import asdict, evolve, frozen
 from starlette.responses import RedirectResponse, Response
 
 from cardlang.authoring.homes import homes_for
 from cardlang.authoring.new_block_examples import examples_for
 from cardlang.language_service.completion import STARTS
 from cardlang.lexicon.schema import EVERYWHERE, KEYS
+from cardlang.review.witnesses.examples import example_of
+from cardlang.sources.blocks import read_blocks
 from cardlang.sources.errata import ERRATUM_KEYS
 from cardlang.sources.games import corrections_of, printed_card
+from cardlang.sources.rewriting import Form
+from cardlang.studio.jobs import Job
 from cardlang.studio.subjects import Address, Subject, address_at, address_of
-from cardlang.studio.web import Json, Routes, Studio, link, page
+from cardlang.studio.web import Json, Routes, Studio, html, link, page
 
 routes = Routes()
 
@@ -70,6 +76,22 @@ def edit(studio: Studio, asked: Opening) -> Response:
         data={"address": asdict(address), "form": asdict(form), "version": subject.version, "first": first}
         | {"examples": examples, "line": asked.line, "completed": list(STARTS) if design.vocabulary else []},
     )
+
+
+@routes.post("/edit/example")
+def example(studio: Studio, asked: Address) -> Json:
+    """A small position in which the saved card is played, ready to be kept under a name that no ruling has yet."""
+    workshop = studio.workshop
+
+    def work(job: Job) -> str:
+        shown = example_of(design := workshop.load(), asked.id, workshop.edition.options)
+        forms = [Form.of(block) for block in read_blocks(shown.ruling or "", "", [])]
+        taken = {block.name for block in design.sources.of_kind("Ruling")}
+        names = (f"{form.name} {number}".removesuffix(" 1") for form in forms for number in count(1))
+        kept = [asdict(evolve(form, name=next(name for name in names if name not in taken))) for form in forms]
+        return html(studio, "example", example=shown, forms=forms, kept=kept)
+
+    return studio.jobs.start(work)
 
 
 @routes.post("/edit/current")

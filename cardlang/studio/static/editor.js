@@ -1,6 +1,6 @@
 // The editor keeps a form, its unsaved copy and the file on disk in step, and shows what the studio makes of it.
 import { filled, merged } from "./forms.js";
-import { $, ask, change, data, element, latest, listMistakes, post, say, unsaved, whenFilesChange } from "./studio.js";
+import { $, ask, change, data, element, go, latest, listMistakes, post, run, say, unsaved, whenFilesChange } from "./studio.js";
 import { Writing } from "./writing.js";
 
 const PAUSE = 250;
@@ -205,6 +205,14 @@ $("#delete")?.addEventListener("click", remove);
 $("#duplicate")?.addEventListener("click", () => {
   if (isChanged()) say("First save or discard what you have changed here.");
   else finish("/edit/duplicate", "Duplicate it anyway");
+});
+$("#demonstrate")?.addEventListener("click", () => {
+  if (isChanged()) say("An example is of the card as it is saved. First save or discard what you have changed here.");
+  else run($("#example"), "/edit/example", address);
+});
+$("#example")?.addEventListener("click", ({ target }) => {
+  const { ruling } = target.dataset;
+  if (ruling) go("/edit/save", { address: { kind: "Ruling" }, form: JSON.parse(ruling), version });
 });
 $("#add")?.addEventListener("click", () => {
   const key = $("#key").value;
