@@ -41,7 +41,7 @@ def test_a_sound_game_is_counted(cardlang, orchard):
     result = cardlang("check", orchard, "--json")
     assert (result.exit_code, result.data) == (
         0,
-        {"cards": 3, "copies": 9, "understood": 3, "missing": [], "diagnostics": []},
+        {"cards": 3, "copies": 9, "understood": 3, "missing": [], "questions": [], "diagnostics": []},
     )
 
 

@@ -15,9 +15,9 @@ GAME = "--with --column --fetch --as-printed --option --scenario --players"
 CARDS = "--only --card --deck --style --size --language"
 PROMISED = {
     "build": f"{GAME} --json --out --paper --language",
-    "check": f"{GAME} --json",
+    "check": f"{GAME} --play --json",
     "errata": f"{GAME} --json --edition --no-witnesses --games --bots",
-    "explain": f"{GAME} --json",
+    "explain": f"{GAME} --example --json",
     "export": f"{GAME} --json {CARDS} --format --out --dpi --bleed --backs --host --shop",
     "freeze": f"{GAME} --json",
     "lsp": "--stdio",

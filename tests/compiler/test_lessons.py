@@ -148,7 +148,7 @@ def test_a_card_is_listed_under_each_word_that_it_lacks(cardlang, orchard, write
     found = cardlang(
         "check", orchard, "--json", "--with", write("more.csv", "Name,Types,Text\nOak,Wood,Prune a Dragon.")
     ).data
-    assert found["missing"] == [{"word": word, "cards": ["Oak"]} for word in ("Wood", "Prune", "Dragon")]
+    assert found["missing"] == [{"word": word, "cards": ["Oak"], "frees": []} for word in ("Wood", "Prune", "Dragon")]
 
 
 def test_a_card_is_not_understood_while_its_keyword_is_at_fault(cardlang, orchard, write):

@@ -43,7 +43,10 @@ def test_like_questions_are_ranked_with_the_missing_words_and_answered_together(
 def test_an_idle_card_is_named_and_an_example_is_kept(studio, visit, write, cardlang, monkeypatch):
     monkeypatch.setattr(search, "MOST_STEPS", 2_000)
     write("orchard/more.cards", "Card: Haw\n  Types: Fruit\n  Text: If the Turn number is 99, discard your hand.\n")
-    write("orchard/kept.rulings", "Ruling: An example of Wasp\n  Given: It is the Turn.\n  Do: Pass.\n  Then: North's crop is 0.\n")
+    write(
+        "orchard/kept.rulings",
+        "Ruling: An example of Wasp\n  Given: It is the Turn.\n  Do: Pass.\n  Then: North's crop is 0.\n",
+    )
     page = visit(studio, "/problems")
     expect(page.locator("#idle li")).to_contain_text(['The text of "Haw" was never seen'], timeout=30_000)
     page = visit(studio, "/edit?card=Wasp")
@@ -51,6 +54,6 @@ def test_an_idle_card_is_named_and_an_example_is_kept(studio, visit, write, card
     expect(page.locator("#example")).to_contain_text("What has changed", timeout=30_000)
     press(page, "Keep as a ruling")
     rulings = cardlang("test", "orchard", "--json").data["rulings"]
-    assert [(one["name"], one["passed"]) for one in rulings[1:]] == [
+    assert [(one["name"], one["passed"]) for one in rulings[1:]][::-1] == [
         (f"An example of Wasp{n}", True) for n in ("", " 2")
     ]

@@ -34,9 +34,9 @@ def drafts(ring: Ring, plan: Plan, side: int) -> Iterator[str]:
     duel, prompter = found
     run, claims = duel.runs[side], duel.differences(side)
     when = _script(run, prompter)
-    if ring.patient and claims[_MOST_CLAIMS:]:
+    if ring.patience and claims[_MOST_CLAIMS:]:
         yield written(when, claims[:_MOST_IN_AN_EXAMPLE])
-    if run.stop[:3] == duel.runs[1 - side].stop[:3] or ring.patient:
+    if run.stop[:3] == duel.runs[1 - side].stop[:3] or ring.patience:
         yield from (written(when, some) for some in _selections(claims))
     for move in [one for one in duel.only_in(1 - side) if one.verb][:_MOST_MOVES]:
         # The refusal stands from the last move that the versions share.

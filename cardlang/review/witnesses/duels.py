@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 
 from attrs import Factory, define, frozen
 
@@ -20,6 +21,14 @@ _SHOWING = ("reveal", "look at")
 _MOST_OWN_CHOICES = 30
 
 
+class Patience(IntEnum):
+    """What is not yet a difference. Each level takes in those before it."""
+
+    NONE = 0
+    CHOICES = 1  # one that only the new version asks for, until it leads to something
+    BANS = 2  # a move that only the old version offers
+
+
 @frozen
 class Gauge:
     """A number that play works out, such as a score. `name` stands for whom it is of, among `holders`."""
@@ -32,16 +41,13 @@ class Gauge:
 
 @define
 class Duel:
-    """`runs` are the new version and the old. `starts` are the phases that have begun, with the game at each.
-
-    In a `patient` duel, a choice that only the new version asks for is not yet a difference: it must lead to one.
-    """
+    """`runs` are the new version and the old. `starts` are the phases that have begun, with the game at each."""
 
     runs: tuple[Run, Run]
     english: English
     gauges: Sequence[Gauge] = ()
     same_decks: bool = True
-    patient: bool = False
+    patience: Patience = Patience.NONE
     made: list[tuple[Topic, Move]] = Factory(list)
     starts: list["Start"] = Factory(list)
     stops: int = 0
@@ -50,7 +56,7 @@ class Duel:
         """Whether they part before `going` says to give up."""
         new, old = self.runs
         while True:
-            if self.patient:
+            if self.patience:
                 self._catch_up(choose)
             if self._have_parted():
                 return True
@@ -78,16 +84,23 @@ class Duel:
             self.made.append((new.stop, new.moves[option]))
             new.answer(option)
             events += new.events
-        new.events = events
+        new.events, events = events, [*old.events]
+        for _ in range(_MOST_OWN_CHOICES if self.patience == Patience.BANS else 0):
+            passes = [number for number, move in enumerate(old.moves) if move.passes]
+            if new.stop == old.stop or not passes:
+                break
+            old.answer(passes[0])
+            events += old.events
+        old.events = events
 
     def _have_parted(self) -> bool:
         new, old = self.runs
-        if new.stop[:3] != old.stop[:3] or self.only_in(0) or self.only_in(1):
+        if new.stop[:3] != old.stop[:3] or self.only_in(0) or (self.patience < Patience.BANS and self.only_in(1)):
             return True
         if not self.same_decks or Counter(map(_plain, new.events)) != Counter(map(_plain, old.events)):
             if self.differences(0) or self.differences(1):
                 return True
-        if self.patient and all(start.phase == SET_UP for start in self.starts):
+        if self.patience and all(start.phase == SET_UP for start in self.starts):
             return False  # no ruling can take up play from there
         return bool(new.events) and any(self._readings(0))
 

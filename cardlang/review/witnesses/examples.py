@@ -11,7 +11,7 @@ from cardlang.compile.design import Design
 from cardlang.playtest import omissions
 from cardlang.review.errata.changes import Change, Version
 from cardlang.review.rulings import Referee
-from cardlang.review.witnesses.duels import Duel
+from cardlang.review.witnesses.duels import Duel, Patience
 from cardlang.review.witnesses.head_starts import HeadStarts
 from cardlang.review.witnesses.search import Seeker
 from cardlang.review.witnesses.trials import Trial
@@ -38,8 +38,6 @@ def can_be_tried(design: Design) -> bool:
 class Demonstrator(Seeker):
     """The later version is the game, and the earlier one has a blank in place of one card's text."""
 
-    _is_patient = True
-
     def __init__(self, design: Design, options: Sequence[str]) -> None:
         self._unplayable = omissions.unplayable(design)
         faulty = [one.card for one in design.diagnostics if one.card and one.severity == "error"]
@@ -52,17 +50,24 @@ class Demonstrator(Seeker):
         return bool(card.block.get("Text")) and card.name not in self._unplayable
 
     def does_something(self, card: str) -> bool:
+        self._patience = Patience.CHOICES
         return any(self._partings(self._blanking(card)))
 
     def example(self, card: str) -> Example:
-        change, parted = self._blanking(card), False
+        """One that shows the card at work is better than one that shows only when it cannot be played."""
+        first = self._example(card, Patience.CHOICES)
+        if first.ruling and "\n  Then:" not in first.ruling and (better := self._example(card, Patience.BANS)).ruling:
+            return better
+        return first
+
+    def _example(self, card: str, patience: Patience) -> Example:
+        found = Example(why_not="No example was found: in many random games, this text never changed anything.")
+        change, self._patience = self._blanking(card), patience
         for ring, plans, judges in islice(self._partings(change), _MOST_PARTINGS):
             if witness := self._written(change, ring, plans, judges):
                 return Example(witness.ruling)
-            parted = True
-        if not parted:
-            return Example(why_not="No example was found: in many random games, this text never changed anything.")
-        return Example(why_not="This text makes a difference in play, but none was found that a ruling can state.")
+            found = Example(why_not="This text makes a difference in play, but none was found that a ruling can state.")
+        return found
 
     def _blanking(self, name: str) -> Change:
         card, design = self._cards[name], self.new.design

@@ -21,7 +21,7 @@ from cardlang.review.survey import Survey
 from cardlang.review.witnesses.abridging import MOST_CARDS, abridged
 from cardlang.review.witnesses.casting import Casting
 from cardlang.review.witnesses.drafts import drafts
-from cardlang.review.witnesses.duels import Duel
+from cardlang.review.witnesses.duels import Duel, Patience
 from cardlang.review.witnesses.plans import Plan, plans_from, shrunk
 from cardlang.review.witnesses.trials import Trial
 from cardlang.review.witnesses.version_pair import Ring
@@ -45,7 +45,7 @@ class Witness:
 
 
 class Seeker:
-    _is_patient = False
+    _patience = Patience.NONE
 
     def __init__(self, old: Version, new: Version, changes: Sequence[Change], options: Sequence[str]) -> None:
         self.old, self.new, self.options = under_new_names(old, new), new, options
@@ -92,7 +92,7 @@ class Seeker:
                 Referee(abridged(self.new.design, names), self.options),
                 Referee(abridged(rival.design, names), self.options),
             )
-        rings = [Ring((pair[0].stage, pair[1].stage), way, gauges, self._is_patient) for way in self._ways(change)]
+        rings = [Ring((pair[0].stage, pair[1].stage), way, gauges, self._patience) for way in self._ways(change)]
         # Each with whether it is of the later version. The whole games come last, since they cost the most.
         judges = {pair[0]: True, pair[1]: False, self.referee: True, self.earlier or rival: False}
         wanted = sorted({"play", *(face.runs_on or "play" for face in self._catalogue.faces)})
@@ -156,7 +156,7 @@ class Seeker:
     def _written(self, change: Change, ring: Ring, plans: Iterator[Plan], judges: Judges) -> Witness | None:
         plan = next((plan for plan in plans if ring.replay(plan)), None)
         for one in (_smallest(plan, ring), plan) if plan else ():
-            for side in (0,) if self._is_patient else (0, 1):
+            for side in (0,) if self._patience else (0, 1):
                 if ruling := next(self._proofs(change, drafts(ring, one, side), side == 0, judges), None):
                     return Witness(ruling, side == 0)
         return None

@@ -7,7 +7,7 @@ from cardlang.compile.rulings import Claim, claims_in
 from cardlang.diagnostics import InputError, Location
 from cardlang.explain.english import English
 from cardlang.review.staging import Stage
-from cardlang.review.witnesses.duels import Duel, Gauge
+from cardlang.review.witnesses.duels import Duel, Gauge, Patience
 from cardlang.review.witnesses.plans import Plan
 from cardlang.review.witnesses.runs import Fortune, Run
 from cardlang.sources.blocks import Block, Field
@@ -22,9 +22,13 @@ class Ring:
     """`way` holds the lines of a ruling that choose its scenario and options."""
 
     def __init__(
-        self, stages: tuple[Stage, Stage], way: dict[str, str], gauges: Sequence[Gauge], patient: bool = False
+        self,
+        stages: tuple[Stage, Stage],
+        way: dict[str, str],
+        gauges: Sequence[Gauge],
+        patience: Patience = Patience.NONE,
     ) -> None:
-        self.stages, self.way, self.gauges, self.patient = stages, way, gauges, patient
+        self.stages, self.way, self.gauges, self.patience = stages, way, gauges, patience
         fields = tuple(Field(key, Passage.of(value), Location()) for key, value in way.items())
         self.block = Block("Ruling", Passage.of("Witness"), fields)
         self.english = English(stages[0].design.words())
@@ -61,7 +65,7 @@ class Ring:
         watchers: Sequence[Watcher | None] = (None, None),
     ) -> Duel:
         new, old = (Run(self.game(side, given), fortune(), watchers[side]) for side in (0, 1))
-        return Duel((new, old), self.english, self.gauges, self._same_decks, self.patient)
+        return Duel((new, old), self.english, self.gauges, self._same_decks, self.patience)
 
     def replay(self, plan: Plan, watchers: Sequence[Watcher | None] = (None, None)) -> Duel | None:
         """The duel at the point where the versions part, if the plan can be set up and still parts them."""
