@@ -9,8 +9,11 @@ from cardlang.spelling import did_you_mean
 
 _EDITION = ("Option", "Scenario", "Players", "As printed")
 KEYS = {
-    "Game": ("Language", "Players", "Teams", "Solo", "Cards you have", "Expands", "Credit"),
-    "Type": ("Plural", "Also", "Spares", "Runs", "Applies", "Leaves in", "Usually", "Controller", "Mark", "Rings"),
+    "Game": ("Language", "Players", "Teams", "Solo", "Score", "Cards you have", "Expands", "Credit"),
+    "Type": (
+        *("Plural", "Also", "Spares", "Runs", "Applies", "Leaves in", "Usually", "Controller", "Stacks"),
+        *("Mark", "Rings"),
+    ),
     "Scale": ("Levels", "Usually"),
     "Stat": ("Also", "Of", "Levels", "Usually", "At least", "Verb", "Paid in", "Paired with"),
     "Counter": ("Also", "Symbol", "Of", "Starts at", "At least", "At most", "Levels", "Resets", "Seen by"),
@@ -18,8 +21,9 @@ KEYS = {
     "Die": ("Plural", "Faces"),
     "Test": ("Also", "Dice", "Needs", "Always fails on", "Always passes on"),
     "Table": ("Rows", "Scenario"),
-    "State": ("Also", "Opposite", "Of", "Hides the card"),
-    "Zone": ("Also", "Belongs to", "Seen by", "On the table", "Refills from"),
+    "State": ("Also", "Opposite", "Of", "Hides the card", "Sits out", "Resets"),
+    "Zone": ("Also", "Belongs to", "Seen by", "On the table", "Refills from", "Rows", "Columns", "Lanes", "Capacity"),
+    "Trick": ("Suit", "Rank", "Trump", "Must follow suit", "Taken to"),
     "Deck": ("Holds", "Size", "Starts in", "Refills from", "Colour", "Option", "Scenario", "Players"),
     "Term": ("Plural", "Also", "Means"),
     "Keyword": ("Also", "Means", "Reminder"),
@@ -31,7 +35,7 @@ KEYS = {
         *("Usually", "For a player", "Needs permission", "Only if", "Does", "Tell"),
     ),
     "Rule": ("Text", "Option", "Scenario"),
-    "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Option", "Scenario"),
+    "Phase": ("Also", "Steps", "Does", "After", "Before", "Taken by", "Repeats", "Option", "Scenario"),
     "Scenario": ("Set-up",),
     "Option": ("Excludes", "Needs", "Waiting"),
     "Card": (

@@ -234,6 +234,7 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         references.remember(who, scope.source, scope)
         return scope.you, None
     things = chosen(who, scope, clause.subject)
+    scope.ranked = things if isinstance(things, e.Extreme) else scope.ranked
     together = signature.block is None and signature.name in ("win", "take turns", "become")
     if builtin in ("go first", "go next") and isinstance(things, e.Extreme):  # only one of those who tie can
         things, together = chosen(who._replace(extent="a"), scope, clause.subject), True
