@@ -61,7 +61,7 @@ class Position:
                 twins = [x for x in twins if not (s.flags[x] ^ s.flags[card]) & bit]
         for name, counter in layout.counters.items():
             at = layout.offset[name]
-            if counter.of == "card" and any(s.counts[at + x] != s.counts[at + card] for x in twins):
+            if counter.of in ("card", "either") and any(s.counts[at + x] != s.counts[at + card] for x in twins):
                 after.append(f"whose {name} is {level_name(s.counts[at + card], counter.levels)}")
                 break
         else:
@@ -84,7 +84,7 @@ class Position:
         for name, counter in layout.counters.items():
             counts = s.counts[layout.span(name).start : layout.span(name).stop]
             alike: dict[str, list[int]] = {}
-            for entity in range(len(counts)):
+            for entity in range(min(len(counts), layout.size)):  # a ruling cannot set the counters on a zone
                 alike.setdefault(self._of(entity), []).append(entity)
             for of, entities in alike.items():
                 some = [counts[entity] for entity in entities]

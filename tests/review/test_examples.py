@@ -1,5 +1,7 @@
 """A card's example is a ruling that needs its text, and a card that has none is named."""
 
+from textwrap import dedent
+
 import pytest
 
 from cardlang.review.witnesses import search
@@ -37,6 +39,12 @@ def test_an_example_holds_with_the_text_and_fails_without_it(cardlang, write):
     assert cardlang("test", "orchard", "--json").data["passed"] == 2
     write("orchard/more.rules", CARDS.replace("Text: Gain 2 jam.", ""))
     assert cardlang("test", "orchard", "--json").data["failed"] == 1
+
+
+@pytest.mark.parametrize("of", ["each player and each card", "each team"])
+def test_other_kinds_of_counter_are_seen(cardlang, write, of):
+    write("orchard/more.rules", f"Counter: seals\n  Of: each pile\n{dedent(CARDS).replace('each player', of)}")
+    assert cardlang("explain", "orchard", "Quince", "--example", "--json").data["example"].endswith(" is 2.\n")
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,11 @@ def _why_never(
 ) -> str | None:
     survey = catalogue.survey
     if isinstance(event, Moment):
-        return None if event.phase in (None, GAME_END, *phases) else f'"{event.phase}" has no place in the sequence of play.'
+        return (
+            None
+            if event.phase in (None, GAME_END, *phases)
+            else f'"{event.phase}" has no place in the sequence of play.'
+        )
     if missing := next((test for test in _card_tests(event, survey) if not _some_card(test, catalogue)), None):
         return f"No card is {_described(missing, catalogue, english)}."
     # The engine itself does some of the language's own verbs, and people do anything for a Manual card.

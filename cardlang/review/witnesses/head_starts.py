@@ -41,7 +41,7 @@ class HeadStarts:
 
     def _cards(self, ring: Ring, trial: Trial) -> Iterator[str]:
         vocabulary, random = ring.english.vocabulary, trial.random
-        marks = [name for name, one in vocabulary.counters.items() if one.of == "card" and not one.levels]
+        marks = [name for name, one in vocabulary.counters.items() if one.of in ("card", "either") and not one.levels]
         known = [name for name in self._staying if name not in trial.cast][:_MOST_KNOWN]
         for name in (*sorted(trial.cast), *random.sample(known, min(len(known), random.choice((0, 2, 5))))):
             stays = name in self._staying and (name in known or random.random() < 0.6)
@@ -53,7 +53,11 @@ class HeadStarts:
 def _counters(ring: Ring, trial: Trial) -> Iterator[str]:
     vocabulary, random = ring.english.vocabulary, trial.random
     for name, counter in vocabulary.counters.items():
-        if counter.of == "player" and not (counter.levels or counter.resets) and random.random() < 0.4:
+        if (
+            counter.of in ("player", "either", "team")
+            and not (counter.levels or counter.resets)
+            and random.random() < 0.4
+        ):
             for player in vocabulary.players:
                 amount = counter.start + random.choice(_RICHES)
                 yield f"The {name} of {player} is {min(amount, amount if counter.most is None else counter.most)}."

@@ -63,11 +63,20 @@ class Scene(Position):
         """Unlike a position's, these include the counters that stand where they started."""
         for name, counter in self.layout.counters.items():
             for entity, at in enumerate(self.layout.span(name)):
-                on_table = self.layout.zone_kind[self.s.where[entity]].table
-                if {"game": True, "player": entity > 0, "card": on_table}[counter.of]:
-                    yield self.reading(name, entity, self.s.counts[at])
+                if counter.of == "pile":
+                    yield from [f"The {name} {self._pile(entity)} is {self.s.counts[at]}."] if self.s.counts[at] else ()
+                elif self._can_have(counter.of, entity):
+                    yield self.reading(name, entity, self.s.counts[self.s.counter_at(name, entity)])
         for player in self.layout.players:
             yield from (f"{self.english.agree(self.name(player), 'be')} {state}." for state in self.states(player))
+
+    def _pile(self, entity: int) -> str:
+        return self.zone(entity - self.layout.size) if entity >= self.layout.size else f"of {self.name(entity)}"
+
+    def _can_have(self, of: str, entity: int) -> bool:
+        if entity in self.layout.players:
+            return of != "card"
+        return of == "game" or (of in ("card", "either") and self.layout.zone_kind[self.s.where[entity]].table)
 
     def unlike(self, other: "Scene") -> list[str]:
         """What is so here, and not in the other game."""
