@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from cardlang.diagnostics import InputError
 from cardlang.review.witnesses.duels import Duel
+from cardlang.review.witnesses.runs import Move
 from cardlang.review.witnesses.trials import Trial
 from cardlang.review.witnesses.version_pair import Ring
 from cardlang_engine.rulebook import IN_PLAY, TURN
@@ -21,10 +22,11 @@ class HeadStarts:
     def __init__(self) -> None:
         self._staying: dict[str, None] = {}
         self._last: Duel | None = None
+        self._openers: set[Move] = set()
 
     def begun(self, ring: Ring, trial: Trial) -> Duel:
         self._learn()
-        self._last = None
+        self._last, trial.openers = None, self._openers
         if trial.random.random() < _SHARE:
             with suppress(InputError):  # it asks for more copies than there are
                 self._last = ring.duel(trial.fortune, [*self._cards(ring, trial), *_counters(ring, trial)])

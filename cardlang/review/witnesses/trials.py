@@ -6,6 +6,7 @@ from random import Random
 from cardlang.review.witnesses.duels import Duel
 from cardlang.review.witnesses.runs import Fortune, Move, Run, Topic
 from cardlang_engine import probes
+from cardlang_engine.rulebook import CHOOSE
 from cardlang_engine.waiting import Chance, Question
 
 _TURNS = (0, 0, 0, 0, 1, 1, 2, 5, 40)  # how long a trial may go on once its lead has been put to use
@@ -29,6 +30,9 @@ class Trial:
         self.entered: set[str] = set()
         self.wanted, self.turns = set(wanted), random.choice(_TURNS)
         self.wait = _MOST_WAIT
+        # The moves that have led to the lead's being on offer. Trials that share these learn from one another.
+        self.openers: set[Move] | None = None
+        self._first: tuple[int, Move] | None = None  # the first move of the latest Turn
         self.debut = None if lead else 0  # the Turn in which the lead is first put to use
         # Chance gives the lead, and the others, mostly to odd or to even seats, or else to anyone.
         self.seats = random.choice(((0, 1), (1, 0), (0, 1), (1, 0), (0, 0), (1, 1), (None, None), (None, None)))
@@ -44,6 +48,10 @@ class Trial:
     def choose(self, run: Run) -> int:
         option = self.random.choices(range(len(run.moves)), list(map(self._weight, run.moves)))[0]
         self.entered.update(run.moves[option].objects)
+        if self._first is None or self._first[0] != run.game.turn:
+            self._first = run.game.turn, run.moves[option]
+        elif self.openers is not None and any(self.lead in move.objects for move in run.moves):
+            self.openers.add(self._first[1])
         return option
 
     def _weight(self, move: Move) -> float:
@@ -51,7 +59,7 @@ class Trial:
             return self.passing
         names = self.cast.intersection((move.actor, *move.objects))
         if not names:
-            return 1
+            return _LIKED if self.openers and move in self.openers and move.verb in (None, CHOOSE) else 1
         if self.lead in names and len(self.entered & self.cast - {self.lead}) < self.patience:
             return _SHUNNED if self.lead not in self.entered else 1
         if not self.liking.setdefault(move.verb or "", self.random.random() < 0.7):
