@@ -50,6 +50,8 @@ def main(folder, games, refused, keep, sets, play, peer, cards):
 
 def _measured(built, listing):
     rulings = built.rulings()
+    for read, card in built.lone_synonyms().items() if built.name in GAMES else ():
+        print(f'{built.name}: the synonym for "{read}" serves only {card}')
     if listing:
         for name, why in built.refused.items():
             print(built.name, name, built.texts[name].replace("\n", " // "), why, sep=" | ")

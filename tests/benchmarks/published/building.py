@@ -3,6 +3,9 @@
 import csv
 import re
 import shutil
+from collections import defaultdict
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from attrs import frozen
@@ -12,6 +15,9 @@ from cardlang.compile.loading import Edition
 from cardlang.diagnostics import InputError
 from cardlang.review.rulings import Verdict, run_rulings
 from cardlang.review.understanding import understanding
+from cardlang.sources.passages import Passage
+from cardlang.syntax.layout import divide
+from cardlang.syntax.synonyms import rewordings
 from tests.benchmarks.published import hearthstone_lists
 
 HERE = Path(__file__).parent
@@ -35,6 +41,17 @@ class Built:
     def rulings(self) -> list[tuple[Verdict, bool]]:
         """Each with whether it holds. One that names a refused card does not, even if it passes with a blank."""
         return [(one, one.passed and not self.refused_in(one)) for one in run_rulings(self.playable)]
+
+    def lone_synonyms(self) -> dict[str, str]:
+        """The rows of our Synonyms whose words only one card has, by what they are read as. There should be none."""
+        vocabulary, rows, fitted = self.playable.words(), defaultdict(list), defaultdict(set)
+        for synonym in vocabulary.synonyms:
+            rows[" ".join(synonym.read)].append(synonym)
+        for card, text in self.texts.items():
+            with suppress(InputError):
+                for sentence, read in product(divide(Passage.of(text), vocabulary.lexicon), rows):
+                    fitted[read].update([card] * bool(next(rewordings(sentence, rows[read]))))
+        return {read: min(cards) for read, cards in fitted.items() if len(cards) == 1}
 
     def refused_in(self, verdict: Verdict) -> list[str]:
         said = " ".join(field.value.flat for field in verdict.block.fields)
