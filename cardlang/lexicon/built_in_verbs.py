@@ -63,6 +63,7 @@ SYNONYMS = {
     "reroll": "re-roll",
     "make": "take",
     "spend": "pay",
+    "score": "gain",
     "grant": "give",
     "ignore": "prevent",
     "exchange": SWAP,
@@ -87,6 +88,8 @@ def declare(vocabulary: Vocabulary) -> None:
         vocabulary.add_verb(word, name, BUILT_IN)
     if "push" not in verbs and any(zone.columns for zone in vocabulary.zones.values()):
         vocabulary.add_verb("push", "move", BUILT_IN)
+    for word in ("lead first", "lead next") if vocabulary.trick else ():
+        vocabulary.add_verb(word, "go next", BUILT_IN, pasts=(word.replace("lead", "led"),))
     _declare_for_hands(vocabulary)
     for phrase in (*BACK, *SEATS):
         vocabulary.lexicon.add(phrase, Reading("PLACE", phrase, BUILT_IN))
@@ -116,6 +119,9 @@ def declare(vocabulary: Vocabulary) -> None:
 def _declare_for_hands(vocabulary: Vocabulary) -> None:
     if getattr(vocabulary.zones.get("hand"), "holder", None) != EACH_PLAYER:
         return
+    if "deal" not in vocabulary.verbs and "deck" in vocabulary.zones and not vocabulary.zones["deck"].holder:
+        vocabulary.verbs["deal out"] = Signature("deal out", word="deal")
+        vocabulary.add_verb("deal", "deal out", BUILT_IN)
     other = e.Ref(_FIRST.number, "the player")
     pairs = [(one, e.Select(e.all_of([e.Within("hand"), e.HeldBy(two)]))) for one, two in permutations((e.YOU, other))]
     bodies = {

@@ -61,6 +61,7 @@ def _announce(w: Scope, thrown: str, roller: str, faces: Sequence[int], singly: 
 def _note(w: Scope, kind: str, name: str | None, roller: str, values: str, secret: bool = False) -> None:
     known = f"{w.constant(kind)}, {w.constant(name)}, {roller}, {w.read(e.THIS)}, {w.cause}"
     w.log(f"{w.constant(note)}(s, {known}, {values}, {secret})")
+    w.trace_cause()
 
 
 def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, count: str) -> None:
@@ -71,6 +72,8 @@ def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, cou
     thrown = w.result(name) or out.variable()
     out.set(thrown, f"{thrower}.pack({held})")
     first = out.new("0" if w.program.merging and not _is_announced(w) else f"len({thrown})")
+    if w.program.merging:
+        out.do(f"{thrown} = {thrower}.throw_all(s, {thrown}, {wanted}, {roller})")
     with out.loop(f"len({thrown}) < {wanted}"):
         out.do(f"{thrown} = {thrower}.throw(s, {thrown}, {roller})")
     with out.when(f"len({thrown}) > {first}"):
@@ -79,6 +82,9 @@ def _throw(w: Scope, roll: i.Roll | i.Reroll, name: e.Ref | None, held: str, cou
             fresh = out.new(f"{thrown}[{first}:]")
             _announce(w, fresh, roller, faces, any(isinstance(one, e.Showing) for one in _readings(w, name)))
             out.set(thrown, f"{thrown}[:{first}] + {fresh}")
+    if secret and not w.program.merging and not out.hurried:
+        out.shapes[int(thrown[1:])] = shapes.secret_roll(faces)
+        out.set(thrown, f"{w.constant(shapes.SecretDice)}.of({thrown}, {roller})")
     if e.LastRoll in w.program.uses:
         out.do(f"{w.constant(dice.note_roll)}(s, {roller}, sum({thrown}))")
 
@@ -140,7 +146,8 @@ def _take_test(taking: i.TakeTest, w: Scope, preset: str | None) -> None:
     out.set(results, "()")
     with out.when(f"{times} > 0", roller):
         terms = out.new(f"{tester}.terms(s, {roller}, lambda: {w.amount(e.Measure(test.name, taking.actor))})")
-        out.set(results, f"{tester}.pack(())")
+        if w.program.merging:
+            out.do(f"{results} = {tester}.take_all(s, {terms}, {times}, {roller})")
         thrown = out.new("()")
         with out.loop(f"len({results}) < {times}"):
             out.do(f"{thrown} = {tester}.throw(s, {terms}, {results}, {thrown}, {roller})")

@@ -110,6 +110,8 @@ class _Phase:
             with out.when("True" if out.hurried else f"not {jumping}"):
                 you = out.new("s.active")
                 w.log(f"s.record({constant(BEGIN)}, ({you}, 0), (), {self.known})")
+                if out.traced and self.name == TURN:
+                    out.do(f"trace.first = trace.first or {you}")
                 self._milestone(False)
                 self._moment(False)
                 Scope(self.program, out, Text(self.name, self.phase.body), you).write(self.phase.body)
@@ -163,7 +165,8 @@ class _Phase:
         if self.name == TURN:
             out.do(f"{turn} += 1")
             with out.when("s.steps"):
-                out.do(f"s.limit = min(s.steps + {MOST_STEPS:d}, {limits.MOST_STEPS_IN_ALL:d})")
+                is_early = f"s.steps < {limits.MOST_STEPS_IN_ALL - MOST_STEPS:d}"
+                out.do(f"s.limit = s.steps + {MOST_STEPS:d} if {is_early} else {limits.MOST_STEPS_IN_ALL:d}")
             if e.LastRoll in program.uses:
                 out.do("s.memory = s.memory._replace(rolls=())")
         self._expire(False)
