@@ -342,7 +342,9 @@ def _what_is_replaced(form: InsteadOf, scope: Scope) -> None:
 def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
     opening = scope.compiler.label(*keywords.printed(form, scope.vocabulary.labels, scope), scope.vocabulary)
     if form.other is not None:
-        second = scope.compiler.label(*keywords.printed(Printed(form.other), scope.vocabulary.labels, scope), scope.vocabulary)
+        second = scope.compiler.label(
+            *keywords.printed(Printed(form.other), scope.vocabulary.labels, scope), scope.vocabulary
+        )
         if not (isinstance(opening, Proviso) and isinstance(second, Proviso)) or opening.meanwhile or second.meanwhile:
             raise senseless(form, "Give each label its own text.")
         if {opening.word, second.word} - {"when", "whenever"} and opening.word != second.word:
