@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from cardlang.authoring.checking import checked
+from cardlang.authoring.checking import Checked, checked
 from cardlang.authoring.drafts import Proofreader
 from cardlang.authoring.problems import has_playable_rulings, missing_from_print, unchecked
 from cardlang.compile.design import Design
@@ -24,8 +24,12 @@ class Analysis:
         self.verdicts: list[Verdict] = []  # on the rulings that `playing_rulings` has come to
 
     @cached_property
+    def checked(self) -> Checked:
+        return checked(self.design)
+
+    @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        found = checked(self.design).diagnostics
+        found = self.checked.diagnostics
         return by_severity([*found, *missing_from_print(self.design), *unchecked(self.design)])
 
     def playing_rulings(self) -> Iterator[Verdict]:

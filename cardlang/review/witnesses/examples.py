@@ -1,27 +1,25 @@
 """Shows what a card does, by seeking a witness to its text against a blank. If there is none, it may do nothing."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from copy import copy
-from random import Random
+from itertools import islice
 
 from attrs import evolve, frozen
 
 from cardlang.compile.cards import Card
 from cardlang.compile.design import Design
-from cardlang.diagnostics import InputError
 from cardlang.playtest import omissions
 from cardlang.review.errata.changes import Change, Version
 from cardlang.review.rulings import Referee
-from cardlang.review.witnesses.duels import Duel
+from cardlang.review.witnesses.duels import Duel, Patience
+from cardlang.review.witnesses.head_starts import HeadStarts
 from cardlang.review.witnesses.search import Seeker
 from cardlang.review.witnesses.trials import Trial
 from cardlang.review.witnesses.version_pair import Ring
 from cardlang.sources.games import identity
 from cardlang_engine.effects.abilities import Meaning
 
-_HEAD_START = 0.75  # the share of trials that have one
-_RICHES = (1, 4, 8, 10)
+_MOST_PARTINGS = 12  # that cannot be written as a ruling
 
 
 @frozen
@@ -40,27 +38,36 @@ def can_be_tried(design: Design) -> bool:
 class Demonstrator(Seeker):
     """The later version is the game, and the earlier one has a blank in place of one card's text."""
 
-    _is_patient = True
-
     def __init__(self, design: Design, options: Sequence[str]) -> None:
-        self._left_out = omissions.unplayable(design)
-        self.old = self.new = Version(omissions.without(design, self._left_out))
+        self._unplayable = omissions.unplayable(design)
+        faulty = [one.card for one in design.diagnostics if one.card and one.severity == "error"]
+        self.old = self.new = Version(omissions.without(design, faulty))
         self.options, self.ids, self.earlier, self._rival = options, {}, None, None
         self.referee = Referee(self.new.design, options)
         self._cards = {card.face.id: card for card in self.new.design.cards}
 
     def can_try(self, card: Card) -> bool:
-        return bool(card.block.get("Text")) and card.name not in self._left_out
+        return bool(card.block.get("Text")) and card.name not in self._unplayable
 
     def does_something(self, card: str) -> bool:
+        self._patience = Patience.CHOICES
         return any(self._partings(self._blanking(card)))
 
     def example(self, card: str) -> Example:
-        if not self.does_something(card):
-            return Example(why_not="No example was found: in many random games, this text never changed anything.")
-        if witness := self.witness(self.changes[0]):
-            return Example(witness.ruling)
-        return Example(why_not="This text makes a difference in play, but none was found that a ruling can state.")
+        """One that shows the card at work is better than one that shows only when it cannot be played."""
+        first = self._example(card, Patience.CHOICES)
+        if first.ruling and "\n  Then:" not in first.ruling and (better := self._example(card, Patience.BANS)).ruling:
+            return better
+        return first
+
+    def _example(self, card: str, patience: Patience) -> Example:
+        found = Example(why_not="No example was found: in many random games, this text never changed anything.")
+        change, self._patience = self._blanking(card), patience
+        for ring, plans, judges in islice(self._partings(change), _MOST_PARTINGS):
+            if witness := self._written(change, ring, plans, judges):
+                return Example(witness.ruling)
+            found = Example(why_not="This text makes a difference in play, but none was found that a ruling can state.")
+        return found
 
     def _blanking(self, name: str) -> Change:
         card, design = self._cards[name], self.new.design
@@ -68,6 +75,7 @@ class Demonstrator(Seeker):
         self.old = copy(self.new)
         self.old.design = evolve(design, cards=[blank if one is card else one for one in design.cards])
         self.old.cards = self.new.cards | {identity(card.block): blank}
+        self._head_starts = HeadStarts()
         self.changes = [Change("functional", card.block, card.block, ("Text",))]
         return self.changes[0]
 
@@ -75,22 +83,7 @@ class Demonstrator(Seeker):
         return f"An example of {change.target}"
 
     def _begun(self, ring: Ring, trial: Trial) -> Duel:
-        if trial.random.random() < _HEAD_START:
-            with suppress(InputError):
-                return ring.duel(trial.fortune, list(_head_start(ring, trial, trial.random)))
-        return ring.duel(trial.fortune)
-
-
-def _head_start(ring: Ring, trial: Trial, random: Random) -> Iterator[str]:
-    """Cards in hand and counters in plenty, since a dear card would take most of a game to reach the table."""
-    vocabulary, agree = ring.english.vocabulary, ring.english.agree
-    for name in sorted(trial.cast):
-        yield f'{agree(random.choice(vocabulary.players), "have")} "{name}" in hand.'
-    for name, counter in vocabulary.counters.items():
-        if counter.of == "player" and not (counter.levels or counter.resets) and random.random() < 0.4:
-            for player in vocabulary.players:
-                amount = counter.start + random.choice(_RICHES)
-                yield f"The {name} of {player} is {min(amount, amount if counter.most is None else counter.most)}."
+        return self._head_starts.begun(ring, trial)
 
 
 def example_of(design: Design, card: str | None, options: Sequence[str]) -> Example:
