@@ -112,7 +112,8 @@ class AmountEnglish(DescriptionEnglish):
         """What follows "for each"."""
         if things == OPPONENTS:
             rivalled = any(one.sort == "player" for one in self._met)  # "other" could then be other than that one
-            return "other player" if rivalled != self.prefers("other player") else "opponent"
+            other = not self.vocabulary.teams and rivalled != self.prefers("other player")
+            return "other player" if other else "opponent"
         if isinstance(things, e.Extreme):
             return self.extreme(things, False)
         if isinstance(things, e.Related) and things.relation == "opponent":

@@ -183,7 +183,7 @@ class DescriptionEnglish(Wording):
             case e.Not(e.Among(e.Group((e.THIS, *_)) | e.THIS)):
                 return "other" if self.prefers("other", test) else None
             case e.Among(things) if things == OPPONENTS:
-                return "other"
+                return "enemy" if self.vocabulary.teams else "other"
             case e.HeldBy(holders):
                 return self._side(holders) if self.prefers("friend or enemy", test) else None
             case e.Such(each, e.Compare(e.Measure(name, of, None), "==", e.Level("yes"))) if of == each:

@@ -41,6 +41,7 @@ _BELOW = ("on the bottom of", "under")
 def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> i.Instruction:
     if signature.name == AFFECT:
         raise senseless(clause.verbs, 'Say what happens. "Affect" is for rules about a card\'s text.')
+    clause, span = quantities.span_in(clause, signature, scope)
     given, extras = fit(signature, clause.object, clause.arguments, ("against", "from"))
     source, aim, main = scope.source if scope.source != e.THIS else None, None, signature.main
     if "against" in extras:
@@ -49,7 +50,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     if not given and not extras.keys() - {"against"}:
         return i.Act(signature.name, actor, aim=aim, source=source)
     known = _chosen_first(signature, given, scope)
-    known |= quantities.values(signature, given, scope)
+    known |= {0: span} if span else quantities.values(signature, given, scope)
     known |= _as_before(signature, [n for n, one in enumerate(given) if one is None and n not in known], scope)
 
     def finish(result: e.Ref | None, cards: e.Value | None) -> i.Instruction:
@@ -74,6 +75,7 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
     for cards, alone in _with_lookahead(found, joiner, clause, signature, scope):
         cards = _taken_from(cards, extras["from"], scope) if "from" in extras else cards
         usual = sources.declared(clause, signature, [cards] * bool(argument), scope)
+        usual = defaults.in_any_state(usual) if usual and clause.shares_object else usual
         cards = sources.of_those_on_show(cards, signature, usual, form, scope)
         usual = sources.by_destination(cards, usual, signature.name, further, form, scope)
         if (
@@ -91,6 +93,9 @@ def act(clause: Clause, signature: Signature, actor: e.Things, scope: Scope) -> 
         with scope.having(referents=(*scope.referents, cards.referent(result)), moving=cards):
             build = partial(finish, result) if main == 0 else partial(_one_at_a_time, finish, cards, result, scope)
             parts.append(objects.done_to(cards, form, usual, build, scope))
+        if clause.shares_object and isinstance(done := parts[-1], i.Act) and cards.known is None:
+            own = evolve(done, objects=(result,), result=None)  # the second verb is for all that were chosen
+            parts[-1] = i.sequence([choice(False, actor, done.objects[0], result), own])
         if result in find(scope.prelude, e.Ref):
             parts[-1] = _chosen_before_the_rest(parts[-1], form, scope)
         scope.named_the_top = isinstance(cards.known, e.Top)

@@ -220,7 +220,11 @@ def _for_a_time(form: Proviso, scope: Scope) -> Wrap:
     """ "For as long as you have a Beast", "until this leaves play"."""
     clause = form.condition
     if _until_it_leaves(form) and isinstance(clause, Clause):
-        cards, _, origin = movements.parts(clause, None, scope)
+        topic = scope.topic if getattr(clause.subject, "stands_for", None) == "it" else None
+        if topic and topic.known is not None and not topic.players:  # "it" is the subject of its own sentence
+            scope.use_all(clause.subject)
+            clause = clause._replace(subject=None)
+        cards, _, origin = movements.parts(clause, topic, scope)
         if cards.known is None or origin.test is None:
             raise misfit(clause.subject, "one particular card")
         condition: e.Test = e.Matches(cards.known, origin.test)

@@ -18,7 +18,7 @@ from cardlang.semantics.forms import Adjunct, Argument, Clause, Listed, Manner, 
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.trees import find, replace
+from cardlang_engine.effects.trees import find, replace, walk
 
 Perform = Callable[[Clause, e.Things, Scope], i.Instruction]
 
@@ -105,6 +105,12 @@ def _for_each(each: e.Ref, everyone: e.Things, body: i.Instruction, first: e.Thi
                 raise senseless(None, 'To compare their cards, write "the controller of the revealed card with ...".')
             if all(isinstance(other, e.Condition) for other in rest):
                 return replace(i.If(e.all_of(rest), body), {each: among.things, name: among.things})
+    if first is not None and any(isinstance(part, e.InState | e.Such) for part in walk(test)):  # asked at each one's go
+        asked = [
+            replace(one.condition, {one.each: each}) if isinstance(one, e.Such) else e.Matches(each, one)
+            for one in e.conjuncts(test)
+        ]
+        everyone, body = e.Select(e.ALWAYS, True), i.If(e.all_of(asked), body)
     return i.ForEach(each, everyone, body, first, secret)
 
 

@@ -1,4 +1,4 @@
-"""Lowers what is done now and undone later: "it becomes tired until your next Turn", "for as long as this is in play"."""
+"""Lowers what is done now and undone later: "it becomes tired until your next Turn", "for as long as ..."."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from attrs import evolve
 from cardlang.lower.choosing import choice
 from cardlang.lower.joining import Part
 from cardlang.lower.scope import Scope
+from cardlang.resolve import outcomes
 from cardlang.resolve.verb_zones import zones_of
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
@@ -33,9 +34,19 @@ def _undoing(part: Part, scope: Scope) -> tuple[list[Part], i.Instruction] | Non
                 verb, scope
             )
             if verb == TAKE_CONTROL or (zones and not any(zone.table for zone in zones) and _is_from_play(part)):
-                back = scope.fresh("it")
+                back, first = scope.fresh("it"), part.objects[0]
+                if verb == TAKE_CONTROL and _is_one_card(first, scope):  # from whoever has it
+                    lender = scope.fresh("that player")
+                    choosing = [choice(False, part.actor, first, them), choice(True, scope.you, e.Related("controller", them), lender)]
+                    taking = evolve(part, objects=(them,), result=None)
+                    return [*choosing, taking], i.Act(MOVE, scope.you, (them, e.Place(IN_PLAY, lender)), back)
                 return [part], i.Act(MOVE, scope.you, (them, e.Place(IN_PLAY, e.Related("owner", back))), back)
     return None
+
+
+def _is_one_card(cards: e.Value, scope: Scope) -> bool:
+    known = outcomes.known_as(cards, scope)
+    return cards.most == 1 if isinstance(cards, e.Pick) else isinstance(cards, e.Ref) and not (known and known.plural)
 
 
 def _is_from_play(act: i.Act) -> bool:

@@ -77,8 +77,9 @@ def one_at_a_time(body: i.Instruction, form: object, scope: Scope) -> i.Instruct
     if not isinstance(first, i.Act) or first.result is None or (main := scope.vocabulary.verbs[first.verb].main) != 0:
         raise senseless(form)
     each = scope.fresh("it")
-    steps = [
-        evolve(first, objects=(each, *first.objects[1:]), result=None),
+    if first.verb == "choose":
+        return i.sequence([first, i.ForEach(each, first.result, i.sequence(replace(tuple(rest), {first.result: each})))])
+    steps = [evolve(first, objects=(each, *first.objects[1:]), result=None),
         *replace(tuple(rest), {first.result: each}),
     ]
     return i.sequence(

@@ -70,7 +70,8 @@ def time(period: Period, scope: Scope) -> Time:
         if around is None or moment is None or (moment.whose and around.whose):
             raise senseless(period)
         once, moment = once or particular, Moment(moment.phase, end, moment.whose or around.whose)
-    unnamed, once = moment is None or moment.phase is None, once or said == "next"
+    passing = scope.bearer is not None and not scope.bearer.stays and use == "at" and phase.marks in ((), ("the",))
+    unnamed, once = moment is None or moment.phase is None, once or said == "next" or (passing and not phase.owner)
     if use == "at" and end and moment is None:
         return Time("scoring", None)
     if unnamed and (use in ("at", "outside") or (use == "until" and not end) or (use == "during" and once)):

@@ -10,7 +10,7 @@ from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import Measured, Phrase, Qualifier, Value, Word, is_qualifier, listed, plain, unbounded
-from cardlang.semantics.mistakes import misfit, senseless
+from cardlang.semantics.mistakes import dangling, misfit, senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import compare, negate
 from cardlang_engine.rulebook import IN_PLAY
@@ -38,6 +38,10 @@ def claims(holder: Description, value: Value, scope: Scope, verb: str | None = N
         return [e.Matches(holder.things, e.Among(scope.ranked))]
     if isinstance(value, Phrase) and (compared := _comparative(holder, value, verb, scope)):
         return [compared]
+    if holder.players and (kinds := scope.kinds()) and (whole := ellipsis.with_its_noun(value, min(kinds), "type")) != value:
+        if len(kinds) > 1:
+            raise dangling(value)
+        value = whole  # "if you have 1 Beast, ... if you have 2"
     if isinstance(value, Measured) and value.stat.meaning.kind == "keyword":
         raise senseless(value, "A text can ask whether a card has a keyword, but not for its number.")
     if isinstance(value, Phrase) and value.last and value.last.kind == "keyword":

@@ -143,7 +143,7 @@ def _including(cards: Description, post: Qualifier, scope: Scope) -> Description
         also.known not in (scope.you, e.THIS) and also.tests != (e.HeldBy(scope.you),)
     ):
         raise senseless(post)
-    undone = (_OPPONENTS, e.Not(e.Among(e.THIS)), e.HeldBy(e.Related("opponent", scope.you)))
+    undone = (_OPPONENTS, e.Not(e.Among(scope.you)), e.Not(e.Among(e.THIS)), e.HeldBy(e.Related("opponent", scope.you)))
     return cards._replace(tests=tuple(test for test in cards.tests if test not in undone), every=True)
 
 

@@ -48,6 +48,22 @@ def choice(value: Value, actor: e.Things, scope: Scope) -> i.Act:
 
 def number_choice(clause: Clause, phrase: Phrase, actor: e.Things, scope: Scope) -> i.Act:
     """ "Choose a number from 1 to 5"."""
+    result, span = scope.fresh("that number"), _span(clause, phrase, scope)
+    scope.mention(Referent(result, "number", nouns=frozenset(["number"]), label="number", verb="choose"))
+    return i.Act("choose number", actor, (span,), result)
+
+
+def span_in(clause: Clause, signature: Signature, scope: Scope) -> tuple[Clause, e.Pick | None]:
+    """ "Bid a number from 1 to 5" offers those that the verb allows."""
+    phrase = plain(clause.object)
+    if [one.kind for one in signature.parameters] != ["number"] or not (phrase and phrase.is_word("number")):
+        return clause, None
+    if phrase.marks not in (("a",), ("any",)):
+        return clause, None
+    return clause._replace(arguments=()), _span(clause, phrase, scope)
+
+
+def _span(clause: Clause, phrase: Phrase, scope: Scope) -> e.Pick:
     ends = [value_of(one) for one in clause.arguments]
     span = plain(ends[0]) if clause.prepositions == ["from"] else None
     if span and span.number and span.number.kind == "RANGE":
@@ -57,9 +73,7 @@ def number_choice(clause: Clause, phrase: Phrase, actor: e.Things, scope: Scope)
     else:
         raise senseless(phrase, 'Say between which, as in "a number from 1 to 5".')
     scope.use_all((phrase.determiners, phrase.words[-1]))
-    result = scope.fresh("that number")
-    scope.mention(Referent(result, "number", nouns=frozenset(["number"]), label="number", verb="choose"))
-    return i.Act("choose number", actor, (e.Pick(e.Numbers(least, most)),), result)
+    return e.Pick(e.Numbers(least, most))
 
 
 def _value(signature: Signature, index: int, value: Value, scope: Scope) -> dict[int, e.Value]:

@@ -177,6 +177,8 @@ def _chain(form: f.Chain, scope: Scope) -> list[Part]:
     """Steps joined by "and" or "then". A "may" covers the later steps that have no subject of their own."""
     if shared := voices.with_a_shared_object(form, scope, scope.price == "colon"):
         return statement(shared, scope)
+    if (waiting := _closing_trigger(form, scope)) and _is_for_them_all(*waiting, scope):
+        return _opened(f.Opened(*waiting), scope)
     first, joiner, following = form
     duration, goes_on = _shared_duration(form), not _has_subject(following)
     taken = clause_in(first)
@@ -215,6 +217,31 @@ def _chain(form: f.Chain, scope: Scope) -> list[Part]:
         rest = [Follow("within", instruction_of(rest, following, scope), joiner)]
     parts += rest
     return parts if any(isinstance(part, Ability) for part in parts) else [instruction_of(parts, form, scope)]
+
+
+def _closing_trigger(form: f.Statement, scope: Scope) -> tuple[f.Adjunct, f.Statement] | None:
+    """The "when" or "at" that ends several steps, none of the others having one, and the steps without it."""
+    if isinstance(form, f.Chain):
+        found = isinstance(form.first, f.Step) and not form.first.adjuncts and _closing_trigger(form.rest, scope)
+        return (found[0], form._replace(rest=found[1])) if found and form.joiner != "so that" else None
+    if not isinstance(form, f.Step) or not form.adjuncts or references.speaks_of_it(form):
+        return None
+    *others, last = form.adjuncts
+    waits = triggers.opens_trigger(last, scope) if isinstance(last, f.Proviso) else getattr(last, "use", "") == "at"
+    return (last, form._replace(adjuncts=tuple(others))) if waits else None
+
+
+def _is_for_them_all(closing: f.Adjunct, steps: f.Statement, scope: Scope) -> bool:
+    """Text that always waits is one ability. Where it waits for a time, the first step could be for now."""
+    timed = isinstance(closing, f.Period) or bool(getattr(getattr(closing, "condition", None), "when", None))
+    recurs = isinstance(closing, f.Period) and not {"next", "this", "the"} & {*closing.phase.marks}
+    if not (scope.standing and scope.last is None) or (timed and not recurs):
+        return bool(scope.choose(closing, "{} could be for all of these, or for the last", None, None))
+    try:
+        _opened(f.Opened(closing, steps), scope.branch())
+    except Mistake:
+        return False
+    return True
 
 
 def _closing_condition(form: f.Chain) -> f.Adjunct | None:

@@ -8,6 +8,7 @@ from cardlang.lower import events, prevention
 from cardlang.lower.joining import Part
 from cardlang.lower.noun_phrases import description
 from cardlang.lower.scope import Scope
+from cardlang.resolve.verb_zones import paid_by
 from cardlang.semantics import forms as f
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.coordination import clause_in
@@ -15,7 +16,7 @@ from cardlang.semantics.mistakes import senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Restriction, Trigger
-from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.effects.normal_forms import calculate, compare
 from cardlang_engine.effects.trees import find
 
 
@@ -37,7 +38,10 @@ def toll(
     losses = [one for one in find(payment, i.Change) if one.of == payer and one.how == "add"]
     if len(losses) != 1 or find(payment, i.Act):
         raise senseless(price, 'For a price other than a counter, write "As a cost, ...".')
-    short = e.Compare(
-        e.Measure(losses[0].counter, payer), "<=", calculate("minus", calculate("times", losses[0].amount, -1), 1)
-    )
-    return [Restriction("cannot", event, short), Trigger(event, payment, before=True)]
+    counter, due, barred = losses[0].counter, calculate("times", losses[0].amount, -1), event
+    verb, stat = paid_by(event.verbs[0], scope) or (None, None)
+    if verb and stat and not event.verbs[1:] and scope.vocabulary.stats[stat].text("Paid in") == counter:
+        card = event.objects[0].name or e.THIS  # its own price comes out of the same purse
+        due, barred = calculate("plus", e.Measure(stat, card), due), evolve(event, verbs=(verb,))
+    short = compare(e.Measure(counter, payer), "<", due)
+    return [Restriction("cannot", barred, short), Trigger(event, payment, before=True)]

@@ -99,6 +99,11 @@ def without_whose(usual: Description) -> Description:
     return usual._replace(tests=tuple(test for test in usual.tests if not isinstance(test, e.HeldBy)))
 
 
+def in_any_state(usual: Description) -> Description:
+    states = [test for test in usual.tests if any(one.startswith("state") and "face-down" not in one for one in aspects(test))]
+    return usual._replace(tests=tuple(test for test in usual.tests if test not in states))
+
+
 def yielding(usual: Description | None, cards: Description, scope: Context) -> Description | None:
     """A verb's `Usually`, as far as it can be what a card's words mean."""
     if usual is None or scope.home != "card":

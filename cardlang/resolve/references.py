@@ -22,6 +22,13 @@ def points_back(phrase: Phrase) -> bool:
     return phrase.pronoun is not None or marks in (("this",), ("that",)) or (marks == ("the",) and done)
 
 
+def speaks_of_it(form: object) -> bool:
+    """Whether some words have "it", "them" or "that ..." among them."""
+    if isinstance(form, Phrase) and (form.stands_for in ("it", "them", "the same") or form.marks in (("that",), ("those",))):
+        return True
+    return isinstance(form, tuple) and any(map(speaks_of_it, form))
+
+
 def pointed_to(phrase: Phrase, scope: Context) -> Description | None:
     """What a phrase points to, if it is one that points. That accounts for its words, up to its noun."""
     if phrase.pronoun:
@@ -202,8 +209,14 @@ def chosen_so_far(scope: Context) -> e.Things | None:
 
 
 def _other_players(form: object, scope: Context) -> e.Test:
+    """Without teams, they are the opponents."""
+    found = _opponents_of_whom(form, scope)
+    return e.Not(e.Among(found)) if scope.vocabulary.teams else e.Among(e.Related("opponent", found))
+
+
+def _opponents_of_whom(form: object, scope: Context) -> e.Things:
     if scope.actor and scope.actor != scope.you and pronouns.are_players(scope.actor, scope) and scope.home == "card":
-        return e.Among(e.Related("opponent", scope.actor))
+        return scope.actor
     chosen = scope.latest(
         lambda one: one.kind == "player" and one.pronoun and not one.one_of_all and one.things != scope.you
     )
@@ -211,8 +224,8 @@ def _other_players(form: object, scope: Context) -> e.Test:
         raise unclear("{} could be other than you, or other than those players", form, "Say which players.")
     if chosen and scope.home == "card" and not chosen.plural:
         if scope.choose(form, "{} could be other than you, or other than that player", None, None):
-            return e.Among(e.Related("opponent", chosen.things))
-    return e.Among(e.Related("opponent", scope.you))
+            return chosen.things
+    return scope.you
 
 
 def remember(cards: Description, things: e.Things, scope: Context) -> None:

@@ -164,6 +164,7 @@ class Clause(NamedTuple):
     when: Period | Word | None = None
     shares_subject: bool = False  # with the clause before it
     bare: bool = False  # it has no verb of its own: "+2 Cards"
+    shares_object: bool = False  # with the clause after it
     meant: str | None = None  # the built-in verb that its word stands for here
 
     @property

@@ -27,7 +27,7 @@ from cardlang.semantics.forms import (
 )
 from cardlang.semantics.mistakes import senseless
 from cardlang.semantics.waiting_clauses import after_it
-from cardlang_engine.rulebook import IN_PLAY, TURN
+from cardlang_engine.rulebook import TURN
 
 THIS_TURN = Period("this", "until", True, so.phrase("", so.noun(TURN, "phase")))
 _ARRIVING = ("enter play", "come into play")
@@ -115,19 +115,6 @@ def _by_a_deadline(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -
     return qualified(Opened(deadline._replace(said="during"), Step(clause, (Proviso("unless", done),))), others)
 
 
-def _control_for_a_time(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
-    until = next((one for one in adjuncts if isinstance(one, Period) and one.use == "until"), None)
-    if clause.verb != "take control of" or until is None or clause.modal not in (None, "may"):
-        return None
-    side = so.phrase("", so.noun(IN_PLAY, "zone"))._replace(owner=so.phrase("its", so.noun("owner")))
-    back = Clause(None, (so.verb("move"),), so.THE_SAME, (Argument("into", side),))
-    then = until.phase if "next" in until.phase.marks else until.phase.without("the", "this")
-    then = then._replace(determiners=(*until.phase.determiners, *so.determiners("this"))) if then.marks == () else then
-    moment = Period("at", "at", until.end, then, until.outer)
-    others = tuple(one for one in adjuncts if one is not until)
-    return qualified(Chain(Step(clause), "so that", Step(back, (moment,))), others)
-
-
 def _one_fewer(clause: Clause, adjuncts: Adjuncts, vocabulary: Vocabulary) -> Statement | None:
     """ "Draw 1 fewer card next Turn" is "next Turn, the next time that you would draw a card, prevent it"."""
     fewer = plain(clause.object) if adjuncts and not clause.helpers else None
@@ -198,7 +185,6 @@ _CONSTRUCTIONS: tuple[Callable[[Clause, Adjuncts, Vocabulary], Statement | None]
     _enters,
     _resulting_state,
     _by_a_deadline,
-    _control_for_a_time,
     _one_fewer,
     _timed_play,
 )

@@ -150,6 +150,10 @@ def _thawed(path: Path, lists: Lists) -> Sources:
         _lay(sources, _standard(lists), STANDARD)
     for kept, layer in ((BASE, BASE), ("", str(path))):
         _lay(sources, [block for block in edition.blocks if block.layer == kept and block.kind != "Game"], layer)
+    # A rule that replaces one of the base game's keeps that one's place.
+    order = {identity(block): at for at, block in enumerate(edition.blocks) if block.kind == "Rule"}
+    rules = iter(sorted(sources.of_kind("Rule"), key=lambda block: order.get(identity(block), -1)))
+    sources.blocks = [next(rules) if block.kind == "Rule" else block for block in sources.blocks]
     return sources
 
 

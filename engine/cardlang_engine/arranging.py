@@ -48,11 +48,6 @@ def can_arrange(claim: e.Test) -> bool:
     return False
 
 
-def _over(reading: object) -> Over:
-    """Naming the reading here keeps what it needs in the frame."""
-    return Over()
-
-
 class Arranger:
     """Each claim takes what it needs from the decks, and leaves alone what earlier claims have placed."""
 
@@ -89,7 +84,8 @@ class Arranger:
 
         def write(out: Code) -> None:
             reading.append(write_staged(program, Text(name, (instruction, asked)), instruction, out).amount(asked))
-            out.add(Pause(f"{program.constant(_over)}(lambda: {reading[0]})"))
+            out.add(Pause(program.constant(Over())))
+            out.give(reading[0])  # it is never reached, and keeps what the reading needs in the frame
 
         s.stack[:] = [program.routine(name, write).frame(s.active, 0)]
         read = program.on_frame(reading[0])

@@ -61,8 +61,7 @@ def outcomes(plan: Plan, tally: Tally) -> list[Share]:
     labels = [player + f" ({bot})" * named for player, bot in zip(plan.players, plan.bot_names, strict=True)]
     rows = [(f"{label} won", tally.wins(player)) for player, label in enumerate(labels, 1)]
     lost = tally.results[()]
-    rows += [(label, games) for label, games in (("Won together", tally.together), ("Nobody won", lost)) if games]
-    rows += [("Tied", tally.ties - lost - tally.together), ("Stalled", tally.stalled)]
+    rows += [*[("Nobody won", lost)] * bool(lost), ("Tied", tally.ties - lost), ("Stalled", tally.stalled)]
     return [Share(label, games, estimates.rate(games, tally.games)) for label, games in rows]
 
 

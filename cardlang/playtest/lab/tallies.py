@@ -66,7 +66,6 @@ class Tally:
     turns: Counter[int] = Factory(Counter)
     stalls: dict[str, Stall] = Factory(dict)
     details: Details = Factory(Details)
-    together: int = 0  # the games that a team won, or all the players
 
     @property
     def ended(self) -> int:
@@ -94,7 +93,6 @@ class Tally:
         else:
             self.results[winners_of(outcome.result)] += 1
             self.turns[outcome.turns] += 1
-            self.together += len(outcome.result.winners) > 1 and not outcome.result.tied
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -104,7 +102,6 @@ class Tally:
             self.turns + other.turns,
             _joined(self.stalls, other.stalls),
             self.details + other.details,
-            self.together + other.together,
         )
 
 

@@ -13,6 +13,7 @@ from cardlang_engine.ir.lockstep import write_rows
 from cardlang_engine.ir.scope import Scope, lower
 from cardlang_engine.rulebook import CHOOSE
 from cardlang_engine.rules import limits
+from cardlang_engine.rules.batching import are_players
 from cardlang_engine.rules.players import in_seat_order
 from cardlang_engine.rules.references import kind_of
 from cardlang_engine.state import shapes
@@ -172,7 +173,8 @@ def _rounds(loop: i.Rounds, w: Scope, preset: str | None) -> None:
     count = _counter(w)
     with w.having(passed=passed, round=(passed, each)):
         with out.loop("True" if loop.until is None else f"not {w.test(loop.until)}"):
-            is_in = f"not s.flags[{each}] & {w.layout.out:d} and " * w.program.players_drop_out
+            for_all = alone and any(are_players(one.things) for one in find(loop.body, i.ForEach) if one.first)
+            is_in = f"not s.flags[{each}] & {w.layout.out:d} and " * (w.program.players_drop_out and not for_all)
             if alone:
                 out.set(each, queue)
                 out.jump("break", f"{passed} or not ({is_in}{possible(w, loop.body)})")
@@ -193,4 +195,4 @@ def _rounds(loop: i.Rounds, w: Scope, preset: str | None) -> None:
 @lower.register
 def _pass(_: i.Pass, w: Scope, preset: str | None) -> None:
     if w.round:
-        w.out.set(w.round[0], "{0} + ({1},)".format(*w.round))
+        w.out.set(w.round[0], "{} + ({},)".format(*w.round))

@@ -148,7 +148,7 @@ class Batching:
 
     def goes_in_turn(self, loop: i.ForEach) -> bool:
         """Whether each member's part is over, with its triggers, before the next begins."""
-        offers = not _are_players(loop.things) and bool(find(loop.body, i.Offer))
+        offers = not are_players(loop.things) and bool(find(loop.body, i.Offer))
         return not loop.secret and (loop.first is not None or offers or self.has_a_sequence(loop.body))
 
     def goes_together(self, loop: i.ForEach) -> bool:
@@ -158,17 +158,17 @@ class Batching:
             return False
         if self.goes_in_turn(loop) or self.members_compete(loop.body, [loop.each] if loop.each else []):
             return False
-        return _are_players(loop.things) or not self.reach(loop.body).asks or self.is_one_step(loop.body, loop.each)
+        return are_players(loop.things) or not self.reach(loop.body).asks or self.is_one_step(loop.body, loop.each)
 
 
-def _are_players(things: e.Things) -> bool:
+def are_players(things: e.Things) -> bool:
     match things:
         case e.Select(players=players):
             return players
         case e.Related(relation, of):
-            return relation in ("controller", "owner", "opponent", "teammate") or _are_players(of)
+            return relation in ("controller", "owner", "opponent", "teammate") or are_players(of)
         case e.Extreme(among):
-            return _are_players(among)
+            return are_players(among)
         case e.Group(members):
-            return all(map(_are_players, members))
+            return all(map(are_players, members))
     return things == e.YOU

@@ -12,7 +12,7 @@ from cardlang_engine.effects.abilities import Adjustment, Copy, CountsAs, Grant,
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.rules.hooks import Hook
 from cardlang_engine.state.index import reindex
-from cardlang_engine.state.listeners import Context, Event, Heard, Listener
+from cardlang_engine.state.listeners import THIS, Context, Event, Heard, Listener
 from cardlang_engine.state.position import Endless, Position
 
 _MOST_DEPENDENT = 100
@@ -91,7 +91,7 @@ def has_lost(s: Position, losses: Hook, card: int, what: object) -> bool:
 
 
 def is_given(s: Position, hook: Hook, losses: Hook, card: int) -> bool:
-    """A loss undoes any gift, except one that was made later than it."""
+    """A loss undoes any gift, except one that was made later than it, or by the same card."""
     gifts = hook.hearing(s, (0, 0, card))
     if not gifts:
         return False
@@ -100,7 +100,9 @@ def is_given(s: Position, hook: Hook, losses: Hook, card: int) -> bool:
     what = gift.type if isinstance(gift, CountsAs) else gift.ability
     ages = {(effect.listener, effect.context): age for age, effect in enumerate(s.lasting)}
     newest = max(ages.get(one[:2], -1) for one in gifts)
-    return all(ages.get(loss[:2], newest) < newest for loss in losses.hearing(s, (0, 0, card)) if _takes(loss, what))
+    givers = {one[1][THIS] for one in gifts if not one[0].lasting} - {0, card}
+    taking = (loss for loss in losses.hearing(s, (0, 0, card)) if _takes(loss, what) and loss[1][THIS] not in givers)
+    return all(ages.get(loss[:2], newest) < newest for loss in taking)
 
 
 def copies(s: Position, hook: Hook) -> tuple[list[int], tuple[tuple[int, int], ...]]:

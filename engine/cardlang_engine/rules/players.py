@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from cardlang_engine.rulebook import ELIMINATED, OUT_OF_GAME
 from cardlang_engine.state.index import reindex
+from cardlang_engine.state.last_known import forget_for_good
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.movement import move
 from cardlang_engine.state.position import Finished, Position
@@ -58,8 +59,12 @@ def eliminate(s: Position, loser: int) -> None:
     layout, player = s.layout, s.player(loser)
     s.flags[player] |= layout.state_bit[ELIMINATED]
     s.live |= MARKED
-    for card in [card for card in layout.cards if s.player(card) == player]:
-        seen = s.seen[card]
-        move(s, 0, card, layout.instances[OUT_OF_GAME][0])
-        s.seen[card] = seen
+    for card in layout.cards:
+        holder = s.player(card)
+        if holder == player:
+            seen = s.seen[card]
+            move(s, 0, card, layout.instances[OUT_OF_GAME][0])
+            s.seen[card] = seen
+        if s.lasting and (holder or s.player(layout.holder[layout.start[card]])) == player:
+            forget_for_good(s, card)
     reindex(s)

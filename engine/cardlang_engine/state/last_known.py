@@ -1,5 +1,7 @@
 """What a card leaves behind when it changes zone: the values that it had, its neighbours, and what waited for it."""
 
+from collections.abc import Callable
+
 from cardlang_engine.effects.abilities import Trigger
 from cardlang_engine.effects.instructions import Moment
 from cardlang_engine.effects.values import Among, Ref
@@ -51,7 +53,15 @@ def lose_track(s: Position, card: int, zone: int) -> None:
     old, new = kinds[s.where[card]], kinds[zone]
     if old is new or (old.table and new.table) or not any([card in effect.follows for effect in s.lasting]):
         return
-    changed = (_without(one, card) if card in one.follows and (old.table or _waits(one)) else one for one in s.lasting)
+    _forget(s, card, lambda effect: old.table or _waits(effect))
+
+
+def forget_for_good(s: Position, card: int) -> None:
+    _forget(s, card, lambda effect: True)
+
+
+def _forget(s: Position, card: int, loses: Callable[[InForce], bool]) -> None:
+    changed = (_without(one, card) if card in one.follows and loses(one) else one for one in s.lasting)
     s.lasting = tuple(filter(None, changed))
     relive(s, MARKED)
 
