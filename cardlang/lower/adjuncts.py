@@ -56,6 +56,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier, Restriction
 from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find, replace
+from cardlang_engine.rulebook import TURN
 
 Command = Callable[[Clause, Scope], i.Instruction]
 
@@ -64,6 +65,7 @@ def foresee(form: Adjunct, scope: Scope) -> None:
     """Notes what an adjunct means for the clause that it qualifies, before that clause is lowered."""
     if isinstance(form, Period):
         scope.put_off |= form.use == "at" and any("next" in one.marks for one in (form.phase, form.outer) if one)
+        scope.within_a_phase |= form.use == "during" and bool(form.phase.last and form.phase.last.name != TURN)
         if form.is_duration:
             scope.timed = True
         elif form.use in ("during", "outside") and not (form.outer and "this" in form.outer.marks):

@@ -20,7 +20,7 @@ Build = Callable[[e.Value], i.Instruction]
 
 def done_to(cards: Description, form: object, usual: Description | None, build: Build, scope: Scope) -> i.Instruction:
     """The act that `build` makes, for one phrase."""
-    scope.used |= cards.more * (not scope.replacing)
+    scope.used |= cards.more * (not (scope.replacing or scope.within_a_phase))
     if cards.known is not None:
         return build(cards.known)
     related = (test.things for test in cards.tests if isinstance(test, e.Among))

@@ -83,6 +83,7 @@ class Scope(Context):
     quantifiers: tuple[tuple[e.Ref, Description], ...] | None = None  # in a condition, each "a player's ..."
     timed: bool = False
     during: bool = False
+    within_a_phase: bool = False  # where "extra" cards would have to be added to what that phase does
     ranked: e.Extreme | None = None  # those who have "the most" of something, as last spoken of
     moving: Description | None = None  # the cards that a verb has in hand, while its other objects are read
     the_one: bool = False  # the adjectives in hand are after "the", and before a singular noun

@@ -29,7 +29,7 @@ _ONE_SENTENCE = {
     **dict.fromkeys(("subject", "topic", "actor", "source", "possessor", "event", "price", "since", "lapse")),
     **dict.fromkeys(("first", "secret", "last_stat")),
     **dict.fromkeys(("timed", "replacing", "during", "for_good", "otherwise", "granting", "tied", "in_opener"), False),
-    **dict.fromkeys(("put_off", "asks_once"), False),
+    **dict.fromkeys(("put_off", "asks_once", "within_a_phase"), False),
     **dict.fromkeys(("prelude", "spent"), ()),
 }
 

@@ -23,7 +23,7 @@ from cardlang_engine.effects.trees import find
 def toll(
     price: f.Statement, body: f.Statement, scope: Scope, lower: Callable[[f.Statement, Scope], i.Instruction]
 ) -> list[Part] | None:
-    """Whoever cannot pay cannot do it, and whoever does it pays first."""
+    """Whoever cannot pay cannot do it, and whoever does it pays."""
     paying, doing = clause_in(price), clause_in(body)
     if not (paying and doing and paying.helpers == ("must",) and paying.subject and scope.home in ("card", "rule")):
         return None
@@ -44,4 +44,4 @@ def toll(
         card = event.objects[0].name or e.THIS  # its own price comes out of the same purse
         due, barred = calculate("plus", e.Measure(stat, card), due), evolve(event, verbs=(verb,))
     short = compare(e.Measure(counter, payer), "<", due)
-    return [Restriction("cannot", barred, short), Trigger(event, payment, before=True)]
+    return [Restriction("cannot", barred, short), Trigger(event, payment)]

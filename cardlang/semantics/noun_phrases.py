@@ -1,6 +1,6 @@
 """Sorts the words of a noun phrase, and spells out the constructions that stand for longer ones."""
 
-from cardlang.lexicon.vocabulary import Vocabulary
+from cardlang.lexicon.vocabulary import Noun, Vocabulary
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Bounded,
@@ -93,6 +93,8 @@ def spelt_out(phrase: Phrase, vocabulary: Vocabulary) -> Value:
     if not phrase.determiners:
         return phrase
     marks = phrase.marks
+    if marks == ("the",) and [word.meaning for word in phrase.words] == [Noun("word", "enemy")] and not phrase.posts:
+        return phrase._replace(nouns=((so.noun("opponent", tokens=phrase.words[0].tokens),),))
     if marks[0] == "all" and len(phrase.words) > 1 and phrase.words[0].meaning[:2] == ("word", "remaining"):
         every = phrase.determiners[0]._replace(tokens=phrase.determiners[0].tokens | phrase.words[0].tokens)
         phrase = phrase._replace(
