@@ -187,6 +187,6 @@ def test_an_option_that_would_do_nothing_is_offered_where_the_game_says_so(tmp_p
     program = program_for(game_of(tmp_path, rules), ())
     game = Game.boxed(program)
     waiting = game.run(Random(0).randrange)
-    while waiting.origin.cause != "Fork":
+    while waiting.cause != "Fork":
         waiting = game.answer(0, Random(0).randrange)
     assert len(waiting.options) == options
