@@ -100,7 +100,8 @@ def _how_much(phrase: Phrase, scaled: bool, scope: Scope) -> e.Amount | None:
     if phrase.posts:
         return None
     if scaled and phrase.number is None and marks in (("your",), ("their",), ("its",)):  # "half your life"
-        return amounts.amount(phrase, scope)
+        with scope.having(reckoning=True):
+            return amounts.amount(phrase, scope)
     if phrase.number is None and marks[:1] not in (("a",), ("an",)):
         return None
     if phrase.number is None or marks[1:]:  # "an extra 2 coins"

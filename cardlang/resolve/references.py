@@ -210,6 +210,8 @@ def chosen_so_far(scope: Context) -> e.Things | None:
 
 def _other_players(form: object, scope: Context) -> e.Test:
     """Without teams, they are the opponents."""
+    if scope.quote(form).casefold() == '"all others"' and any(one.kind == "card" and one.plural for one in scope.referents):
+        raise unclear("{} could be the other cards, or the other players", form, "Say which.")
     found = _opponents_of_whom(form, scope)
     return e.Not(e.Among(found)) if scope.vocabulary.teams else e.Among(e.Related("opponent", found))
 

@@ -113,7 +113,7 @@ def question(ask, do=""):
 
 
 CHECK, LIST, PRINT = "check heap", "check list.cards", "print list.cards --out cards.pdf"
-DEEP, STEPS = "limit of 40", "limit of 100,000 steps"
+DEEP, STEPS, ROUNDS = "limit of 40", "limit of 100,000 steps", "limit of 10,000 rounds"
 TEXT, OUTCOMES = "limit of 5,000 characters", "limit of 150,000 outcomes"
 EXCESSES = {
     "A block file of 21 MB": Excess(LIST, "limit of 20 MB", lambda: {"list.cards": "#" * 21_000_000}),
@@ -258,11 +258,11 @@ EXCESSES = {
         ),
     ),
     "An endless loop": Excess(
-        SIMULATE, STEPS, lambda: game(turn="Repeat until the score is 1:\n    Add 2 to the score.")
+        SIMULATE, ROUNDS, lambda: game(turn="Repeat until the score is 1:\n    Add 2 to the score.")
     ),
     "An endless loop, in a ruling": Excess(
         "test heap",
-        STEPS,
+        ROUNDS,
         lambda: (
             game()
             | {"heap/a.rulings": f"Ruling: R\n  Do:\n    {FOREVER}  Add 2 to the score.\n  Then: The score is 1.\n"}
@@ -283,7 +283,7 @@ EXCESSES = {
         SIMULATE, "limit", lambda: game(turn="Add 2 to the score. Add the score times the score to the score.")
     ),
     "100 games that each loop": Excess(
-        "simulate heap", STEPS, lambda: game(turn=f"{FOREVER}Add 2 to the score."), True
+        "simulate heap", ROUNDS, lambda: game(turn=f"{FOREVER}Add 2 to the score."), True
     ),
     "Long turns without end": Excess(
         SIMULATE, "limit", lambda: game(turn="Repeat 40000 times:\n    Add 2 to the score."), True

@@ -92,7 +92,7 @@ class Lowered:
 
     def queries(self) -> Queries:
         q = Queries(self.program, self.text.on_a_card, self.program.kinds_of(self.text.whole, self.text.parameters))
-        q.inlines = True
+        q.inlines, q.looks_back = True, q.looks_back or self.text.name in self.program.farewells
         return q
 
     def _function(self, write: Callable[[Queries], str]) -> Callable[..., Any]:

@@ -17,6 +17,7 @@ class Bindings(ABC):
     def __init__(self, program: Linker, card_text: bool = False, kinds: Mapping[e.Ref, Kind] | None = None) -> None:
         self.program, self.layout, self.constant = program, program.layout, program.constant
         self.card_text, self.kinds = card_text, kinds or {}
+        self.looks_back = card_text  # whether a card that has just left the table is read as it was
         self.names = {e.YOU: "you", e.THIS: "this"}
         self.singles = {e.YOU, e.THIS}  # the names that hold one entity, where the others hold a tuple
         self.places: set[str] = set()  # the expressions that are a zone or a space, and not a card
@@ -83,7 +84,7 @@ class Bindings(ABC):
 
     def points_back(self, things: object) -> bool:
         named = isinstance(things, e.Ref) and things != e.YOU and (things == e.THIS or things not in self._bound)
-        return named and self.card_text
+        return named and self.looks_back
 
     def follows(self, things: object) -> bool:
         return self.gone is not None and not self.followed.isdisjoint(named_directly(things))

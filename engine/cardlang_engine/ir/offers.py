@@ -60,6 +60,7 @@ def choose(w: Scope, offer: i.Offer, branch: str, chosen: str, taken: str | None
     out = w.out
     who, options = out.hold(w.one(offer.chooser), shapes.cards), out.new("[]", OPTIONS)
     can_pass = can_decline(offer) and w.aim == "0" and not w.program.decisions.duties
+    idly = w.program.rulebook.any_option and w.text.on_a_card and not (can_decline(offer) or w.whole)
     present = [who] * (offer.chooser != e.YOU)
     with out.when(*present):
         for number, option in enumerate(offer.options):
@@ -71,9 +72,9 @@ def choose(w: Scope, offer: i.Offer, branch: str, chosen: str, taken: str | None
                         add_options(w, lead, choice, who, options, can_pass and not taken)
                 else:
                     actor = w.one(lead.actor) if isinstance(lead, i.Act) else who
-                    with out.when(possible(w, option, w.whole)):
+                    with out.when("True" if idly and taken else possible(w, option, w.whole)):
                         add_option(w, options, choice, actor, _known_objects(lead, w))
-        if w.program.rulebook.any_option and not (can_decline(offer) or w.whole or taken) and w.text.on_a_card:
+        if idly and not taken:
             with out.when(f"not ({' and '.join(possible(w, option) for option in offer.options)})"):
                 add_option(w, options, PASS, who)
         if offer.optional and i.Pass() not in offer.options:

@@ -215,7 +215,8 @@ class Queries(Amounts):
         """What a verb itself needs, whatever other texts forbid or allow."""
         program, verb, inner = self.program, action.verb, copy(self)
         inner.names, inner.singles, inner._bound = dict(self.names), set(self.singles), {}
-        inner.card_text, inner.gone, inner.about, inner.recalled = False, None, (), frozenset()
+        inner.card_text = inner.looks_back = False
+        inner.gone, inner.about, inner.recalled = None, (), frozenset()
         inner.gates, inner.kinds = (*self.gates, verb.name), {one.name: one.kind for one in verb.parameters}
         price = price_of(verb) if discount else None
         inner.discount = (verb.parameters[0].name, price[1], discount or "") if price else None

@@ -58,6 +58,7 @@ class Scope(Queries):
 
     def __init__(self, program: Linker, out: Code, text: Text, you: str, this: str = "0", aim: str = "0") -> None:
         super().__init__(program, text.on_a_card, program.kinds_of(text.whole, text.parameters))
+        self.looks_back |= text.name in program.farewells
         self.out, self.text, self.aim, self.cause = out, text, aim, self.constant(text.name)
         self.names, self.inlines = {e.YOU: you, e.THIS: this}, out.hurried
         self.whole = False  # part of a cost, or of what "if you do" asks about

@@ -6,8 +6,8 @@ from attrs import evolve
 
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Copy, Grant, Restriction, Trigger
-from cardlang_engine.effects.trees import walk
+from cardlang_engine.effects.abilities import Copy, Grant, Meaning, Restriction, Trigger
+from cardlang_engine.effects.trees import find, walk
 from cardlang_engine.rulebook import MOVE, PLAY, Rulebook
 from cardlang_engine.rules.batching import Batching
 from cardlang_engine.rules.decisions import Decisions
@@ -49,7 +49,8 @@ class Survey:
         for node in nodes:
             self._note(node)
         self.uses = set(map(type, nodes))
-        self.recalled = {name for text in (*meanings, *questions) for name in _recalled(text)}
+        self.farewells = {rule.name: rule.meaning for rule in book.rules if self._hears_a_card_leave(rule.meaning)}
+        self.recalled = {name for text in (*meanings, *questions, *self.farewells.values()) for name in _recalled(text)}
         self.players_drop_out = any(state.out for state in book.states) or (
             i.Eliminate in self.uses and len(layout.players) > 2
         )
@@ -59,6 +60,12 @@ class Survey:
         self.actions = {name: Action(verb, self.hooks) for name, verb in self.verbs.items()}
         self._describe_actions()
         self.decisions = Decisions(self.verbs, {one.name: one for key, one in self.hooks.items() if key[0] == "must"})
+
+    def _hears_a_card_leave(self, meaning: Meaning) -> bool:
+        events = [one.event for one in meaning.abilities if isinstance(one, Trigger) and not one.before]
+        verbs = {verb for event in events if isinstance(event, e.Pattern) for verb in event.verbs}
+        places = find(tuple(self.verbs[verb].body for verb in verbs), e.Place)
+        return MOVE in verbs or any(not self.layout.zones[place.zone].table for place in places)
 
     def _hook(self, key: HookKey) -> Hook:
         return self.hooks.setdefault(key, Hook(key[1] or "", MARKED << len(self.hooks) + 1, key != STATE))
