@@ -203,7 +203,8 @@ class CommandEnglish(StandingEnglish):
         if change.how == "set":
             return f"set {self.amount(e.Measure(counter, of))} to {self.amount(amount)}"
         if isinstance(of, e.Place):
-            return f"{'remove' if lost else 'put'} {self.so_much(amount, counter)} {'from' if lost else 'on'} {self.place(of)}"
+            verb, to = ("remove", "from") if lost else ("put", "on")
+            return f"{verb} {self.so_much(amount, counter)} {to} {self.place(of)}"
         if of is None:
             return f"{'subtract' if lost else 'add'} {self.amount(amount)} {'from' if lost else 'to'} the {counter}"
         if (

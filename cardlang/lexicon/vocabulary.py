@@ -122,7 +122,8 @@ IN_TURN, TOGETHER = "each player in turn", "everyone, led by each player in turn
 LAST_ROLL = "latest roll"  # a measure of each player who has rolled
 _TERMINALS = {"measure": "STAT", "zone": "ZONE", "phase": "PHASE"}  # what such a noun is, besides a noun
 _OWN_NOUNS = """card player opponent controller owner holder host attachment neighbour enemy copy duplicate one name
-    roll result die success failure test phase game ability text effect option teammate tie pair set run size length type"""
+    roll result die success failure test phase game ability text effect option teammate tie pair set run size length
+    type"""
 _OWN_WORDS = """other others random friendly own non active number amount rest remaining even odd empty natural
     adjacent unaffected new heads tails control out left right opposite stats"""
 _COUNTABLE = ("type", "card", "term", "zone", "phase", "measure", "level", "unit", "die", "test", "word")

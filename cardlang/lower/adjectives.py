@@ -49,6 +49,8 @@ def described(phrase: Phrase, owner: e.Things | None, scope: Scope) -> list[Desc
         either = e.any_of(e.all_of(one.tests[len(base.tests) :]) for one in each)
         each = [base._replace(players=each[0].players, proper=all(one.proper for one in each)).narrowed(either)]
     if "another" in phrase.marks:
+        if last.plural and phrase.number is None:
+            raise senseless(phrase)
         each = [one.narrowed(references.other_than(one, phrase.determiners, scope)) for one in each]
     if owner is not None and each[0].players:
         raise senseless(words, "A player belongs to nobody.", weak=True)

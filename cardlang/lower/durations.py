@@ -37,7 +37,10 @@ def _undoing(part: Part, scope: Scope) -> tuple[list[Part], i.Instruction] | Non
                 back, first = scope.fresh("it"), part.objects[0]
                 if verb == TAKE_CONTROL and _is_one_card(first, scope):  # from whoever has it
                     lender = scope.fresh("that player")
-                    choosing = [choice(False, part.actor, first, them), choice(True, scope.you, e.Related("controller", them), lender)]
+                    choosing = [
+                        choice(False, part.actor, first, them),
+                        choice(True, scope.you, e.Related("controller", them), lender),
+                    ]
                     taking = evolve(part, objects=(them,), result=None)
                     return [*choosing, taking], i.Act(MOVE, scope.you, (them, e.Place(IN_PLAY, lender)), back)
                 return [part], i.Act(MOVE, scope.you, (them, e.Place(IN_PLAY, e.Related("owner", back))), back)

@@ -78,8 +78,11 @@ def one_at_a_time(body: i.Instruction, form: object, scope: Scope) -> i.Instruct
         raise senseless(form)
     each = scope.fresh("it")
     if first.verb == "choose":
-        return i.sequence([first, i.ForEach(each, first.result, i.sequence(replace(tuple(rest), {first.result: each})))])
-    steps = [evolve(first, objects=(each, *first.objects[1:]), result=None),
+        return i.sequence(
+            [first, i.ForEach(each, first.result, i.sequence(replace(tuple(rest), {first.result: each})))]
+        )
+    steps = [
+        evolve(first, objects=(each, *first.objects[1:]), result=None),
         *replace(tuple(rest), {first.result: each}),
     ]
     return i.sequence(

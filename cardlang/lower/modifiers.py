@@ -157,10 +157,8 @@ def _as_much_as_theirs(value: Value, clause: Clause, scope: Scope) -> Value:
     theirs = plain(value) if clause.verb in ("gain", "get") else None
     if not (theirs and theirs.nouns and (theirs.owner or theirs.marks in (("its",), ("their",)))) or theirs.number:
         return value
-    if (
-        (theirs.joiner == "or"
-        and theirs.nouns[1:])
-        or any(w.meaning.name not in scope.vocabulary.stats for w in theirs.words)
+    if (theirs.joiner == "or" and theirs.nouns[1:]) or any(
+        w.meaning.name not in scope.vocabulary.stats for w in theirs.words
     ):
         return value
     each = (

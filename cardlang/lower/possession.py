@@ -10,7 +10,7 @@ from cardlang.resolve.descriptions import Description
 from cardlang.resolve.sorts import sort_of
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import Measured, Phrase, Qualifier, Value, Word, is_qualifier, listed, plain, unbounded
-from cardlang.semantics.mistakes import dangling, misfit, senseless
+from cardlang.semantics.mistakes import dangling, misfit, senseless, unclear
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import compare, negate
 from cardlang_engine.rulebook import IN_PLAY
@@ -38,7 +38,14 @@ def claims(holder: Description, value: Value, scope: Scope, verb: str | None = N
         return [e.Matches(holder.things, e.Among(scope.ranked))]
     if isinstance(value, Phrase) and (compared := _comparative(holder, value, verb, scope)):
         return [compared]
-    if holder.players and (kinds := scope.kinds()) and (whole := ellipsis.with_its_noun(value, min(kinds), "type")) != value:
+    if isinstance(value, Phrase) and value.number and value.number.key == "one" and not (value.nouns or value.marks):
+        hint = 'Name it, as in "if you have a card in your hand" or "exactly 1". For as much as can be done: "if able".'
+        raise unclear("{} could be any at all, or exactly 1", value, hint)
+    if (
+        holder.players
+        and (kinds := scope.kinds())
+        and (whole := ellipsis.with_its_noun(value, min(kinds), "type")) != value
+    ):
         if len(kinds) > 1:
             raise dangling(value)
         value = whole  # "if you have 1 Beast, ... if you have 2"

@@ -116,7 +116,9 @@ def _sitting_out(clause: Clause, scope: Scope) -> Clause:
     if clause.verbs or clause.helpers != ("be",) or clause.past or not told or not told.last:
         return clause
     state = states[told.last.name] if told.last.kind == "state" else None
-    if not state or not (state.flag("Sits out") or ((scope.timed or not scope.standing) and state.text("Of").casefold() == "players")):
+    if not state or not (
+        state.flag("Sits out") or ((scope.timed or not scope.standing) and state.text("Of").casefold() == "players")
+    ):
         return clause
     return so.helped(clause._replace(verbs=(so.verb("become"),)))
 

@@ -43,5 +43,5 @@ def toll(
     if verb and stat and not event.verbs[1:] and scope.vocabulary.stats[stat].text("Paid in") == counter:
         card = event.objects[0].name or e.THIS  # its own price comes out of the same purse
         due, barred = calculate("plus", e.Measure(stat, card), due), evolve(event, verbs=(verb,))
-    short = compare(e.Measure(counter, payer), "<", due)
+    short = compare(e.Measure(counter, payer), "<=", calculate("minus", due, 1))
     return [Restriction("cannot", barred, short), Trigger(event, payment)]

@@ -100,7 +100,9 @@ def without_whose(usual: Description) -> Description:
 
 
 def in_any_state(usual: Description) -> Description:
-    states = [test for test in usual.tests if any(one.startswith("state") and "face-down" not in one for one in aspects(test))]
+    states = [
+        test for test in usual.tests if any(one.startswith("state") and "face-down" not in one for one in aspects(test))
+    ]
     return usual._replace(tests=tuple(test for test in usual.tests if test not in states))
 
 

@@ -24,7 +24,9 @@ def points_back(phrase: Phrase) -> bool:
 
 def speaks_of_it(form: object) -> bool:
     """Whether some words have "it", "them" or "that ..." among them."""
-    if isinstance(form, Phrase) and (form.stands_for in ("it", "them", "the same") or form.marks in (("that",), ("those",))):
+    if isinstance(form, Phrase) and (
+        form.stands_for in ("it", "them", "the same") or form.marks in (("that",), ("those",))
+    ):
         return True
     return isinstance(form, tuple) and any(map(speaks_of_it, form))
 
@@ -210,7 +212,9 @@ def chosen_so_far(scope: Context) -> e.Things | None:
 
 def _other_players(form: object, scope: Context) -> e.Test:
     """Without teams, they are the opponents."""
-    if scope.quote(form).casefold() == '"all others"' and any(one.kind == "card" and one.plural for one in scope.referents):
+    if scope.quote(form).casefold() == '"all others"' and any(
+        one.kind == "card" and one.plural for one in scope.referents
+    ):
         raise unclear("{} could be the other cards, or the other players", form, "Say which.")
     found = _opponents_of_whom(form, scope)
     return e.Not(e.Among(found)) if scope.vocabulary.teams else e.Among(e.Related("opponent", found))

@@ -255,7 +255,9 @@ def with_a_shared_object(form: Chain, scope: Context, paying: bool) -> Statement
         return None
     second = rest.first if isinstance(rest, Chain) else rest
     assert isinstance(second, Step)
-    both = Chain(Step(one._replace(object=two.object, shares_object=True)), joiner, Step(two._replace(object=so.THE_SAME)))
+    both = Chain(
+        Step(one._replace(object=two.object, shares_object=True)), joiner, Step(two._replace(object=so.THE_SAME))
+    )
     if isinstance(rest, Chain) and not second.adjuncts:
         return both._replace(rest=rest._replace(first=both.rest))
     return None if isinstance(rest, Chain) else qualified(both, second.adjuncts)

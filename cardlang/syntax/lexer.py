@@ -161,7 +161,9 @@ def _with_a_mark(keys: list[str], edges: list[list[Edge]], start: int) -> Iterat
     for edge in edges[start + 1]:
         if keys[start] == "+" and edge.terminal in ("NOUN", "SHORTHAND") and keys[edge.end : edge.end + 1] == ["equal"]:
             yield edge._replace(terminal="NOUN")
-        elif (keys[start] == "," and edge.terminal == "STATE" and edge.end == len(keys)) or (keys[start] == "," and edge.terminal == "QUOTE"):
+        elif (keys[start] == "," and edge.terminal == "STATE" and edge.end == len(keys)) or (
+            keys[start] == "," and edge.terminal == "QUOTE"
+        ):
             yield edge
 
 

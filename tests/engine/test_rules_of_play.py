@@ -172,7 +172,9 @@ def test_each_player_can_be_given_a_card_from_the_same_pile(tmp_path):
     more += "Card: Gift\n  Text: Each player earns a card that you choose.\n"
     program = program_for(game_of(tmp_path, simple("You win.", more)), ())
     game = Game.boxed(program)
-    Arranger(game).stage(next(face.meaning.instructions for face in program.layout.faces if face.name == "Gift"), "Gift")
+    Arranger(game).stage(
+        next(face.meaning.instructions for face in program.layout.faces if face.name == "Gift"), "Gift"
+    )
     waiting = game.run()
     while not isinstance(waiting, Over):
         waiting = game.answer(0, Random(0).randrange)
@@ -181,9 +183,12 @@ def test_each_player_can_be_given_a_card_from_the_same_pile(tmp_path):
 
 @pytest.mark.parametrize(("choices", "options"), [("possible", 2), ("any", 3)])
 def test_an_option_that_would_do_nothing_is_offered_where_the_game_says_so(tmp_path, choices, options):
-    more = "Counter: gold\n  Of: each player\nCard: Fork\n  Text: Choose one: gain 1 gold; gain 2 gold; or destroy a card.\n"
+    more = "Counter: gold\n  Of: each player\n"
+    more += "Card: Fork\n  Text: Choose one: gain 1 gold; gain 2 gold; or destroy a card.\n"
     more += "Verb: destroy a card\n  Usually: an enemy card in play\n  Does: Move the card out of the game.\n"
-    rules = simple("Play a Fork from any hand or deck. You win.", more).replace("Players: 2\n", f"Players: 2\n  Choices: {choices}\n")
+    rules = simple("Play a Fork from any hand or deck. You win.", more).replace(
+        "Players: 2\n", f"Players: 2\n  Choices: {choices}\n"
+    )
     program = program_for(game_of(tmp_path, rules), ())
     game = Game.boxed(program)
     waiting = game.run(Random(0).randrange)

@@ -81,7 +81,8 @@ def test_a_text_is_explained_in_these_words(game, text):
 
 def test_a_copied_part_equals_one_that_is_written_twice():
     together = example("duel", "Each enemy Creature gets -1/-1 while you have a Relic.")
-    apart = "Each enemy Creature gets -1 Power while you have a Relic. Each enemy Creature gets -1 Health while you have a Relic."
+    apart = "Each enemy Creature gets -1 Power while you have a Relic. "
+    apart += "Each enemy Creature gets -1 Health while you have a Relic."
     assert together.meaning() == together.meaning(apart) is not None
 
 

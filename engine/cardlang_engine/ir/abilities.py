@@ -146,7 +146,8 @@ class Lowered:
         elif self.grant:
             tests.append(f"{q.constant(self.grant)}.hearing(s, (0, 0, {this}))")
         elif program.losses and self.text.on_a_card and not source:
-            lost = f"{q.constant(continuous.has_lost)}(s, {q.constant(program.losses)}, {this}, {q.constant(self.ability)})"
+            asked = f"{q.constant(program.losses)}, {this}, {q.constant(self.ability)}"
+            lost = f"{q.constant(continuous.has_lost)}(s, {asked})"
             tests.append(f"not {lost}")
         if (part := self._reached) is not None:
             player, shield = f"s.player(event[{part}])", q.constant(program.actions[AFFECT])

@@ -194,7 +194,8 @@ def _hint(hint: i.Hint, w: Scope, preset: str | None) -> None:
     out = w.out
     cards, value = out.new(f"tuple({w.many(hint.cards)})", shapes.cards), out.hold(w.amount(hint.value))
     out.do(
-        f"{w.constant(tell)}(s, {cards}, {w.constant(hint.stat)}, {value}, [{w.measure(hint.stat, 'c')} for c in {cards}])"
+        f"{w.constant(tell)}(s, {cards}, {w.constant(hint.stat)}, {value}, "
+        f"[{w.measure(hint.stat, 'c')} for c in {cards}])"
     )
     with out.when(cards):
         _note(w, HINT, hint.stat, f"s.player({cards}[0])", [value])

@@ -1,4 +1,4 @@
-"""Lowers the one pipeline for every verb: replace, respond, carry out, trigger. It is the same for one event and a batch.
+"""Lowers the one pipeline for every verb: replace, respond, carry out, trigger. One event or a batch, it is the same.
 
 A stage is written only if something in the game listens at it.
 """

@@ -37,7 +37,7 @@ class Text(NamedTuple):
 
 @define
 class Planning:
-    """Events are put into `plan`, to be done as one batch. If `alone` holds, there is only one, and it is done at once."""
+    """Events are put into `plan`, to be done as one batch. If `alone` holds, the only one is done at once."""
 
     plan: str
     row: str = "0"

@@ -95,7 +95,7 @@ class Selections(Bindings, ABC):
         return f"[{self.constant(space_of)}(s, c) for c in {self.many(things)}]"
 
     def printed_part(self, tests: Sequence[e.Test]) -> tuple[frozenset[int] | None, list[e.Test]]:
-        """The cards that pass those tests which the printed face decides, if there are any such, and the other tests."""
+        """The cards that pass those tests which the printed face decides, if any, and the other tests."""
         program = self.program
         static = [test for test in tests if not program.has_copies and program.is_static(test, self.about)]
         return program.fit_set(e.all_of(static)) if static else None, [test for test in tests if test not in static]
@@ -105,7 +105,7 @@ class Selections(Bindings, ABC):
         return self.test_of(groups, e.all_of(tests), x)
 
     def going_through(self, things: e.Things, x: str) -> str:
-        """The clauses of a comprehension. They need no list of their own, unless the table's questions have an order."""
+        """The clauses of a comprehension. They need no list, unless the table's questions have an order."""
         if not isinstance(things, e.Select) or self.program.facts or self.is_single(things):
             return f" for {x} in {self.many(things)}"
         source, tests = narrowest_source(self, things)

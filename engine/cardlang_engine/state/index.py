@@ -41,7 +41,7 @@ def relive(s: Position, marked: int) -> None:
 
 def is_marked(s: Position) -> int:
     memory = s.memory
-    cards = s.hosts or memory.departed or memory.hints or any([effect.follows for effect in s.lasting]) or any(s.flags)
+    cards = s.hosts or memory.departed or memory.hints or any(effect.follows for effect in s.lasting) or any(s.flags)
     return MARKED if cards else 0
 
 

@@ -51,7 +51,7 @@ def lose_track(s: Position, card: int, zone: int) -> None:
     """A card that leaves the table is a new card to every lasting effect. To one that waits, so is any that moves."""
     kinds = s.layout.zone_kind
     old, new = kinds[s.where[card]], kinds[zone]
-    if old is new or (old.table and new.table) or not any([card in effect.follows for effect in s.lasting]):
+    if old is new or (old.table and new.table) or not any(card in effect.follows for effect in s.lasting):
         return
     _forget(s, card, lambda effect: old.table or _waits(effect))
 
