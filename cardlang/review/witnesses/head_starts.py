@@ -12,6 +12,7 @@ from cardlang_engine.rulebook import IN_PLAY, TURN
 
 _SHARE = 0.9  # of the trials
 _WAIT = 2  # Turns, for the lead to be put to use, and at most as many after that
+_MOST_STEPS = 300  # so that a move which can be made for ever does not use up the search
 _RICHES = (1, 4, 8, 10)
 _MOST_KNOWN = 12  # bystanders. Each new one is a sentence to compile.
 
@@ -30,7 +31,7 @@ class HeadStarts:
         if trial.random.random() < _SHARE:
             with suppress(InputError):  # it asks for more copies than there are
                 self._last = ring.duel(trial.fortune, [*self._cards(ring, trial), *_counters(ring, trial)])
-                trial.wait, trial.turns = _WAIT, min(trial.turns, _WAIT)
+                trial.wait, trial.turns, trial.most_steps = _WAIT, min(trial.turns, _WAIT), _MOST_STEPS
         self._last = self._last or ring.duel(trial.fortune)
         return self._last
 

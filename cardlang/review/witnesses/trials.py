@@ -29,7 +29,7 @@ class Trial:
         self.patience = min(random.choice((0, 1, 1, 2, 2)), len(cast - {lead}))
         self.entered: set[str] = set()
         self.wanted, self.turns = set(wanted), random.choice(_TURNS)
-        self.wait = _MOST_WAIT
+        self.wait, self.most_steps = _MOST_WAIT, _MOST_STEPS
         # The moves that have led to the lead's being on offer. Trials that share these learn from one another.
         self.openers: set[Move] | None = None
         self._first: tuple[int, Move] | None = None  # the first move of the latest Turn
@@ -43,7 +43,7 @@ class Trial:
         if self.debut is None and any(uses):
             self.debut = run.game.turn
         last = self.wait + self.turns if self.debut is None else max(self.debut, 1) + self.turns
-        return run.game.turn <= last and run.steps < _MOST_STEPS
+        return run.game.turn <= last and run.steps < self.most_steps
 
     def choose(self, run: Run) -> int:
         option = self.random.choices(range(len(run.moves)), list(map(self._weight, run.moves)))[0]
