@@ -84,8 +84,8 @@ class CommandEnglish(StandingEnglish):
             case i.ChangeRoll(how, amount):
                 less = isinstance(amount, int) and amount < 0
                 change = f"subtract {-amount} from" if less else f"add {self.amount(amount)} to"  # type: ignore[operator]
-                said = {"again": "re-roll the roll", "set": f"set the roll to {self.amount(amount)}"}
-                return f"you {modal} " * bool(modal) + said.get(how, f"{change} the roll")
+                ways = {"again": "re-roll the roll", "set": f"set the roll to {self.amount(amount)}"}
+                return f"you {modal} " * bool(modal) + ways.get(how, f"{change} the roll")
             case i.BreakTie(highest=highest):
                 return "re-roll ties" + " for the lowest" * (not highest)
             case i.Share():

@@ -233,7 +233,9 @@ class ClaimEnglish(AmountEnglish):
             return f"{self.does(first, 'have', True)} {more} {name} than {self.any_of(second)}"
         return None
 
-    def _whose_measure(self, amount: e.Amount) -> tuple[str, e.Things | e.Place | None]:
+    def _whose_measure(self, amount: e.Amount) -> tuple[str, e.Things | None]:
         if (use := self.terms.number(amount)) and use.of:
             return use.name, use.of[0]
-        return (amount.name, amount.of) if isinstance(amount, e.Measure) else ("", None)
+        if isinstance(amount, e.Measure) and not isinstance(amount.of, e.Place):
+            return amount.name, amount.of
+        return "", None

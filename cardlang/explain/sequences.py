@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import cast
 
 from attrs import evolve
 
@@ -225,6 +226,8 @@ class SequenceEnglish(InstructionEnglish):
         if not (isinstance(note, i.Note) and note.result and isinstance(had := note.amount, e.Measure)):
             return None
         counter, holder = had.name, had.of
+        if isinstance(holder, e.Place) or any(isinstance(getattr(one, "of", None), e.Place) for one in steps[1:3]):
+            return None
         lost = i.Change(counter, holder, "add", calculate("times", note.result, -1))
         match steps[1:]:
             case [i.Attempt(action, cost=True) as attempt, *_] if action == lost and holder:
@@ -240,7 +243,7 @@ class SequenceEnglish(InstructionEnglish):
                 self.introduce(note.result, "number")
                 return 2, [sentence(whole)]
             case [i.Change(_, receiver, "add", note.result), last, *_] if last == lost and holder and receiver:
-                return 3, self._transfer(None, counter, holder, receiver)
+                return 3, self._transfer(None, counter, holder, cast(e.Things, receiver))
             case [i.Act(_, _, (e.Pick() as pick,), chosen), i.Change(_, receiver, "add", note.result), last, *_]:
                 if last == lost and holder and receiver == chosen:
                     lines = self._transfer(None, counter, holder, pick)
@@ -287,10 +290,11 @@ class SequenceEnglish(InstructionEnglish):
                 i.Sequence((i.Note(e.Arithmetic("at most", amount, same), given), i.Attempt(i.Change() as paid, gift))),
                 i.NOTHING,
             ) if spare == same and isinstance(gift, i.Change) and loss(paid) == gift.amount == given:
-                return (1, self._transfer(amount, paid.counter, paid.of, gift.of)) if paid.of and gift.of else None
+                if isinstance(paid.of, e.Things) and isinstance(gift.of, e.Things):
+                    return 1, self._transfer(amount, paid.counter, paid.of, gift.of)
             case i.Attempt(i.Change(name, giver) as paid, i.Change(same, taker, "add", 1), i.NOTHING, True):
-                if name == same and loss(paid) == 1 and giver and taker and self.prefers("handed", paid):
-                    return 1, self._transfer(1, name, giver, taker)
+                if name == same and loss(paid) == 1 and isinstance(giver, e.Things) and isinstance(taker, e.Things):
+                    return (1, self._transfer(1, name, giver, taker)) if self.prefers("handed", paid) else None
         return None
 
     # What lasts

@@ -64,7 +64,7 @@ def _portion(item: Value, holder: e.Things | None, verb: str, scope: Scope, bare
         and (whole := ellipsis.with_its_noun(phrase, scope.last.counter)) is not phrase
     ):
         if vocabulary.measured_on(scope.last.counter) == "card" and holder in (None, e.YOU):  # "gain 4 instead"
-            holder = scope.last.of
+            holder = holder if isinstance(scope.last.of, e.Place) else scope.last.of
         item = whole
     elif scope.event is not None:  # "gain twice that much instead"
         units = [parameter.unit for parameter in vocabulary.verbs[scope.event.verbs[0]].parameters]
@@ -285,7 +285,8 @@ def increase(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def double(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     counter = _counter(parts(clause, "double your coins")[0], scope)
-    if isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", False):
+    several = isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", 0)
+    if several and not isinstance(counter.of, e.Place):
         each = scope.fresh()
         return i.ForEach(each, counter.of or e.YOU, i.Change(counter.name, each, "add", e.Measure(counter.name, each)))
     return i.Change(counter.name, counter.of, "add", counter)

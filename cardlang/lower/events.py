@@ -159,7 +159,8 @@ def pattern(clause: Clause, scope: Scope, subject: Description | None = None, pa
             if parameter.kind == "place" and isinstance(form, Word) and isinstance(form.meaning, Line):
                 objects.append(e.Role(e.all_of(grids.in_line(scope.use(form), scope))))
                 continue
-            cards = first if index == signature.main and first else argument and description(value_of(argument), scope)
+            cards: Description | None = first if index == signature.main else None
+            cards = cards or (argument and description(value_of(argument), scope))
             if cards and parameter.kind != ("player" if cards.players else "card") and not parameter.or_player:
                 raise misfit(form, f'a {parameter.kind}, which "{signature.word}" needs')
             if cards and (scope.picking or cards.aimed):

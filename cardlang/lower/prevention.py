@@ -39,7 +39,7 @@ def topped_up(event: e.Pattern | i.Moment, body: i.Instruction, scope: Scope) ->
     """ "Whenever you gain fame, gain 1 more" makes that gain larger, and does not set itself off."""
     match event, body:
         case e.Pattern((verb,), actor), i.Change(counter, of, "add", int(more)) if verb == counter_verb(counter, True):
-            if more > 0 and of and actor.test == e.Among(of):
+            if more > 0 and isinstance(of, e.Things) and actor.test == e.Among(of):
                 whole = named(event, scope)
                 return Replacement(whole, i.Act(verb, of, (calculate("plus", whole.objects[0].name or 0, more),)))
     return None

@@ -79,6 +79,7 @@ def instruction(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
         raise senseless(clause)
     else:
         scope.last = acts.act(clause, signature, actor, scope)
+    assert scope.last is not None
     return scope.last
 
 

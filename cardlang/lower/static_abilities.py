@@ -74,7 +74,7 @@ def abilities(
     if found is None:
         return None
     scope.use_all(clause.verbs)
-    return found, adjuncts
+    return list(found), adjuncts
 
 
 def _purpose(purpose: Purpose, scope: Scope) -> str:

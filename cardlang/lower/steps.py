@@ -80,7 +80,7 @@ def _nothing(word: Word, qualifiers: Sequence[Adjunct], scope: Scope) -> list[Pa
     if word.meaning == "the choices must be different":  # as those of one menu always are
         if not any(offer.count > 1 for offer in find(scope.so_far, i.Offer)) or qualifiers:
             raise senseless(word, 'It goes after "Choose two:".')
-        return scope.use(word) and []  # type: ignore[no-any-return]
+        return scope.use(word) and []
     return _wrapped([i.NOTHING if scope.use(word) == "nothing happens" else Follow("tie", CHOSEN)], qualifiers, scope)
 
 

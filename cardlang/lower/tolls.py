@@ -27,7 +27,7 @@ def toll(
     paying, doing = clause_in(price), clause_in(body)
     if not (paying and doing and paying.helpers == ("must",) and paying.subject and scope.home in ("card", "rule")):
         return None
-    if not (scope.standing or scope.timed) or getattr(price, "adjuncts", ()) or getattr(body, "adjuncts", ()):
+    if not (scope.standing or scope.timed) or any(getattr(one, "adjuncts", None) for one in (price, body)):
         return None
     scope.take(paying, "must")
     event = events.pattern(doing, scope, description(paying.subject, scope))

@@ -94,10 +94,14 @@ def test_a_game_that_all_players_lose_is_won_by_nobody(cardlang, write):
     assert "Nobody won 3 100.0%" in " ".join(result.stdout.split())
 
 
-@pytest.mark.parametrize("text", ["Gain 1 gold for each sun.", "Lose 6 gold. Draw a card for each gold lost this way."])
-def test_a_count_that_would_be_wrong_is_refused(cardlang, write, text):
-    write("quarry/game.rules", WORDS.format(text))
+def test_a_count_that_would_be_wrong_is_refused(cardlang, write):
+    write("quarry/game.rules", WORDS.format("Gain 1 gold for each sun."))
     assert cardlang("check", "quarry").exit_code == 1
+
+
+def test_what_was_lost_is_no_more_than_there_was(cardlang, write):
+    write("quarry/game.rules", WORDS.format("Lose 6 gold. Draw a card for each gold lost this way."))
+    assert "the lower of 6 and your gold" in cardlang("explain", "quarry", "Pick").stdout
 
 
 @pytest.mark.parametrize(("word", "dead"), [("When", True), ("Before", False)])

@@ -53,8 +53,9 @@ class Replacement(Standing):
 class Restriction(Standing):
     """Says what cannot, can or must be done.
 
-    "can" allows a verb that needs a permission, and lets any other take cards from a further zone. "must" narrows a player's choices to those that
-    obey it, whenever there are any. `by_choice` limits a "cannot" to objects that the actor picks.
+    "can" allows a verb that needs a permission, and lets any other take cards from a further zone. "must"
+    narrows a player's choices to those that obey it, whenever there are any. `by_choice` limits a "cannot" to objects
+    that the actor picks.
     A "can" with a `quota` allows that many more times; the quotas that bear on an event add up.
     """
 
