@@ -229,6 +229,8 @@ def _actor(clause: Clause, scope: Scope) -> tuple[e.Things, e.Things | None]:
         return scope.you, None
     with scope.having(as_subject=True):
         who = description(clause.subject, scope)
+    if who.known == e.THIS and getattr(clause.subject, "stands_for", None) == "him":
+        raise senseless(clause.subject)
     if isinstance(clause.subject, Listed) and clause.subject.joiner == "or":
         who = who._replace(extent="a")
     if who.players and isinstance(clause.subject, Phrase) and clause.subject.marks == ("any",) and clause.subject.posts:

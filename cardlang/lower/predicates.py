@@ -22,7 +22,8 @@ from cardlang.semantics.forms import (
 )
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.abilities import Modifier
+from cardlang_engine.effects.instructions import Act, Change
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
 
@@ -98,13 +99,17 @@ def _shares(clause: Clause, scope: Scope) -> e.Test:
 
 def _as_it_was(subject: Description, clause: Clause, found: list[e.Test], scope: Scope) -> list[e.Test]:
     """The past tense asks how things stood before the last instruction, which may have changed just that."""
-    if not clause.past or scope.last is None or scope.replacing:  # "instead" is asked before either is done
+    if not clause.past or scope.replacing:  # "instead" is asked before either is done
         return found
-    counters = {one.name for one in find(tuple(found), e.Measure)} & scope.vocabulary.counters.keys()
+    measures = {one.name for one in find(tuple(found), e.Measure)}
     states = {one.name for one in find(tuple(found), e.InState)}
-    earlier = (scope.so_far, scope.last)
+    earlier, counters = (scope.so_far, scope.last), measures & scope.vocabulary.counters.keys()
     placed = find(tuple(found), e.Within) and any(any(zones_of(act.verb, scope)) for act in find(earlier, Act))
-    if (placed and subject.players) or any(might_change(name, earlier, scope) for name in (*counters, *states)):
+    changed = {one.measure for one in find(earlier, Modifier)}
+    if any(scope.vocabulary.measured_on(one.counter) == "card" for one in find(earlier, Change)):
+        changed |= scope.vocabulary.stats.keys()  # a rule may work a stat out from the counters on a card
+    asked = any(might_change(name, earlier, scope) for name in (*counters, *states))
+    if asked or measures & changed or (placed and subject.players):
         raise senseless(clause, "Ask this first, and then say what changes it.")
     return found
 

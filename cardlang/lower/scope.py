@@ -66,7 +66,6 @@ class Scope(Context):
     in_a_trigger: bool = False  # the sentence before was a trigger, which this one may go on with
     repeats: Literal["steps", "all"] | None = None  # what some sentence has said to repeat
     as_a_batch: bool = False  # the event in hand has said "one or more"
-    in_a_trigger_opening: bool = False
     after_an_ability: bool = False  # which any further sentence of a rule goes on with
     goes_on: bool = False  # whether more sentences follow
     awaited: tuple[e.Ref, ...] = ()  # names that a later sentence must use, if this reading is to be right

@@ -88,6 +88,7 @@ class Context:
     source: Things | None = None  # the card that is said to do it, where a player is the one who acts
     possessor: Things | None = None  # whose stat a bare stat is
     spent: tuple[Referent, ...] = ()  # in "discard a card to ready it", it is not the card discarded
+    in_a_trigger_opening: bool = False
     in_opener: bool = False  # where "it" may look ahead to this card
     as_subject: bool = False  # of something that is then done or had
     alongside: tuple[str, ...] = ()  # the verbs of "tire or discard a card", which share their object

@@ -117,6 +117,8 @@ def _rival(latest: Referent, cards: list[Referent], scope: Context, owns: bool) 
         )
     if latest.event or not latest.verb:  # it has just been named, or has been "it" already
         return None
+    if scope.in_a_trigger_opening and (this := next((one for one in cards if one.is_this and one.event), None)):
+        return this  # "When you gain this, gain a Gem. When you lose it, ..."
     if asks and (subject := next((one for one in cards if one.things == latest.by != scope.you), None)):
         return subject
     if latest.verb in ("look at", "reveal"):  # cards are shown in order to be spoken of, and chosen in order to be used

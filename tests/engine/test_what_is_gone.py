@@ -33,6 +33,8 @@ Card: Burrow
   Text: Return a Beast to your hand, then play it.
 Card: Hex
   Text: This Turn, each Beast gets -2 Might, but not less than 2.
+Card: Cull
+  Text: Take control of an enemy Beast. Return it to its owner's hand. Its controller gains 2 fame.
 Phase: Turn
   Taken by: each player in turn
   Does: Play any number of cards.
@@ -50,6 +52,10 @@ Ruling: A card that comes back has left its changes behind
   Given: North has Hare in play. North has Tonic, Burrow and Scent in hand.
   Do: North plays Tonic, then plays Burrow.
   Then: Hare's Might is 1.
+Ruling: The controller of a card that has gone is whoever had it last
+  Given: South has Hare in play. North has Cull and Scent in hand.
+  Do: North plays Cull.
+  Then: North has 2 fame. South has 0 fame.
 Ruling: A floor stops a fall, and raises nothing
   Given: North has Hare and Fox in play. North has Hex and Scent in hand.
   Do: North plays Hex.

@@ -15,6 +15,7 @@ from cardlang_engine.ir.scope import Text
 from cardlang_engine.rulebook import EACH_PLAYER, GAME_END, Face
 from cardlang_engine.rules.hooks import Granted, Hook, bearer, hook_keys, named_zones, others, own_part
 from cardlang_engine.rules.verbs import Action
+from cardlang_engine.state.last_known import CONTROLLER
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.listeners import Listener
 from cardlang_engine.state.position import Position, Unknown
@@ -170,7 +171,7 @@ def _make_gauge(program: Linker) -> None:
     stats = [key[1] for key in program.hooks if key[0] == "modify" and key[1] not in layout.counters]
     measures = [name for name in (*counters, *stats) if name and name in program.recalled and name not in program.facts]
     states = [name for name in layout.state_bit if name in program.recalled]
-    if not measures and not states:
+    if not measures and not states and CONTROLLER not in program.recalled:
         return
     for name in measures:
         if hook := program.hooks.get(("modify", name)):
@@ -181,6 +182,7 @@ def _make_gauge(program: Linker) -> None:
     def readers() -> list[tuple[str, Callable[[Position, int], int]]]:
         sources = {name: q.measure(name, "card") for name in measures}
         sources |= {name: f"s.flags[card] & {layout.state_bit[name]:d}" for name in states}
+        sources |= {CONTROLLER: "s.player(card)"} if CONTROLLER in program.recalled else {}
         return [(name, program.function("s, card", source)) for name, source in sources.items()]
 
     def gauge(s: Position, card: int) -> dict[str, int]:

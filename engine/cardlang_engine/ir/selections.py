@@ -11,6 +11,7 @@ from cardlang_engine.rulebook import Kind
 from cardlang_engine.rules.limits import few_numbers
 from cardlang_engine.rules.lookups import RELATIONS, extreme, involved
 from cardlang_engine.state.grids import space_of
+from cardlang_engine.state.last_known import CONTROLLER, last_controllers
 
 
 class Selections(Bindings, ABC):
@@ -83,6 +84,8 @@ class Selections(Bindings, ABC):
                 return f"{self.constant(self.layout.opponents)}[{self.player(of)}]"
             case e.Related("opponent", e.Related("opponent", of)) if self.is_single(of) and is_a_duel(self):
                 return f"{self.constant(self.program.once('selves', lambda: [(1, 2), (1,), (2,)]))}[{self.player(of)}]"
+            case e.Related("controller", of) if CONTROLLER in self.program.recalled and self.points_back(of):
+                return f"{self.constant(last_controllers)}(s, {self.many(of)})"
             case e.Related(relation, of):
                 return f"{self.constant(RELATIONS[relation])}(s, {self.many(of)})"
             case e.Group(members):

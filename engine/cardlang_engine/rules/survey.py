@@ -16,6 +16,7 @@ from cardlang_engine.rules.implied import is_only_its_price, with_its_zones
 from cardlang_engine.rules.piles import Piles
 from cardlang_engine.rules.references import named_directly
 from cardlang_engine.rules.verbs import Action, leads_to
+from cardlang_engine.state.last_known import CONTROLLER
 from cardlang_engine.state.layout import MARKED, Layout
 
 _BY_PLACE = ("left", "right", "neighbour", "opposite")
@@ -127,6 +128,8 @@ def _recalled(meaning: object) -> set[str]:
     nodes, found = walk(meaning), set[str]()
     in_hand = {e.YOU, *(node.each for node in nodes if isinstance(node, e.Extreme | e.Peak | e.Such | e.Sets))}
     for node in nodes:
+        if isinstance(node, e.Related) and node.relation == "controller" and set(named_directly(node.of)) - in_hand:
+            found.add(CONTROLLER)
         about = node.of if isinstance(node, e.Measure) else node.things if isinstance(node, e.Matches) else node
         if isinstance(node, e.Measure | e.Matches | e.Select) and set(named_directly(about)) - in_hand:
             asked = (node,) if isinstance(node, e.Measure) else walk(node.test)

@@ -1,6 +1,6 @@
 """What a card leaves behind when it changes zone: the values that it had, its neighbours, and what waited for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cardlang_engine.effects.abilities import Trigger
 from cardlang_engine.effects.instructions import Moment
@@ -9,6 +9,8 @@ from cardlang_engine.state.index import relive
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.listeners import GONE, REMEMBERED, THIS, InForce
 from cardlang_engine.state.position import Position
+
+CONTROLLER = "its controller"  # is kept like a measure
 
 
 def leaves_table(s: Position, card: int, zone: int) -> bool:
@@ -35,6 +37,11 @@ def last_known(s: Position, card: int, name: str, now: int) -> int:
         if one == card and measure == name and turn == s.turn:
             return value
     return now
+
+
+def last_controllers(s: Position, cards: Iterable[int]) -> list[int]:
+    found = (last_known(s, card, CONTROLLER, s.player(card)) for card in cards)
+    return [player for player in dict.fromkeys(found) if player]
 
 
 def note_gap(s: Position, card: int, zone: int) -> None:
