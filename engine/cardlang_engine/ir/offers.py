@@ -75,7 +75,7 @@ def choose(w: Scope, offer: i.Offer, branch: str, chosen: str, taken: str | None
                     with out.when("True" if idly and taken else possible(w, option, w.whole)):
                         add_option(w, options, choice, actor, _known_objects(lead, w))
         if idly and not taken:
-            with out.when(f"not ({' and '.join(possible(w, option) for option in offer.options)})"):
+            with out.when(f"len({{option[0].branch for option in {options}}}) < {len(offer.options):d}"):
                 add_option(w, options, PASS, who)
         if offer.optional and i.Pass() not in offer.options:
             with out.when(f"not {taken}" if taken else "True"):
