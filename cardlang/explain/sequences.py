@@ -15,7 +15,7 @@ from cardlang.explain.static_abilities import none_yet
 from cardlang.explain.terms import fit
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Modifier, Replacement, StateRule, Trigger
+from cardlang_engine.effects.abilities import Ability, Modifier, Replacement, StateRule, Trigger
 from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find, replace, rewrite
 from cardlang_engine.rulebook import IN_PLAY
@@ -329,7 +329,7 @@ class SequenceEnglish(InstructionEnglish):
                 *_,
             ] if (start, phase) == (same, ending) and fit(ability, again) is not None and _stands(steps[0]):
                 if self.prefers("through", start):
-                    said = self.standing([ability], timed=True)[1]
+                    said = self.standing([cast(Ability, ability)], timed=True)[1]
                     owner = "the" if whose is None else self.possessive(whose)
                     return 2, [sentence(f"until the end of {owner} next {phase}, {said}")]
         return None
@@ -342,7 +342,8 @@ class SequenceEnglish(InstructionEnglish):
         opening = self.duration(first.until) if first.during is None else f"for as long as {self.test(first.during)}"
         self.once_only = first.once
         with self.within(None, None):
-            count, said = self.standing([one.ability for one in alike if isinstance(one, i.Lasting)], timed=True)
+            abilities = [cast(Ability, one.ability) for one in alike if isinstance(one, i.Lasting)]
+            count, said = self.standing(abilities, timed=True)
         self.once_only = False
         return count, [sentence(f"{opening}, {said}")]
 

@@ -50,8 +50,9 @@ class Draft(NamedTuple):
 
 def faithful(wanted: object, write: Callable[[Ways], Draft], read: Callable[[str], object], most: int) -> str | None:
     """A text that `read` takes to be `wanted`, with as few departures from the plainest wording as were needed."""
-    # A wording that is ambiguous raises a question, whose own wordings nobody will see.
-    most, outer = 1 if _searching.get() else most, _searching.set(True)
+    if _searching.get():  # a wording that is ambiguous raises a question, whose own wordings nobody will see
+        return write({}).text
+    outer = _searching.set(True)
     try:
         return _search(wanted, write, read, most)
     finally:

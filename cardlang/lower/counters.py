@@ -285,8 +285,8 @@ def increase(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
 
 def double(clause: Clause, actor: e.Things, scope: Scope) -> i.Instruction:
     counter = _counter(parts(clause, "double your coins")[0], scope)
-    several = isinstance(counter.of, e.Select | e.Group) or getattr(outcomes.known_as(counter.of, scope), "plural", 0)
-    if several and not isinstance(counter.of, e.Place):
+    known = outcomes.known_as(counter.of, scope)
+    if (isinstance(counter.of, e.Select | e.Group) or (known and known.plural)) and not isinstance(counter.of, e.Place):
         each = scope.fresh()
         return i.ForEach(each, counter.of or e.YOU, i.Change(counter.name, each, "add", e.Measure(counter.name, each)))
     return i.Change(counter.name, counter.of, "add", counter)

@@ -119,8 +119,8 @@ def pattern(clause: Clause, scope: Scope, subject: Description | None = None, pa
     """`subject` stands in for one that the clause does not give itself."""
     clause, before = _active(clause, scope), len(scope.referents)
     if movements.is_one(clause, scope):
-        cards, to, origin = movements.parts(clause, subject, scope)
-        found = e.Pattern((MOVE,), objects=(role(cards, clause.subject, scope), to, origin))
+        moved, to, origin = movements.parts(clause, subject, scope)
+        found = e.Pattern((MOVE,), objects=(role(moved, clause.subject, scope), to, origin))
         _mark_the_parts(found, scope.vocabulary.verbs[MOVE], clause._replace(helpers=("be",)), before, scope)
         return found
     if (
@@ -159,7 +159,7 @@ def pattern(clause: Clause, scope: Scope, subject: Description | None = None, pa
             if parameter.kind == "place" and isinstance(form, Word) and isinstance(form.meaning, Line):
                 objects.append(e.Role(e.all_of(grids.in_line(scope.use(form), scope))))
                 continue
-            cards: Description | None = first if index == signature.main else None
+            cards = first if index == signature.main else None
             cards = cards or (argument and description(value_of(argument), scope))
             if cards and parameter.kind != ("player" if cards.players else "card") and not parameter.or_player:
                 raise misfit(form, f'a {parameter.kind}, which "{signature.word}" needs')

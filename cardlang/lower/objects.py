@@ -13,6 +13,7 @@ from cardlang.semantics.mistakes import Mistake, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.normal_forms import calculate
+from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import EACH_PLAYER, IN_PLAY
 
 Build = Callable[[e.Value], i.Instruction]
@@ -34,6 +35,8 @@ def done_to(cards: Description, form: object, usual: Description | None, build: 
     unsaid = cards.extent == "bare" and not (cards.players or cards.particular) and (cards.plural or not cards.proper)
     if cards.extent == "no" or unsaid:
         raise Mistake("no-quantity", "How many? {} does not say", form, 'Write "1", "up to 2" or "all" before it.')
+    if from_top and cards.extreme and not (defaults.zones_in(cards.tests) or find(cards.tests, e.Among)):
+        raise _no_deck(form)
     if from_top and scope.home == "card" and {e.Within("hand"), e.HeldBy(scope.doer)} <= {*cards.tests}:
         return _up_to_a_hand(cards, from_top, build, form, scope)
     if cards.extent == "down to" and cards.every:  # "all but 2"
@@ -113,9 +116,13 @@ def piles(cards: Description, usual: e.Top | None, form: object, scope: Scope) -
         found = [zones[name] for name in names if name]
         return [e.Place(z.name, owner) if owner and z.holder else places.own_place(z, scope) for z in found]
     if usual and not defaults.zones_in(cards.tests) and not any(isinstance(test, e.Among) for test in rest):
-        hint = "Name the deck to take the top card of. To find a card, put it from the deck into your hand."
-        raise Mistake("no-deck", "There is no deck to take {} from", form, hint)
+        raise _no_deck(form)
     return []
+
+
+def _no_deck(form: object) -> Mistake:
+    hint = "Name the deck to take the top card of. To find a card, put it from the deck into your hand."
+    return Mistake("no-deck", "There is no deck to take {} from", form, hint)
 
 
 def _pile_name(test: e.Test, by_type: bool, scope: Scope) -> str | None:

@@ -37,14 +37,14 @@ def compiles_back(example, found):
     return found.text is not None and meaning(found.text) == meaning(example.text)
 
 
-def explained_procedures(game, longest=10**6):
+def explained_procedures(game):
     """Each verb and phase that has a text of its own, with its explanation."""
     made = design(game)
     for verb in made.verbs:
-        if (block := made.vocabulary.verbs[verb.name].block) and 0 < len(block.text("Does")) <= longest:
+        if (block := made.vocabulary.verbs[verb.name].block) and block.get("Does"):
             yield block, explanation.of_verb(verb, made.vocabulary)
     for block, phase in made.phases:
-        if 0 < len(block.text("Does")) <= longest:
+        if block.get("Does"):
             yield block, explanation.of_phase(block, phase, made.vocabulary)
 
 

@@ -121,7 +121,7 @@ def test_a_misspelt_name_gets_a_suggestion(ask):
 @pytest.mark.parametrize("limit", ["MOST_STATES", "MOST_OUTCOMES", "MOST_AT_ONCE", "MOST_IN_A_ROW"])
 def test_past_a_limit_it_offers_an_estimate(ask, monkeypatch, limit):
     monkeypatch.setattr(enumeration, limit, 19)
-    question = "Question: Sum\n  Ask: " + " + ".join(f"1d{sides}" for sides in range(2, 23))
+    question = "Question: Sum\n  Do: " + "Roll 1d6. " * 21 + "\n  Ask: 20d6"
     (found,) = ask(question, "--json").data["diagnostics"]
     assert (found["code"], found["line"]) == ("limit", 1)
     assert " 19 " in found["message"]

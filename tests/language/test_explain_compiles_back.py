@@ -19,9 +19,8 @@ def test_every_text_of_a_game(game):
 
 
 @pytest.mark.parametrize("game", EVERY_GAME)
-def test_every_short_verb_and_phase_of_a_game(game):
-    """`tests/benchmarks/explanations.py` tries the long ones too."""
-    pairs = list(explained_procedures(game, longest=300))
+def test_every_verb_and_phase_of_a_game(game):
+    pairs = list(explained_procedures(game))
     assert pairs
     assert [block.name for block, found in pairs if found.text is None] == []
 
