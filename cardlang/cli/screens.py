@@ -56,9 +56,11 @@ def log(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def final_scores(session: Session) -> Iterator[str]:
+    if ending := session.ending():
+        yield wrapped(ending)
     for count in session.final_counts():
         yield click.style(f"{capital(count.name)}:", bold=True)
-        for player, score in zip(session.history.rulebook.players, count.scores, strict=True):
+        for player, score in zip(["Together"] if count.shared else session.history.rulebook.players, count.scores, strict=True):
             parts = ", ".join(f"{name} {value}" for name, value in score.parts)
             yield wrapped(f"{player}: {score.total}" + f" ({parts})" * bool(parts), 2, 4)
 
@@ -127,12 +129,22 @@ class Table:
         for zone in spread:
             title = wrapped(f"{capital(zone.zone)}:" + f" {zone.unknown} hidden, and" * bool(zone.unknown), indent)
             laid_out = self.kinds[zone.zone].table
-            cards = (wrapped(self._card(*alike, laid_out), indent + 2, 4) for alike in Counter(zone.cards).items())
+            cards = (
+                wrapped(self._spot(zone, card) + self._card(card, copies, laid_out), indent + 2, 4)
+                for card, copies in Counter(zone.cards).items()
+            )
             yield "\n".join([title, *cards])
 
     def _is_spread(self, zone: ZoneView) -> bool:
         kind = self.kinds[zone.zone]
-        return bool(zone.cards) and (kind.table or (kind.seen_by == "owner" and zone.side == self.view.player))
+        is_own = kind.seen_by == "owner" and zone.side == self.view.player
+        return bool(zone.cards) and (kind.table or is_own or kind.seen_by == "others")
+
+    def _spot(self, zone: ZoneView, card: CardView) -> str:
+        if zone.columns:
+            row, column = divmod(card.spot, zone.columns)
+            return capital(f"row {row + 1}, " * (zone.rows > 1) + f"column {column + 1}: ")
+        return f"Card {card.spot + 1}: " * (self.kinds[zone.zone].seen_by == "others")
 
     def _pile(self, zone: ZoneView) -> str:
         names = counted([card.name for card in reversed(zone.cards)])
@@ -162,9 +174,9 @@ class Display:
         session, view = self.session, self.session.view()
         if self._look != (view.player, view.turn):
             self.forget()
-        draw = partial(
-            Table, view, session.history.program.layout.zones, session.inquiries().summary, session.narrator().roles()
-        )
+        teams = (narrator := session.narrator()).teams()
+        roles = {name: [*some, *filter(None, [teams.get(name)])] for name, some in narrator.roles().items()}
+        draw = partial(Table, view, session.history.program.layout.zones, session.inquiries().summary, roles)
         table, brief = draw(self._read), draw(self._read | draw(self._read).faces())
         parts, briefly = table.parts(), brief.parts()
         changed = [part for part, short in zip(parts, briefly, strict=True) if short not in self._parts]

@@ -12,12 +12,13 @@ from cardlang.explain.english import English
 from cardlang.explain.noun_phrases import listing, with_article
 from cardlang.lexicon.inflection import possessive, singular, with_s
 from cardlang.playtest.asides import START, Aside, Bookmark
+from cardlang.playtest.figures import compared
 from cardlang_engine.effects.instructions import Act
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Pick
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.rules.logbook import APPLIES
-from cardlang_engine.state.position import BECOME, CHANGE, ROLL, TEST
+from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -62,6 +63,13 @@ def counted(names: Sequence[str]) -> list[str]:
     ]
 
 
+def _pointed_out(player: str, value: str, places: Sequence[str]) -> str:
+    several = len(places) > 1
+    if not places or "0" in places:
+        return f"{len(places) or 'none'} of {possessive(player)} cards {'are' if several else 'is'} {value}"
+    return f"{possessive(player)} card{'s' * several} {listing(places, 'and')} {'are' if several else 'is'} {value}"
+
+
 class Chronicle:
     def __init__(self, viewer: Viewer, english: English, asides: Sequence[Aside] = ()) -> None:
         self.viewer, self.english, self.program, self.asides = viewer, english, viewer.game.program, asides
@@ -90,7 +98,13 @@ class Chronicle:
                 if told.verb == "begin":  # one that a verb begins is part of that verb
                     heading = heading if told.depth else Line(told.cause, depth=1, heading=True, turn=turn, at=at)
                     continue
-                line = self._line(part, moves.pop(told.verb, None))
+                if told.verb == FIGURE:
+                    words = capital(compared(self.viewer, self.english.vocabulary, part.start))
+                    if any(one.line == part.start and one.text.startswith(words) for one in self.asides):
+                        continue  # the phase has opened with it
+                    line = Line(words, self._cause(told), told.depth, figures=True)
+                else:
+                    line = self._line(part, moves.pop(told.verb, None))
                 if line.task and lines and lines[-1].task == line.task:  # once is enough for several in a row
                     lines[-1] = evolve(lines[-1], task="")
             elif (aside := self.asides[part]).kind == "move":
@@ -108,9 +122,12 @@ class Chronicle:
     def _was_forced(self, move: Aside | None) -> bool:
         return move is not None and move.forced and move.player == self.viewer.player
 
+    def _cause(self, told: Happening) -> str:
+        return "" if told.cause in (*self.program.phases, told.actor) else told.cause
+
     def _line(self, run: _Run, move: Aside | None) -> Line:
         told, verb = run.told, self.program.verbs.get(run.told.verb or "")
-        cause = "" if told.cause in (*self.program.phases, told.actor) else told.cause
+        cause = self._cause(told)
         if verb and not move and self._is_upkeep(run):
             told = evolve(told, actor=_NOBODY)
         words = capital(self._deed(told, run.firsts) if verb else self._outcome(told, run.firsts))
@@ -218,6 +235,8 @@ class Chronicle:
         if told.verb == CHANGE:
             whose = "" if told.actor == _NOBODY else f"{possessive(told.actor)} "
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")
+        if told.verb == HINT:
+            return _pointed_out(told.actor, values[0], values[1:])
         opposite = english.vocabulary.states[name].items("Opposite") or [f"no longer {name}"]
         who = listing(counted(subjects), "and")
         are = f"{who} are" if len(subjects) > 1 else english.agree(who, "be")

@@ -7,6 +7,7 @@ from cardlang.explain.noun_phrases import listing
 from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.asides import Aside
 from cardlang.playtest.chronicle import capital
+from cardlang.playtest.figures import by_player
 from cardlang.playtest.perspective import Perspective
 from cardlang.playtest.rankings import rankings_in
 from cardlang_engine.effects import instructions as i
@@ -60,7 +61,7 @@ class Commentator:
         for ranking in self._compared[phase]:
             if found := public.compared(ranking):
                 picked = f" {capital(ranking.title)}: {listing(map(public.name, found[1]), 'and') or 'nobody'}."
-                figures = f"{capital(ranking.name)} compared: {_by_player(public, found[0])}."
+                figures = f"{capital(ranking.name)} compared: {by_player(public, found[0])}."
                 yield Aside(line, "figures", figures + picked * bool(ranking.title))
 
     def _standings(self, public: Perspective, line: int, earlier: Sequence[Aside]) -> Iterator[Aside]:
@@ -72,12 +73,6 @@ class Commentator:
             values = {player: own.get(name, "?") for player, own in terms.items()}
             opening = f"{capital(name)}: "
             said = next((one.text for one in reversed(earlier) if one.text.startswith(opening)), None)
-            words = f"{opening}{_by_player(public, values)}."
+            words = f"{opening}{by_player(public, values)}."
             if words != said and (said or set(values.values()) != {"0"}):
                 yield Aside(line, "figures", words)
-
-
-def _by_player(public: Perspective, values: dict[int, str]) -> str:
-    """A player's name may end in a number."""
-    named = ((public.name(player), value) for player, value in values.items())
-    return ", ".join(f"{name} has {value}" if name[-1].isdigit() else f"{name} {value}" for name, value in named)

@@ -43,12 +43,14 @@ def printed(block: Block, key: str) -> str:
     return "\n  ".join(" ".join(line.split()) for line in lines if line.strip())
 
 
-def endings(design: Design, options: Sequence[str]) -> list[tuple[str, str]]:
-    """The name and text of each rule or phase in force that can end the game."""
+def ending(design: Design, options: Sequence[str], name: str) -> str:
+    """Says that the rule, phase or card of this name has ended the game, and quotes it."""
     book = design.rulebook(options)
-    rules = [(block, "Text") for block, one in design.rules if one in book.rules and find(one, i.Finish)]
-    phases = [(block, "Does") for block, one in design.phases if one in book.phases and find(one, i.Finish)]
-    return [(block.name, printed(block, key)) for block, key in (*rules, *phases) if block.get(key)]
+    texts = [(block, "Text") for block, one in design.rules if one.name == name and one in book.rules]
+    texts += [(block, "Does") for block, one in design.phases if one.name == name and one in book.phases]
+    texts += [(card.block, "Text") for card in design.cards if card.name == name.partition(" #")[0]]
+    words = next((printed(block, key) for block, key in texts if block.get(key)), "")
+    return name and (f"Ended by {name}: {' '.join(words.split())}" if words else f"Ended by {name}.")
 
 
 class Inquiries:

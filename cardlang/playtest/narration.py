@@ -14,13 +14,14 @@ from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.values import YOU
 from cardlang_engine.game import Game
 from cardlang_engine.ir.asking import lead_of
+from cardlang_engine.rules.logbook import APPLIES
 from cardlang_engine.views import CardView, Viewer
 from cardlang_engine.waiting import PASS, Option, Over, Question
 
 
 def marks(card: CardView) -> list[str]:
     attached = [f"attached to {card.attached_to}"] if card.attached_to else []
-    return [*card.states, *(f"{name} {value}" for name, value in card.counters), *attached]
+    return [*card.states, *(f"{name} {value}" for name, value in card.counters), *attached, *card.hints]
 
 
 class Narrator:
@@ -121,7 +122,20 @@ class Narrator:
             return f"{self.english.agree(self.viewer.name(over.winners[0]), 'win')}."
         if not over.winners:
             return "Nobody wins."
-        return f"The game ends in a tie between {listing(map(self.viewer.name, over.winners), 'and')}."
+        names = listing(map(self.viewer.name, over.winners), "and")
+        return f"The game ends in a tie between {names}." if over.tied else f"{names} win together."
+
+    def ended_by(self) -> str:
+        """The rule, phase or card that has ended the game, if one has."""
+        waiting, log = self.viewer.game.waiting, self.viewer.s.log or []
+        last = next((n for n in reversed(range(len(log))) if log[n].verb == APPLIES), None)
+        return self.viewer.log(last)[0].cause if isinstance(waiting, Over) and not waiting.stall and last else ""
+
+    def teams(self) -> dict[str, str]:
+        """Each player's teammates, where there is more than one side."""
+        name, layout = self.viewer.name, self.viewer.layout
+        mates = {one: [x for x in layout.side[one] if x != one] for one in layout.players if layout.opponents[one]}
+        return {name(one): f"with {listing(map(name, others), 'and')}" for one, others in mates.items() if others}
 
 
 def _replaced(node: Any, old: object, new: object) -> Any:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from attrs import evolve
+
 from cardlang.compile.texts import term
 from cardlang.lexicon.inflection import possessive
 from cardlang.lexicon.vocabulary import Vocabulary
@@ -21,6 +23,7 @@ from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import HIDDEN, CardView, Numbers, Viewer, ZoneView
 
 OpenPiles = dict[tuple[Game, int], ZoneView]
+_OF_CARDS = ("card", "either")
 _OF_A_ROLE = (e.Select, e.Active, e.InState, e.Among, e.Related, e.Not, e.AllOf, e.AnyOf)
 
 
@@ -45,8 +48,10 @@ class Perspective(Viewer):
 
     def card(self, card: int) -> CardView:
         """Copies that nothing can tell apart are looked at once."""
-        s = self.s
-        if not self._has_plain_copies or s.flags[card] or self.layout.zone_kind[s.where[card]].table:
+        s, kind = self.s, self.layout.zone_kind[self.s.where[card]]
+        if kind.seen_by == "others" and not kind.columns:  # its holder knows it only by its place
+            return evolve(super().card(card), spot=s.zones[s.where[card]].index(card))
+        if not self._has_plain_copies or s.flags[card] or kind.table or kind.columns or s.memory.hints:
             return super().card(card)
         if not s.where[card] or card in s.hosts or not self.knows(card):
             return super().card(card)
@@ -56,7 +61,7 @@ class Perspective(Viewer):
 
     @cached_property
     def _has_plain_copies(self) -> bool:
-        counted = any(counter.of == "card" for counter in self.layout.counters.values())
+        counted = any(counter.of in _OF_CARDS for counter in self.layout.counters.values())
         return not (counted or self.game.program.facts or self._numbered)
 
     def _is_public(self, card: int) -> bool:
@@ -65,7 +70,7 @@ class Perspective(Viewer):
 
     @cached_property
     def _cards_keep_secrets(self) -> bool:
-        return any(counter.secret and counter.of == "card" for counter in self.layout.counters.values())
+        return any(counter.secret and counter.of in _OF_CARDS for counter in self.layout.counters.values())
 
     def name(self, entity: int, seen: int | None = None) -> str:
         name = super().name(entity, seen)

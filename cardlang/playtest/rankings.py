@@ -38,10 +38,11 @@ class Score:
 
 @frozen
 class FinalCount:
-    """A number that decides the game, with a score for each player."""
+    """A number that decides the game, with a score for each player or, if it is `shared`, one for them all."""
 
     name: str
     scores: tuple[Score, ...]
+    shared: bool = False
 
 
 def rankings_in(text: object, vocabulary: Vocabulary) -> list[Ranking]:
@@ -57,12 +58,12 @@ def rankings_in(text: object, vocabulary: Vocabulary) -> list[Ranking]:
                 continue
         bound = {getattr(part, "each", None) for part in walk(node)}
         if bound.issuperset(find(node, e.Ref)) and not find(node, e.Involved):
-            name = _name_of(measure, each, vocabulary)
+            name = name_of(measure, each, vocabulary)
             found.append(Ranking(node, each, measure, name, _title_of(node, vocabulary)))
     return list({one.name: one for one in found}.values())
 
 
-def _name_of(measure: e.Amount, each: e.Ref, vocabulary: Vocabulary) -> str:
+def name_of(measure: e.Amount, each: e.Ref, vocabulary: Vocabulary) -> str:
     shape = normalise(replace(measure, {each: e.YOU}))
     for name in vocabulary.terms:
         one = term(name, vocabulary)
@@ -87,6 +88,9 @@ def final_counts(game: Game, vocabulary: Vocabulary) -> list[FinalCount]:
         if game.program.facts.keys().isdisjoint(one.name for one in find(ranking.measure, e.Measure)):
             scores = (_score(game, ranking, player, vocabulary) for player in game.program.layout.players)
             counts.append(FinalCount(ranking.name, tuple(scores)))
+    if book.score is not None and game.program.facts.keys().isdisjoint(one.name for one in find(book.score, e.Measure)):
+        parts = tuple(_parts(game, book.score, vocabulary))
+        counts.append(FinalCount("score", (Score(probes.amount(game, book.score), parts),), shared=True))
     return counts
 
 

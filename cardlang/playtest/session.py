@@ -18,7 +18,7 @@ from cardlang.playtest.bots import bot_called, simulated_answer
 from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.commentary import Commentator
 from cardlang.playtest.history import History, unlogged
-from cardlang.playtest.inquiries import Inquiries
+from cardlang.playtest.inquiries import Inquiries, ending
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.perspective import OpenPiles, Perspective
 from cardlang.playtest.rankings import FinalCount, final_counts
@@ -256,6 +256,9 @@ class Session:
 
     def final_counts(self) -> list[FinalCount]:
         return final_counts(self.game, self.design.words())
+
+    def ending(self) -> str:
+        return ending(self.design, self.options, self.narrator(EVERYONE).ended_by()) if self.over else ""
 
     def unread(self, reader: int) -> Bookmark:
         """Where a player has got to."""

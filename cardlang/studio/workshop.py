@@ -14,7 +14,7 @@ from cardlang.authoring.artwork import picture_folders
 from cardlang.authoring.edits import Edits
 from cardlang.authoring.folders import EDITABLE, FONTS, Folder
 from cardlang.authoring.history import History
-from cardlang.compile.design import Design
+from cardlang.compile.design import Design, compile_design
 from cardlang.compile.loading import Edition
 from cardlang.diagnostics import InputError, has_errors
 from cardlang.press.assets import PICTURES
@@ -94,6 +94,12 @@ class Workshop:
         # A linked sheet is downloaded when the studio starts, and not each time that a file is saved.
         self.edition = evolve(self.edition, fetch=False)
         return edition.load(game or folder.game, self._loaded.design if self._loaded else None)
+
+    def for_rulings(self, design: Design | None = None) -> Design:
+        """Today's design or another, with the game's own number of players, since its rulings are written for that."""
+        design = design or self.load()
+        is_usual = self.edition.players is None or has_errors(design.diagnostics)
+        return design if is_usual else compile_design(evolve(design.sources, problems=[]))
 
     def _load_or_blank(self) -> Design:
         """A game that cannot be loaded at all has only its mistakes, so that its files can still be mended."""

@@ -15,6 +15,7 @@ from cardlang_engine.ir.linker import Linker
 from cardlang_engine.ir.queries import Queries
 from cardlang_engine.rulebook import Face, Rulebook
 from cardlang_engine.rules import batches, continuous, lookups
+from cardlang_engine.rules.figures import Comparisons
 from cardlang_engine.rules.verbs import Action
 from cardlang_engine.state import movement, supply_piles
 from cardlang_engine.state.index import reindex
@@ -33,14 +34,16 @@ _NAMES = {
 
 class Program(Linker):
     def __init__(
-        self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False, traced: bool = False
+        self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False, traced: bool = False, figures: bool = False
     ) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too.
 
         With `merging`, equal states of play look equal. With `traced`, playouts keep a trace.
+        With `figures`, the log tells the numbers that the rules compare.
         """
         super().__init__(rulebook, questions, merging, traced, _NAMES)
         self.as_given = rulebook
+        self.comparisons = Comparisons(self.rulebook) if figures else None
         able = Capabilities(self)
         self.can_resolve, self.can_pay, self.reaches, self.faces_of = (
             able.can_resolve,

@@ -6,7 +6,7 @@ from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
 from cardlang_engine.rulebook import NAME
 from cardlang_engine.state.listeners import Event
-from cardlang_engine.state.position import CHANGE, HINT, ROLL, Entry
+from cardlang_engine.state.position import CHANGE, FIGURE, HINT, ROLL, Entry
 from cardlang_engine.waiting import Decision, Option
 
 HIDDEN = "a hidden card"
@@ -113,7 +113,9 @@ class Viewer:
         """The numbers in a line that is not about a verb."""
         levels: tuple[str, ...] = ()
         if entry.name and entry.verb == HINT:
-            return (self._stat(entry.name, entry.event[2]),)
+            return (self._stat(entry.name, entry.event[2]), *map(str, entry.event[3:]))
+        if entry.verb == FIGURE:
+            return (str(entry.event[2]),)
         if entry.name and entry.verb in (ROLL, CHANGE):
             levels = (self.game.program.dice if entry.verb == ROLL else self.layout.counters)[entry.name].levels
         pairs = zip(entry.event[2:], entry.seen[2:], strict=True)
@@ -154,7 +156,8 @@ class Viewer:
         s, layout, facts = self.s, self.layout, self.game.program.facts
         of = "card" if entity >= layout.first_card else "player" if entity else "game"
         laid_out = layout.zone_kind[s.where[entity]].table
-        counts = [(c, s.counts[layout.offset[c.name] + entity]) for c in layout.counters.values() if c.of == of]
+        kinds = {"card": ("card", "either"), "player": ("player", "either", "team"), "game": ("game",)}[of]
+        counts = [(c, s.counts[s.counter_at(c.name, entity)]) for c in layout.counters.values() if c.of in kinds]
         found = [
             (counter.name, level_name(count, counter.levels))
             for counter, count in counts

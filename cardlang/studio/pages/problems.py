@@ -31,7 +31,7 @@ def run(studio: Studio, asked: Search) -> Json:
 
     def work(job: Job) -> str:
         if loaded.failing is None:
-            loaded.failing = failing_rulings(workshop.load(), workshop.edition.options, job)
+            loaded.failing = failing_rulings(workshop.for_rulings(), workshop.edition.options, job)
         if not asked.printing:
             return html(studio, "failure", diagnostics=loaded.known_problems(), loaded=loaded)
         if loaded.misprints is None:
@@ -50,8 +50,9 @@ def broken(studio: Studio) -> Json:
     def work(job: Job) -> str:
         if not loaded.design.sources.of_kind("Ruling"):
             return ""
-        loaded.failing = failing = failing_rulings(workshop.load(), options, job)
-        return html(studio, "broken", verdicts=newly_failing(failing, before, options), loaded=loaded)
+        loaded.failing = failing = failing_rulings(workshop.for_rulings(), options, job)
+        earlier = workshop.for_rulings(before) if before and failing else None
+        return html(studio, "broken", verdicts=newly_failing(failing, earlier, options), loaded=loaded)
 
     return studio.jobs.start(work)
 
@@ -66,7 +67,7 @@ def run_rulings(studio: Studio) -> Json:
     workshop = studio.workshop
 
     def work(job: Job) -> str:
-        verdicts = verdicts_on(workshop.load(), workshop.edition.options, job)
+        verdicts = verdicts_on(workshop.for_rulings(), workshop.edition.options, job)
         return html(studio, "verdicts", verdicts=sorted(verdicts, key=lambda verdict: verdict.passed))
 
     return studio.jobs.start(work)

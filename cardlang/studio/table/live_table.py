@@ -230,7 +230,10 @@ class Table:
     def _save(self) -> None:
         session, record, ending = self.session, self.record, self.session.game.waiting
         record.turn, record.result, record.winners = session.game.turn, "", ()
-        record.scores = {one.name: tuple(score.total for score in one.scores) for one in session.final_counts()}
+        record.scores = {
+            one.name: tuple(score.total for score in one.scores) * (len(record.seats) if one.shared else 1)
+            for one in session.final_counts()
+        }
         if isinstance(ending, Over):
             record.result, record.winners = session.narrator(EVERYONE).result(ending), ending.winners
         try:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.session import Prompt
@@ -16,7 +16,7 @@ from cardlang_engine.waiting import PASS, Decision, Option, Question
 
 _STACK = 4
 _HAND = "hand"  # the standard zone. Any other that a card holds is drawn on the table
-Key = tuple[int, CardView]  # a zone's number, or 0 for a player, and how the card looks there
+Key = tuple[int, CardView | None]  # a zone's number, or 0 for a player, and how the card looks there. None is a space
 
 
 @frozen
@@ -30,8 +30,19 @@ class Piece:
 
 
 @frozen
+class Space:
+    number: str
+    row: int
+    column: int
+    pieces: tuple[Piece, ...]
+
+
+@frozen
 class Spread:
-    """A zone as it is drawn. A pile shows its top card and any that a move is about, and has the `rest` inside."""
+    """A zone as it is drawn. A pile shows its top card and any that a move is about, and has the `rest` inside.
+
+    A grid has `columns`, and its pieces are in its `spaces`. The cards of a `numbered` zone are known by their places.
+    """
 
     zone: str
     holder: str | None
@@ -42,6 +53,9 @@ class Spread:
     rest: tuple[Piece, ...]
     is_pile: bool
     in_hand: bool
+    numbered: bool = False
+    columns: int = 0
+    spaces: tuple[Space, ...] = ()
 
 
 @frozen
@@ -82,21 +96,37 @@ class Pieces:
         view, kinds, found = self.view, self.viewer.layout.zones, dict[str | None, list[Spread]]()
         laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
         holders = {None, *(player.name for player in view.players), *laid_out}
-        for number, zone in enumerate(view.zones, 1):
-            if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown):
-                found.setdefault(zone.holder, []).append(self._spread(number, zone))
+        numbers = (n for n in range(1, len(self.viewer.s.zones)) if n not in self.viewer.layout.coordinates)
+        for number, zone in zip(numbers, view.zones, strict=True):
+            if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown or zone.columns):
+                found.setdefault(zone.holder, []).append((self._grid if zone.columns else self._spread)(number, zone))
         return found
+
+    def _grid(self, number: int, zone: ZoneView) -> Spread:
+        """The front row of her own grid is farthest from her. That of any other is nearest."""
+        spaces = []
+        for spot, space in enumerate(self.viewer.layout.spaces[number]):
+            row, column = divmod(spot, zone.columns)
+            pieces = self._pieces(space, [(card, 1) for card in zone.cards if card.spot == spot])
+            name = self._numbers.setdefault((space, None), f"{space}-space")
+            spaces.append(Space(name, row + 1, column + 1, tuple(pieces)))
+        if zone.side != self.view.player:
+            spaces.sort(key=lambda space: -space.row)
+        size = len(zone.cards) + zone.unknown
+        grid = Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, (), (), False, False)
+        return evolve(grid, columns=zone.columns, spaces=tuple(spaces))
 
     def _spread(self, number: int, zone: ZoneView) -> Spread:
         kind = self.viewer.layout.zones[zone.zone]
-        is_own = bool(zone.cards) and not kind.table and kind.seen_by == "owner" and zone.side == self.view.player
+        numbered, is_held = kind.seen_by == "others", kind.seen_by in ("owner", "others")
+        is_own = bool(zone.cards) and not kind.table and is_held and zone.side == self.view.player
         runs = [(card, len(list(run))) for card, run in groupby(zone.cards)]
         copies = Counter[CardView]()
         for card, length in runs:
             copies[card] += length
         # A shared zone that holds a few cards many times over is a row of piles to choose from.
         stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(copies)
-        is_pile = not (zone.cards and (kind.table or is_own or stacked))
+        is_pile = not (zone.cards and (kind.table or is_own or stacked or numbered))
         together = [(card, copies[card]) for card in dict(reversed(runs) if is_pile else runs)]
         alike = runs if kind.table else together  # on the table, where a card lies can matter
         pieces = self._pieces(number, alike)
@@ -105,10 +135,10 @@ class Pieces:
         rest = tuple(pieces) if len(shown) < len(pieces) else ()
         in_hand = is_own and (zone.holder == zone.side or zone.zone == _HAND)
         size = len(zone.cards) + zone.unknown
-        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand)
+        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand, numbered)
 
     def faces(self) -> set[str]:
-        return {card.face for _, card in self._numbers if card.face}
+        return {card.face for _, card in self._numbers if card and card.face}
 
     # Moves
 
@@ -118,9 +148,13 @@ class Pieces:
         for choice, actor, objects in options:
             verb = viewer.game.program.verbs.get(choice.verb or "")
             pairs = zip(objects, verb.parameters if verb and verb.name != NAME else (), strict=False)
-            things = [x for x, parameter in pairs if parameter.kind in ("card", "player")]
+            parts = [(x, parameter.kind) for x, parameter in pairs]
+            things = [x for x, kind in parts if kind in ("card", "player")]
             doer = [actor] * (actor >= viewer.layout.first_card and not one_doer and choice is not PASS)
-            yield [(viewer.s.where[x], viewer.card(x)) for x in (*doer, *things)]
+            cards: list[Key] = [(viewer.s.where[x], viewer.card(x)) for x in (*doer, *things)]
+            spaces: list[Key] = [(x, None) for x, kind in parts if kind == "place" and x in viewer.layout.coordinates]
+            is_placing = len({objects[:1] for _, _, objects in options if objects}) == 1 and len(cards) == 1
+            yield spaces if spaces and is_placing else cards + spaces
 
     def _price(self, option: Option) -> str:
         """Those of its cards' printed numbers that the verb reads, or that are paid."""
@@ -156,6 +190,12 @@ class Pieces:
         """What touching a card can do."""
         touched = (option[0].verb for option, path in zip(self._options, self._paths, strict=True) if path)
         return [verb.removesuffix(" player") for verb in dict.fromkeys(touched) if verb]
+
+    @property
+    def touches(self) -> str:
+        """What is lit at first."""
+        kinds = ("space" if card is None else "card" if zone else "player" for path in self._paths for zone, card in path[:1])
+        return " or ".join(dict.fromkeys(kinds))
 
     @property
     def wants_a_number(self) -> bool:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from cardlang.playtest.asides import Bookmark
 from cardlang.playtest.chronicle import Line
-from cardlang.playtest.inquiries import Inquiries, endings
+from cardlang.playtest.inquiries import Inquiries
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.perspective import OpenPiles
 from cardlang.playtest.rankings import rankings_in
@@ -70,7 +70,7 @@ class Painter:
             wanted=0 if ending else wanted,
             result=ending and narrator.result(ending),
             counts=session.final_counts(),
-            endings=endings(session.design, session.options) if ending and not ending.stall else [],
+            ended=session.ending(),
             past=None,
             **more,
         )
@@ -80,12 +80,12 @@ class Painter:
 
     def past(self, narrator: Narrator, line: Line, **more: object) -> Screen:
         pieces = Pieces(narrator)
-        parts = self._parts(pieces, wanted=0, result=None, counts=[], endings=[], past=line, **more)
+        parts = self._parts(pieces, wanted=0, result=None, counts=[], ended="", past=line, **more)
         return Screen(parts, faces=pieces.faces())
 
     def _parts(self, pieces: Pieces, **values: object) -> dict[str, str]:
         values |= {"pieces": pieces, "view": pieces.view, "seat": max(pieces.viewer.player, 0), "record": self.record}
-        values |= {"roles": pieces.narrator.roles()}
+        values |= {"roles": pieces.narrator.roles(), "teams": pieces.narrator.teams()}
         # A counter that nobody has any of would only crowd the scores out.
         counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
         values |= {"counted": counted | self._scores, "zone": self._zone}

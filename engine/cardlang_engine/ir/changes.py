@@ -171,6 +171,12 @@ def tell(s: Position, cards: Sequence[int], stat: str, value: int, values: Seque
     s.live |= MARKED
 
 
+def pointed_at(s: Position, cards: Sequence[int], stat: str, value: int) -> list[int]:
+    """The places, from 1, of those that have just been said to have the value. It is 0 where cards have no places."""
+    told = [(card, s.where[card]) for card in cards if (card, stat, value, True) in s.memory.hints]
+    return sorted((s.zones[at].index(card) + 1) * (s.layout.zone_kind[at].seen_by == "others") for card, at in told)
+
+
 @lower.register
 def _hint(hint: i.Hint, w: Scope, preset: str | None) -> None:
     out = w.out
@@ -179,7 +185,7 @@ def _hint(hint: i.Hint, w: Scope, preset: str | None) -> None:
         f"{w.constant(tell)}(s, {cards}, {w.constant(hint.stat)}, {value}, [{w.measure(hint.stat, 'c')} for c in {cards}])"
     )
     with out.when(cards):
-        _note(w, HINT, hint.stat, f"s.player({cards}[0])", [value])
+        _note(w, HINT, hint.stat, f"s.player({cards}[0])", [value, f"*{w.constant(pointed_at)}(s, {cards}, {w.constant(hint.stat)}, {value})"])
 
 
 @lower.register
@@ -196,13 +202,17 @@ def _last_words(w: Scope) -> None:
             w.out.call(w.constant(w.program.triggers), w.out.made(f"{w.constant(spend)}(s, {heard})", HEARD))
 
 
+def _note_ending(w: Scope) -> None:
+    w.log(f"s.record({w.constant(APPLIES)}, ({w.read(e.YOU)}, {w.read(e.THIS)}), (), {w.cause})")
+    w.trace_cause()
+
+
 @lower.register
 def _finish(finish: i.Finish, w: Scope, preset: str | None) -> None:
     _last_words(w)
     level = bool(find(finish.winners, e.Extreme)) or isinstance(finish.winners, e.Ref)
     winners = "()" if finish.winners is None else f"tuple({w.many(finish.winners)})"
-    w.log(f"s.record({w.constant(APPLIES)}, ({w.read(e.YOU)}, {w.read(e.THIS)}), (), {w.cause})")
-    w.trace_cause()
+    _note_ending(w)
     if w.planning is None:
         w.out.do(f"{w.constant(players.finish)}(s, {winners}, {level})")
         return
@@ -224,6 +234,7 @@ def _eliminate(loss: i.Eliminate, w: Scope, preset: str | None) -> None:
         left = out.new(f"{w.constant(players.survivors)}(s, {losers})")
         with out.when(f"{left} is not None"):
             _last_words(inner)
+            _note_ending(inner)
             out.do(f"{w.constant(players.finish)}(s, {left})")
         with out.each(losers) as loser:
             out.do(f"{w.constant(players.eliminate)}(s, {loser})")

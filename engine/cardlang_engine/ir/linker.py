@@ -12,6 +12,7 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.ir.code import Code, Routine
 from cardlang_engine.ir.constants import Constants
 from cardlang_engine.rulebook import PLAY, Face, Kind, Parameter, Rulebook
+from cardlang_engine.rules.figures import Comparisons
 from cardlang_engine.rules.hooks import LOSS
 from cardlang_engine.rules.references import kinds_in
 from cardlang_engine.rules.survey import Survey
@@ -32,6 +33,7 @@ class Linker(Survey, Constants, ABC):
     triggers: Routine
     check: Routine
     carry_out: Routine
+    comparisons: Comparisons | None  # those that the log tells
 
     def __init__(
         self,

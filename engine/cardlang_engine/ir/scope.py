@@ -13,6 +13,7 @@ from attrs import Factory, define
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
+from cardlang_engine.ir import figures
 from cardlang_engine.ir.bindings import tupled
 from cardlang_engine.ir.code import Code
 from cardlang_engine.ir.linker import Linker
@@ -99,8 +100,11 @@ class Scope(Queries):
     def write(self, instruction: i.Instruction, preset: str | None = None) -> None:
         if self.out.is_deep and self.planning is None and instruction != i.NOTHING:
             self._set_apart(instruction, preset)
-        else:
-            lower(instruction, self, preset)
+            return
+        if self.program.comparisons and self.out.logged and self.planning is None:
+            for comparison in self.program.comparisons.at(self.text.name, instruction):
+                figures.write(self, comparison, self.program.comparisons.figures)
+        lower(instruction, self, preset)
 
     def _set_apart(self, instruction: i.Instruction, preset: str | None) -> None:
         """Makes it a routine of its own, which is given the variables and hands them back."""

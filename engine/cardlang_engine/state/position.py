@@ -34,9 +34,20 @@ class Entry(NamedTuple):
 
 
 # After who and for which card, these hold: the faces; each result; the old and new value; whether it is now on;
-# the value that was pointed out.
+# the value that was pointed out, and the places in the hand of the cards that have it.
 ROLL, TEST, CHANGE, BECOME, HINT = "(roll)", "(test)", "(change)", "(become)", "(hint)"
 BEGIN = "begin"
+FIGURE = "(figure)"  # a number that a rule compares. It holds the value, and then the figure's own number
+
+
+class Around(NamedTuple):
+    """For the log: how deep it is and, while a verb's own text runs, that verb's lines and what is around them."""
+
+    depth: int = 0
+    action: object = None
+    objects: Event = ()
+    lines: range = range(0)
+    outer: Around | None = None
 
 
 class Unknown(Exception):
@@ -101,7 +112,7 @@ class Memory(NamedTuple):
     borrowed: tuple[tuple[int, int], ...] = ()  # a card, and another whose text it has as well
 
 
-_AT_REST, _NO_MEMORY = Circumstances(), Memory({})
+_AT_REST, _NO_MEMORY, _OUTSIDE = Circumstances(), Memory({}), Around()
 
 
 class Position:
@@ -138,7 +149,7 @@ class Position:
         self.jump: tuple[str, ...] = ()  # the phases to go straight into, outermost first
         self.stack: list[Frame] = []
         self.now = _AT_REST
-        self.around: tuple[int, str | None, Event] = (0, None, ())  # for the log: its depth, and whose text runs
+        self.around = _OUTSIDE
         self.waiting: Waiting | None = None
         self.log: list[Entry] | None = None
         self.watched = False
@@ -222,4 +233,4 @@ class Position:
         self, verb: str, event: Event, seen: tuple[int, ...], cause: str, name: str | None = None, implied: bool = False
     ) -> None:
         if self.log is not None:
-            self.log.append(Entry(verb, event, seen, cause, self.around[0], name, implied))
+            self.log.append(Entry(verb, event, seen, cause, self.around.depth, name, implied))

@@ -27,7 +27,7 @@ function show() {
   }
   next.delete(undefined);
   const hint = document.querySelector("#hint");
-  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : `Touch a lit card: ${hint.dataset.verbs}.`;
+  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : `Touch a lit ${hint.dataset.touches}: ${hint.dataset.verbs}.`;
   for (const part of ["#felt", "#dock"]) {
     const lit = all(`${part} .target, ${part} .offered`);
     const view = document.querySelector(part).getBoundingClientRect();
@@ -46,7 +46,7 @@ export function toggleList() {
   show();
 }
 
-/** Gives the move that this touch completes. A first touch never does, so that a card can be read before it is played. */
+/** Gives the move that this touch completes. A first touch of a card never does, so that it can be read before it is played. */
 export function touch(piece) {
   if (picked.length && nextPieces(picked).has(piece)) {
     picked.push(piece);
@@ -54,6 +54,7 @@ export function touch(piece) {
     if (open.length === 1 && pathOf(open[0]).length === picked.length) return open[0];
   } else {
     picked = nextPieces([]).has(piece) ? [piece] : [];
+    if (picked.length && piece.endsWith("-space") && following(picked).length === 1) return following(picked)[0];
   }
   show();
   return null;
