@@ -13,9 +13,9 @@ from cardlang.explain.noun_phrases import listing, with_article
 from cardlang.lexicon.inflection import possessive, singular, with_s
 from cardlang.playtest.asides import START, Aside, Bookmark
 from cardlang.playtest.figures import compared
-from cardlang_engine.effects.instructions import Act
+from cardlang_engine.effects.instructions import Act, ForEach
 from cardlang_engine.effects.trees import find
-from cardlang_engine.effects.values import Pick
+from cardlang_engine.effects.values import YOU, Pick, Select
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.rules.logbook import APPLIES
 from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST
@@ -130,6 +130,8 @@ class Chronicle:
         cause = self._cause(told)
         if verb and not move and self._is_upkeep(run):
             told = evolve(told, actor=_NOBODY)
+        elif verb and not move and told.actor in self.english.vocabulary.players and self._is_automatic(told):
+            told, cause = evolve(told, actor=told.cause), ""
         words = capital(self._deed(told, run.firsts) if verb else self._outcome(told, run.firsts))
         forced = self._was_forced(move) and run.end == run.start + 1
         return Line(
@@ -142,7 +144,9 @@ class Chronicle:
         That is so when it merely moves or shuffles them, or sends them to the pile of a player who is not acting.
         """
         told, s, layout = run.told, self.viewer.s, self.viewer.layout
-        entries = (s.log or [])[run.start : run.end + 1]
+        log = s.log or []
+        end = next((n for n in range(run.end, len(log)) if not log[n].implied), len(log))
+        entries = log[run.start : end]
         actor, by_a_phase = entries[0].event[0], told.cause in self.program.phases
         if not (by_a_phase or told.cause in self._rules) or actor not in layout.players or not run.firsts:
             return False
@@ -151,6 +155,19 @@ class Chronicle:
         cards = {entry.event[2] for entry in entries if entry.verb == told.verb}
         places = [entry.event[3] for entry in entries if entry.verb == "move" and entry.event[2] in cards]
         return len({s.player(layout.holder[max(place, ~place)]) for place in places} - {0, actor}) > 0
+
+    def _is_automatic(self, told: Happening) -> bool:
+        """Whether the rule or phase only does this as it goes through some cards, with nobody named or choosing."""
+        book = self.program.rulebook
+
+        def work_out() -> bool:
+            causes = tuple(one for some in (book.phases, book.rules) for one in some if one.name == told.cause)
+            loops = (one for one in find(causes, ForEach) if isinstance(one.things, Select) and not one.things.players)
+            within = {id(act) for loop in loops for act in find(loop.body, Act)}
+            acts = [act for act in find(causes, Act) if act.verb == told.verb]
+            return bool(acts) and all(id(act) in within and act.actor == YOU and not find(act, Pick) for act in acts)
+
+        return self.program.once(("automatic", told.verb, told.cause), work_out)
 
     def _story(self, since: Bookmark) -> Iterator[_Run | int]:
         """The runs, with the number of each aside in its place among them."""

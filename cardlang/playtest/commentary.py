@@ -25,8 +25,11 @@ class Commentator:
         self.vocabulary, self.english = vocabulary, English(vocabulary)
         texts = (rulebook.phases, rulebook.verbs, rulebook.rules, tuple(face.meaning for face in rulebook.faces))
         self._secret = [offer for loop in find(texts, i.ForEach) if loop.secret for offer in find(loop.body, i.Offer)]
-        # A later step of a phase may compare numbers that the steps before it have changed.
-        self._compared = {one.name: rankings_in(i.steps_of(one.body)[:1], vocabulary) for one in rulebook.phases}
+        # The engine's log has those of later steps, and the final count has those that decide the game.
+        openings = {one.name: i.steps_of(one.body)[:1] for one in rulebook.phases}
+        self._compared = {
+            name: [] if find(step, i.Finish) else rankings_in(step, vocabulary) for name, step in openings.items()
+        }
         self._phases = {phase.name for phase in rulebook.phases}
 
     def is_open(self, waiting: object) -> bool:

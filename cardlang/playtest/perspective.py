@@ -18,42 +18,50 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import walk
 from cardlang_engine.game import Game
 from cardlang_engine.names import level_name
+from cardlang_engine.rulebook import Zone
 from cardlang_engine.state.movement import lift
 from cardlang_engine.state.position import Unknown
 from cardlang_engine.views import HIDDEN, CardView, Numbers, Viewer, ZoneView
 
-OpenPiles = dict[tuple[Game, int], ZoneView]
+Piles = dict[tuple[int, ...], ZoneView]  # by the zone, and those of its cards that are seen
+_MOST_PILES = 2000
 _OF_CARDS = ("card", "either")
 _OF_A_ROLE = (e.Select, e.Active, e.InState, e.Among, e.Related, e.Not, e.AllOf, e.AnyOf)
 
 
 class Perspective(Viewer):
-    """Those who look at one moment can share the `open_piles`, which look the same to all and can be large."""
+    """Those who look at one game can share `piles`, since most look the same to all, and from one move to the next."""
 
-    def __init__(self, game: Game, player: int, vocabulary: Vocabulary, open_piles: OpenPiles | None = None) -> None:
+    def __init__(self, game: Game, player: int, vocabulary: Vocabulary, piles: Piles | None = None) -> None:
         super().__init__(game, player)
-        self.vocabulary, self._open_piles = vocabulary, open_piles
+        self.vocabulary, self._piles = vocabulary, piles
         self._copies: dict[int, CardView] = {}
 
     def zone(self, zone: int) -> ZoneView:
-        kind, layout, shared = self.layout.zone_kind[zone], self.layout, self._open_piles
-        is_open = kind.seen_by == "everyone" and not kind.table and layout.holder[zone] < layout.first_card
-        if shared is None or not is_open or self._cards_keep_secrets:
+        s, eye, kind, piles = self.s, self.eye, self.layout.zone_kind[zone], self._piles
+        cards, is_held = s.zones[zone], self.layout.holder[zone] >= self.layout.first_card
+        if piles is None or is_held or kind.columns or (cards and not self._are_plain(kind, cards)):
             return super().zone(zone)
-        if (self.game, zone) not in shared:
-            if not all(map(self._is_public, self.s.zones[zone])):
-                return super().zone(zone)
-            shared[self.game, zone] = super().zone(zone)
-        return shared[self.game, zone]
+        key = (zone, *[card if s.seen[card] & eye == eye else 0 for card in cards])
+        if (found := piles.get(key)) is None:
+            if len(piles) > _MOST_PILES:
+                piles.clear()
+            found = piles[key] = super().zone(zone)
+        return found
+
+    def _are_plain(self, kind: Zone, cards: Sequence[int]) -> bool:
+        """Whether there is nothing to see of these cards but their faces."""
+        s = self.s
+        if not self._has_plain_copies or kind.table or kind.columns or kind.seen_by == "others" or s.memory.hints:
+            return False
+        return not any(map(s.flags.__getitem__, cards)) and not (s.hosts and s.hosts.keys() & cards)
 
     def card(self, card: int) -> CardView:
         """Copies that nothing can tell apart are looked at once."""
         s, kind = self.s, self.layout.zone_kind[self.s.where[card]]
         if kind.seen_by == "others" and not kind.columns:  # its holder knows it only by its place
             return evolve(super().card(card), spot=s.zones[s.where[card]].index(card))
-        if not self._has_plain_copies or s.flags[card] or kind.table or kind.columns or s.memory.hints:
-            return super().card(card)
-        if not s.where[card] or card in s.hosts or not self.knows(card):
+        if not (s.where[card] and self._are_plain(kind, (card,)) and self.knows(card)):
             return super().card(card)
         if (face := self.layout.face_of[card]) not in self._copies:
             self._copies[face] = super().card(card)
@@ -64,14 +72,6 @@ class Perspective(Viewer):
         counted = any(counter.of in _OF_CARDS for counter in self.layout.counters.values())
         return not (counted or self.game.program.facts or self._numbered)
 
-    def _is_public(self, card: int) -> bool:
-        everyone = self.layout.everyone
-        return self.s.seen[card] & everyone == everyone and card not in self.s.hosts
-
-    @cached_property
-    def _cards_keep_secrets(self) -> bool:
-        return any(counter.secret and counter.of in _OF_CARDS for counter in self.layout.counters.values())
-
     def name(self, entity: int, seen: int | None = None) -> str:
         name = super().name(entity, seen)
         return name if name == HIDDEN else self._numbered.get(entity, name)
@@ -79,6 +79,9 @@ class Perspective(Viewer):
     @cached_property
     def _numbered(self) -> dict[int, str]:
         """Copies of a card that acts, or that has zones of its own, must be told apart."""
+        return self.game.program.once("numbered copies", self._number_copies)
+
+    def _number_copies(self) -> dict[int, str]:
         layout, types = self.layout, self.vocabulary.actor_types
         actors = [card for card in layout.cards if not types.isdisjoint(layout.face(card).types)] if types else []
         copies, so_far, numbered = Counter(map(layout.name, actors)), Counter[str](), {}
@@ -91,7 +94,7 @@ class Perspective(Viewer):
     def place(self, zone: int) -> str:
         number = max(zone, ~zone)
         holder, noun = self.layout.holder[number], self.vocabulary.zone_nouns.get(self.layout.zone_kind[number].name)
-        if noun is None:
+        if noun is None or number in self.layout.coordinates:
             return super().place(zone)
         return "the bottom of " * (zone < 0) + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
 
@@ -104,15 +107,17 @@ class Perspective(Viewer):
     @cached_property
     def _blind(self) -> Game:
         """The game without the cards that this player does not know, so that they cannot show through in a number."""
-        game = unlogged(self.game)
-        for card in self.layout.cards:
-            if not self.knows(card):
-                lift(game.position, card)
+        game, seen, eye = unlogged(self.game), self.s.seen, self.eye
+        for card in [card for card in self.layout.cards if seen[card] & eye != eye]:
+            lift(game.position, card)
         return game
 
     @cached_property
     def _terms(self) -> dict[str, NumberTerm]:
         """Those that are a player's, and that count cards."""
+        return self.game.program.once("the players' terms", self._find_terms)
+
+    def _find_terms(self) -> dict[str, NumberTerm]:
         terms = ((name, term(name, self.vocabulary)) for name in self.vocabulary.terms)
         return {
             name: one
@@ -145,13 +150,16 @@ class Perspective(Viewer):
 
     def roles(self) -> dict[str, Sequence[int]]:
         """Who has each of the game's words for a player that go by whose Turn it is, or by a state."""
+        roles = self.game.program.once("roles", self._find_roles)
+        return {name: players for name, things in roles.items() if (players := probes.things(self.game, things))}
+
+    def _find_roles(self) -> dict[str, e.Things]:
         terms = ((name, term(name, self.vocabulary)) for name in self.vocabulary.terms)
         return {
-            name: players
+            name: one.things
             for name, one in terms
             if isinstance(one, Description) and one.players
             if all(isinstance(part, _OF_A_ROLE) for part in walk(one.things))
-            if (players := probes.things(self.game, one.things))
         }
 
     def _changed_stats(self, card: int) -> Iterator[tuple[str, str]]:

@@ -20,7 +20,7 @@ from cardlang.playtest.commentary import Commentator
 from cardlang.playtest.history import History, unlogged
 from cardlang.playtest.inquiries import Inquiries, ending
 from cardlang.playtest.narration import Narrator
-from cardlang.playtest.perspective import OpenPiles, Perspective
+from cardlang.playtest.perspective import Piles, Perspective
 from cardlang.playtest.rankings import FinalCount, final_counts
 from cardlang.playtest.resuming import Resumption, resume
 from cardlang.playtest.saves import HUMAN, Save, Setup
@@ -238,14 +238,14 @@ class Session:
 
     # What a player may know
 
-    def narrator(self, player: int | None = None, open_piles: OpenPiles | None = None) -> Narrator:
+    def narrator(self, player: int | None = None, piles: Piles | None = None) -> Narrator:
         """While someone may be responding, the others see the game as they would if she could not."""
         if player is None:
             player = EVERYONE if self.over and self.shares_screen else self.player
         game, asides, vocabulary = self.history.game, self.history.asides, self.design.words()
         if (pauses := self._owed.pauses) and (self.pause or player != pauses[0].player):
             game, asides = pauses[0].game, asides[: pauses[0].at.asides]
-        return Narrator(game, vocabulary, Perspective(game, player, vocabulary, open_piles), asides)
+        return Narrator(game, vocabulary, Perspective(game, player, vocabulary, piles), asides)
 
     def view(self) -> View:
         narrator = self.narrator()

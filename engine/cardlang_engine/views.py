@@ -16,7 +16,7 @@ EVERYONE = -1  # in place of a player: one who knows only what all the players k
 Numbers = tuple[tuple[str, str], ...]  # counters and facts, each with its value or its level
 
 
-@frozen
+@frozen(cache_hash=True)
 class CardView:
     """A card, or a player. `face` is the card's id, where it is known.
 
@@ -32,7 +32,7 @@ class CardView:
     hints: tuple[str, ...] = ()
 
 
-@frozen
+@frozen(cache_hash=True)
 class ZoneView:
     zone: str
     holder: str | None

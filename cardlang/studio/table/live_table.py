@@ -15,7 +15,6 @@ from filelock import FileLock, Timeout
 from cardlang.diagnostics import InputError, error
 from cardlang.playtest import saves
 from cardlang.playtest.asides import Bookmark
-from cardlang.playtest.perspective import OpenPiles
 from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import SAVE, Record, now, write_record
 from cardlang.studio.jobs import diagnostics_of
@@ -41,7 +40,6 @@ class Table:
         self.closed, self.used = False, monotonic()
         here = [seat for seat in session.people if seat not in record.away]
         self._looking = here[0] if len(here) == 1 else 0  # of the people at the studio's screen, the one who has it
-        self._mover = HOST  # the screen that last moved, which knows its move already, and so is drawn last
         self._round = 0  # counts the times that the bots have been set going, so that an earlier run stops
         self._busy, self._unsaved = True, ""
         self._watchers: set[Callable[[], object]] = set()
@@ -113,14 +111,14 @@ class Table:
             self._looking = wanted if wanted in self.here else self._looking
         elif (wanted in self.here and wanted != self._looking) or (session.over and len(self.here) > 1):
             self._looking = 0
-        piles: OpenPiles = {}
-        for screens in (record.away - {self._mover}, {HOST, self._mover} & {HOST, *record.away}):
+        watched = {*record.away, HOST} if self.here or not record.away else record.away
+        for screens in (watched, {HOST} - watched):  # nothing can be sent while a screen is being drawn
             for screen in screens:
                 seat, is_host = self.seat_at(screen), screen == HOST
                 handing = is_host and wanted in self.here and seat != wanted
                 notice = " ".join(filter(None, (self._unsaved, self._notice))) if is_host else ""
                 more = {"host": is_host, "handing": handing, "notice": notice}
-                drawn = self.painter.screen(seat, self.since(seat), wanted, piles, **more)
+                drawn = self.painter.screen(seat, self.since(seat), wanted, **more)
                 self.shown[screen] |= drawn.faces
                 self.screens[screen] = drawn
             self.wake()
@@ -181,7 +179,6 @@ class Table:
         )
         place = Bookmark(place.lines, place.asides + len(list(seen)))
         record.moves[seat], record.read[seat], record.played, self._notice = asked + 1, place, now(), ""
-        self._mover = screen
         self._go_on()
         return True
 

@@ -13,7 +13,7 @@ from cardlang.playtest.table_records import Record
 from cardlang.studio.table.markup import templates
 from cardlang_engine.game import Game
 
-_DRAWINGS_KEPT = 500
+_DRAWINGS_KEPT, _LINES_KEPT = 500, 2000
 
 
 @frozen(eq=False)
@@ -61,5 +61,15 @@ class Logs:
 
 
 def _draw(told: Told, since: Bookmark, marked: int, skipped: int, seated: bool) -> Markup:
-    lines = list(enumerate(told.lines))[skipped:]
-    return Markup(templates().get_template("lines.html").render(lines=lines, since=since, marked=marked, seated=seated))
+    drawn = (
+        _draw_line(line, line.turn, number, line.forced, line.at.is_after(since), number == marked, seated)
+        for number, line in list(enumerate(told.lines))[skipped:]
+    )
+    return Markup("".join(drawn))
+
+
+@lru_cache(_LINES_KEPT)
+def _draw_line(line: Line, turn: int, number: int, forced: bool, is_new: bool, marked: bool, seated: bool) -> str:
+    """Lines are equal whatever their Turn, and whether or not they were forced."""
+    values = {"turn": turn, "number": number, "forced": forced, "is_new": is_new, "marked": marked, "seated": seated}
+    return templates().get_template("line.html").render(values, line=line)

@@ -1,61 +1,20 @@
 """Sorts one seat's view into what is drawn: rows and piles of pieces, and the moves that touching them makes."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.session import Prompt
+from cardlang.studio.table.spreads import Spread, grid, pieces_in, spread
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Measure
 from cardlang_engine.rulebook import NAME, OUT_OF_GAME
-from cardlang_engine.views import CardView, View, ZoneView
+from cardlang_engine.views import CardView, View
 from cardlang_engine.waiting import PASS, Decision, Option, Question
 
-_STACK = 4
-_HAND = "hand"  # the standard zone. Any other that a card holds is drawn on the table
 Key = tuple[int, CardView | None]  # a zone's number, or 0 for a player, and how the card looks there. None is a space
-
-
-@frozen
-class Piece:
-    """Cards that look alike. The `number` goes by where they are drawn, so it tells nothing of which they are."""
-
-    number: str
-    card: CardView
-    copies: int
-    price: str = ""
-
-
-@frozen
-class Space:
-    number: str
-    row: int
-    column: int
-    pieces: tuple[Piece, ...]
-
-
-@frozen
-class Spread:
-    """A zone as it is drawn. A pile shows its top card and any that a move is about, and has the `rest` inside.
-
-    A grid has `columns`, and its pieces are in its `spaces`. The cards of a `numbered` zone are known by their places.
-    """
-
-    zone: str
-    holder: str | None
-    side: str | None
-    size: int
-    unknown: int
-    pieces: tuple[Piece, ...]
-    rest: tuple[Piece, ...]
-    is_pile: bool
-    in_hand: bool
-    numbered: bool = False
-    columns: int = 0
-    spaces: tuple[Space, ...] = ()
 
 
 @frozen
@@ -78,67 +37,46 @@ class Pieces:
         waiting = self.viewer.game.waiting
         self._options = narrator.listed(waiting.options) if prompt and isinstance(waiting, Decision) else []
         self._paths = list(self._touched(self._options))
-        self._offered = {key for path in self._paths for key in path}
         self._prices = [self._price(option) for option in self._options]
-        self._tags = {path[0]: price for path, price in zip(self._paths, self._prices, strict=True) if len(path) == 1}
-        self._numbers: dict[Key, str] = {}
-        self.players = self._pieces(0, [(player, 1) for player in self.view.players])
+        self._offers: dict[int, dict[CardView, str]] = {}
+        for path, price in zip(self._paths, self._prices, strict=True):
+            for zone, card in path:
+                if card and (len(path) == 1 or card not in self._offers.get(zone, ())):
+                    self._offers.setdefault(zone, {})[card] = price * (len(path) == 1)
+        self.players = pieces_in(0, [(player, 1) for player in self.view.players], {})
         self.spreads = self._spreads()
+        self.holders: dict[str | None, list[str]] = {}  # by the side, its cards that have zones on the table
+        for holder, some in self.spreads.items():
+            if holder and holder != some[0].side and not all(one.in_hand for one in some):
+                self.holders.setdefault(some[0].side, []).append(holder)
 
-    def _pieces(self, zone: int, alike: Sequence[tuple[CardView, int]]) -> list[Piece]:
-        return [
-            Piece(self._numbers.setdefault((zone, card), f"{zone}-{n}"), card, copies, self._tags.get((zone, card), ""))
-            for n, (card, copies) in enumerate(alike)
-        ]
-
-    def _spreads(self) -> dict[str | None, list[Spread]]:
+    def _spreads(self) -> dict[str | None, tuple[Spread, ...]]:
         """By the player or card that holds them. A card's zones are shown while that card is on the table."""
-        view, kinds, found = self.view, self.viewer.layout.zones, dict[str | None, list[Spread]]()
-        laid_out = {card.name for zone in view.zones if kinds[zone.zone].table for card in zone.cards}
+        view, layout, found = self.view, self.viewer.layout, dict[str | None, tuple[Spread, ...]]()
+        laid_out = {card.name for zone in view.zones if layout.zones[zone.zone].table for card in zone.cards}
         holders = {None, *(player.name for player in view.players), *laid_out}
-        numbers = (n for n in range(1, len(self.viewer.s.zones)) if n not in self.viewer.layout.coordinates)
+        numbers = (n for n in range(1, len(layout.holder)) if n not in layout.coordinates)
         for number, zone in zip(numbers, view.zones, strict=True):
             if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown or zone.columns):
-                found.setdefault(zone.holder, []).append((self._grid if zone.columns else self._spread)(number, zone))
+                is_hers = zone.side == view.player
+                if zone.columns:
+                    one = grid(zone, layout.spaces[number], is_hers)
+                else:
+                    kind, offers = layout.zones[zone.zone], tuple(self._offers.get(number, {}).items())
+                    one = spread(number, zone, kind.table, kind.seen_by, is_hers, offers)
+                found[zone.holder] = (*found.get(zone.holder, ()), one)
         return found
 
-    def _grid(self, number: int, zone: ZoneView) -> Spread:
-        """The front row of her own grid is farthest from her. That of any other is nearest."""
-        spaces = []
-        for spot, space in enumerate(self.viewer.layout.spaces[number]):
-            row, column = divmod(spot, zone.columns)
-            pieces = self._pieces(space, [(card, 1) for card in zone.cards if card.spot == spot])
-            name = self._numbers.setdefault((space, None), f"{space}-space")
-            spaces.append(Space(name, row + 1, column + 1, tuple(pieces)))
-        if zone.side != self.view.player:
-            spaces.sort(key=lambda space: -space.row)
-        size = len(zone.cards) + zone.unknown
-        grid = Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, (), (), False, False)
-        return evolve(grid, columns=zone.columns, spaces=tuple(spaces))
-
-    def _spread(self, number: int, zone: ZoneView) -> Spread:
-        kind = self.viewer.layout.zones[zone.zone]
-        numbered, is_held = kind.seen_by == "others", kind.seen_by in ("owner", "others")
-        is_own = bool(zone.cards) and not kind.table and is_held and zone.side == self.view.player
-        runs = [(card, len(list(run))) for card, run in groupby(zone.cards)]
-        copies = Counter[CardView]()
-        for card, length in runs:
-            copies[card] += length
-        # A shared zone that holds a few cards many times over is a row of piles to choose from.
-        stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(copies)
-        is_pile = not (zone.cards and (kind.table or is_own or stacked or numbered))
-        together = [(card, copies[card]) for card in dict(reversed(runs) if is_pile else runs)]
-        alike = runs if kind.table else together  # on the table, where a card lies can matter
-        pieces = self._pieces(number, alike)
-        top = pieces[: not zone.unknown] if is_pile else pieces
-        shown = [*top, *(one for one in pieces[len(top) :] if (number, one.card) in self._offered)]
-        rest = tuple(pieces) if len(shown) < len(pieces) else ()
-        in_hand = is_own and (zone.holder == zone.side or zone.zone == _HAND)
-        size = len(zone.cards) + zone.unknown
-        return Spread(zone.zone, zone.holder, zone.side, size, zone.unknown, tuple(shown), rest, is_pile, in_hand, numbered)
-
     def faces(self) -> set[str]:
-        return {card.face for _, card in self._numbers if card and card.face}
+        return {face for some in self.spreads.values() for one in some for face in one.faces}
+
+    @cached_property
+    def _numbers(self) -> dict[Key, str]:
+        """Of all that is drawn. Cards that look alike in one zone have that of the first."""
+        spreads = [one for some in self.spreads.values() for one in some]
+        pieces = [*self.players, *(piece for one in spreads for piece in one.all_pieces)]
+        spaces: dict[Key, str] = {(space.zone, None): space.number for one in spreads for space in one.spaces}
+        return spaces | {(piece.zone, piece.card): piece.number for piece in reversed(pieces)}
 
     # Moves
 

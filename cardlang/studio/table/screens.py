@@ -12,13 +12,14 @@ from cardlang.playtest.asides import Bookmark
 from cardlang.playtest.chronicle import Line
 from cardlang.playtest.inquiries import Inquiries
 from cardlang.playtest.narration import Narrator
-from cardlang.playtest.perspective import OpenPiles
+from cardlang.playtest.perspective import Piles
 from cardlang.playtest.rankings import rankings_in
 from cardlang.playtest.session import Session
 from cardlang.playtest.table_records import Record
 from cardlang.studio.table.logs import Logs
 from cardlang.studio.table.markup import templates
-from cardlang.studio.table.pieces import Pieces, Spread
+from cardlang.studio.table.pieces import Pieces
+from cardlang.studio.table.spreads import Spread
 from cardlang_engine.effects.instructions import Finish
 from cardlang_engine.effects.trees import find
 from cardlang_engine.waiting import Over
@@ -54,15 +55,21 @@ class Painter:
         self._text = cache(Inquiries(session.design, session.narrator()).card)
         self._address = cache(lambda face: "face?" + urlencode({"card": face, "v": record.swaps}))
         self.logs = Logs(session, record)
+        self._piles: Piles = {}
         self._zone = lru_cache(_ZONES_KEPT)(self._draw_zone)
+        self._zones = lru_cache(_ZONES_KEPT)(self._draw_zones)
+
+    def _draw_zones(self, spreads: tuple[Spread, ...], in_hand: bool) -> Markup:
+        shown = sorted((one for one in spreads if one.in_hand == in_hand), key=lambda one: not one.is_pile)
+        return Markup("\n").join(map(self._zone, shown))
 
     def _draw_zone(self, spread: Spread) -> Markup:
         values = {"names": self._names, "text": self._text, "address": self._address}
         return Markup(templates().get_template("zone.html").render(values, spread=spread))
 
-    def screen(self, seat: int, since: Bookmark, wanted: int, open_piles: OpenPiles, **more: object) -> Screen:
+    def screen(self, seat: int, since: Bookmark, wanted: int, **more: object) -> Screen:
         """`wanted` is the seat whose answer is awaited, or 0 while the bots play."""
-        session, narrator = self.session, self.session.narrator(seat, open_piles)
+        session, narrator = self.session, self.session.narrator(seat, self._piles)
         pieces = Pieces(narrator, session.prompt() if seat == wanted and not session.over else None)
         ending = session.game.waiting if isinstance(session.game.waiting, Over) else None
         parts = self._parts(
@@ -88,7 +95,7 @@ class Painter:
         values |= {"roles": pieces.narrator.roles(), "teams": pieces.narrator.teams()}
         # A counter that nobody has any of would only crowd the scores out.
         counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
-        values |= {"counted": counted | self._scores, "zone": self._zone}
+        values |= {"counted": counted | self._scores, "zones": self._zones}
         template = templates().get_template("parts.html")
         drawn = partial(template.render, values)
         return {part: drawn(part=part) for part in ("top", "felt", "dock")}
