@@ -60,7 +60,9 @@ def final_scores(session: Session) -> Iterator[str]:
         yield wrapped(ending)
     for count in session.final_counts():
         yield click.style(f"{capital(count.name)}:", bold=True)
-        for player, score in zip(["Together"] if count.shared else session.history.rulebook.players, count.scores, strict=True):
+        for player, score in zip(
+            ["Together"] if count.shared else session.history.rulebook.players, count.scores, strict=True
+        ):
             parts = ", ".join(f"{name} {value}" for name, value in score.parts)
             yield wrapped(f"{player}: {score.total}" + f" ({parts})" * bool(parts), 2, 4)
 

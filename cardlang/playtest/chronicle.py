@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -195,7 +196,8 @@ class Chronicle:
                 return told.verb, told.actor, told.objects[1:], told.cause, told.depth, bisect_right(breaks, number)
             return evolve(told, actor="") if told.verb == BECOME else number
 
-        log = enumerate(self.viewer.log(since), since)
+        log: Iterator[tuple[int, Happening]] = enumerate(self.viewer.log(since), since)
+        log = ((n, told) for n, told in log if not (told.depth and self._is_clockwork(n)))
         worth = (
             (n, told)
             for n, told in log
@@ -205,6 +207,18 @@ class Chronicle:
             numbers, run = zip(*group, strict=True)
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
             yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
+
+    def _is_clockwork(self, line: int) -> bool:
+        """Whether it is only how a verb that the designer did not write, such as one of a Trick's, keeps its books."""
+        log, supplied = self.viewer.s.log or [], self._supplied
+        if not supplied or (entry := log[line]).verb not in (CHANGE, BECOME, *supplied):
+            return False
+        outer = next((log[n] for n in reversed(range(line)) if log[n].depth < entry.depth), entry)
+        return outer.verb in supplied and outer.cause == entry.cause
+
+    @cached_property
+    def _supplied(self) -> set[str]:
+        return {name for name, verb in self.english.vocabulary.verbs.items() if verb.block and verb.block.generated}
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""

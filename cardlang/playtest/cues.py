@@ -13,7 +13,7 @@ from cardlang.playtest.narration import Narrator
 from cardlang.playtest.positions import Position
 from cardlang_engine import probes
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import CHOOSE_SPACE, TURN
 from cardlang_engine.waiting import PASS, ByHand, Chance, Decision, Milestone, Option, Over, Question
 
 _ANY_VERB = "choose"
@@ -57,6 +57,8 @@ class Prompter:
                 beat = Beat(turn, opening, "", False, opening, frozenset([opening]), unlogged(game), starts)
             case Chance("die", _, actor):
                 beat = Beat(turn, self._does(words, actor, "roll"), faces_of(game.program, waiting)[option])
+            case Chance(_, spaces, actor, verb) if verb == CHOOSE_SPACE:
+                beat = Beat(turn, f"{self._does(words, actor, 'move')} a card to {words.space(spaces[option])}")
             case Chance(_, cards, _, _) if drawing:
                 beat = evolve(self.beats.pop(), item=words.name(cards[option]), needed=True)
             case Chance(_, cards, actor, verb):
@@ -120,11 +122,13 @@ class Prompter:
         return beat(actor, _verb(choice.verb), rest=self.english.objects(choice.verb or "", mine[1:]))
 
     def _objects(self, words: Position, option: Option, rivals: Sequence[Option]) -> list[str | None]:
-        """Its cards and players. A move is not known by its places or numbers."""
+        """Its cards, players and spaces. A move is not known by its other places, or by its numbers."""
         verb = words.game.program.verbs.get(option[0].verb or "")
         return [
             words.card(x, [other[2][n] for other in rivals if other[2]])
             if parameter.kind in ("card", "player")
+            else words.space(x)
+            if parameter.kind == "place" and x in words.layout.coordinates
             else None
             for n, (x, parameter) in enumerate(zip(option[2], verb.parameters if verb else (), strict=False))
         ]

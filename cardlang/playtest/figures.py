@@ -33,5 +33,7 @@ def compared(viewer: Viewer, vocabulary: Vocabulary, line: int) -> str:
         whose = f"{possessive(viewer.name(entity, entry.seen[0]))} " if entity else ""
         if parts and entity == first.event[0] >= viewer.layout.first_card:
             whose = "its "
-        parts.append(f"{whose}{name} {level_name(value, counter.levels if counter else vocabulary.scales.get(name, ()))}")
+        parts.append(
+            f"{whose}{name} {level_name(value, counter.levels if counter else vocabulary.scales.get(name, ()))}"
+        )
     return f"compared: {(' against ' if len(parts) == 2 else ', ').join(parts)}."

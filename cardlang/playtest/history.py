@@ -13,7 +13,7 @@ from cardlang.diagnostics import InputError, error
 from cardlang.explain.english import English
 from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.asides import Aside, Bookmark
-from cardlang.playtest.bluffing import Pause, with_pause
+from cardlang.playtest.bluffing import Pause, with_bluffs, with_pause
 from cardlang.playtest.simulation import MOST_DECISIONS
 from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
@@ -72,7 +72,7 @@ class History:
     """Plays from the box, or from `origin`. It passes by itself over phases and choices that leave no choice.
 
     `witness` is shown the game, the option and any typed text before each answer is given, forced ones too, and
-    `comment` makes the asides then; the log then has the figures too. With `bluffs`, `pauses` has the forced choices since the last step that the other
+    `comment` makes the asides then. With `bluffs`, `pauses` has the forced choices since the last step that the other
     players could not have known to be forced.
     """
 
@@ -83,7 +83,7 @@ class History:
         origin: Snapshot | None = None,
         typed: Iterable[str] = (),
         witness: Witness = lambda game, option, text: None,
-        comment: Comment | None = None,
+        comment: Comment = lambda game, option, earlier: (),
         bluffs: bool = False,
     ) -> None:
         self._comment, self._bluffs = comment, bluffs
@@ -98,7 +98,9 @@ class History:
         self._start()
 
     def _start(self) -> None:
-        self.program = Program(self.rulebook, tuple(self.typed.values()), figures=self._comment is not None)
+        played = with_bluffs(self.rulebook) if self._bluffs else self.rulebook
+        self.program = Program(played, tuple(self.typed.values()), figures=True)
+        self.program.as_given = self.rulebook  # so that what a bot has learnt of the game holds
         self.camera = Camera(self.program, self.typed)
         self.names, self._photograph = self.camera.names, lru_cache(maxsize=1)(self.camera.take)
         self.turns: list[TurnStart] = []
@@ -231,8 +233,7 @@ class History:
 
     def _observe(self, option: int, text: str = "") -> None:
         self._witness(self.game, option, text)
-        if self._comment:
-            self.asides += list(self._comment(self.game, option, self.asides))
+        self.asides += list(self._comment(self.game, option, self.asides))
 
     def _settle(self, taken: int, passed: dict[int, int]) -> None:
         """`passed` has the player who has just stopped picking cards, by the line of the log."""

@@ -13,7 +13,6 @@ from cardlang.sources.markup import pieces
 from cardlang.sources.wrapping import unwrapped
 from cardlang.spelling import did_you_mean
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.trees import find
 from cardlang_engine.refusals import Refusal, refusals
 from cardlang_engine.views import HIDDEN
 from cardlang_engine.waiting import Decision, Option

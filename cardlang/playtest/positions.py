@@ -30,11 +30,18 @@ class Position:
         """With its preposition."""
         name, holder = self.layout.zone_kind[zone].name, self.layout.holder[zone]
         noun = self.english.vocabulary.zone_nouns.get(name)
+        if zone in self.layout.coordinates:
+            return f"in {self.space(zone)}"
         if noun is None:
             return f"{name} and held by {self.name(holder)}" if holder else name
         if holder >= self.layout.first_card:
             return f"in the {self.name(holder)} card's {noun}"
         return f"in {possessive(self.name(holder))} {noun}" if holder else f"in the {noun}"
+
+    def space(self, zone: int) -> str:
+        grid, row, column = self.layout.coordinates[zone]
+        words = f"row {row}, " * (self.layout.zone_kind[zone].rows > 1) + f"column {column}"
+        return words + f" of {self.zone(grid).removeprefix('in ')}" * (len(self.layout.spaces) > 1)
 
     def _zones(self) -> dict[str, list[int]]:
         """The zones that a ruling can name. It cannot tell apart those of two like cards."""
@@ -126,7 +133,7 @@ class Position:
         s, layout, lines = self.s, self.layout, []
         for place, zones in self._zones().items():
             kind, cards = layout.zone_kind[zones[0]], [card for zone in zones for card in s.zones[zone]]
-            if kind.name != OUT_OF_GAME and (cards or zones[0] in layout.start):
+            if kind.name != OUT_OF_GAME and zones[0] not in layout.spaces and (cards or zones[0] in layout.start):
                 size = "is exactly 1 card" if len(cards) == 1 else f"are exactly {len(cards)} cards"
                 lines.append(f"There {size} {place}.")
                 lines += self._holding(place, cards) if kind.seen_by != "nobody" else ()

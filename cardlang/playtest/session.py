@@ -13,14 +13,14 @@ from cardlang.compile.design import Design
 from cardlang.diagnostics import error
 from cardlang.playtest import saves
 from cardlang.playtest.asides import START, Bookmark
-from cardlang.playtest.bluffing import NO_CHOICE, Owed, Pause, is_empty, with_bluffs
+from cardlang.playtest.bluffing import NO_CHOICE, Owed, Pause, is_empty
 from cardlang.playtest.bots import bot_called, simulated_answer
 from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.commentary import Commentator
 from cardlang.playtest.history import History, unlogged
 from cardlang.playtest.inquiries import Inquiries, ending
 from cardlang.playtest.narration import Narrator
-from cardlang.playtest.perspective import Piles, Perspective
+from cardlang.playtest.perspective import Perspective, Piles
 from cardlang.playtest.rankings import FinalCount, final_counts
 from cardlang.playtest.resuming import Resumption, resume
 from cardlang.playtest.saves import HUMAN, Save, Setup
@@ -71,8 +71,7 @@ class Session:
         self.solo = next((header.flag("Solo") for header in headers if header.get("Solo")), False)
         bluffs = bluffs and len(self.people) > 1
         self.commentator = Commentator(rulebook, design.words())
-        played = with_bluffs(rulebook) if bluffs else rulebook
-        begin = partial(History, played, design.words(), comment=self.commentator, bluffs=bluffs)
+        begin = partial(History, rulebook, design.words(), comment=self.commentator, bluffs=bluffs)
         resumed = resume(save, begin) if save else Resumption(begin(), [])
         self.history, self.notes = resumed.history, resumed.notes
         self.player = self.people[0] if self.people else 0  # whose eyes the table is seen with

@@ -34,7 +34,12 @@ _NAMES = {
 
 class Program(Linker):
     def __init__(
-        self, rulebook: Rulebook, questions: tuple[object, ...] = (), merging: bool = False, traced: bool = False, figures: bool = False
+        self,
+        rulebook: Rulebook,
+        questions: tuple[object, ...] = (),
+        merging: bool = False,
+        traced: bool = False,
+        figures: bool = False,
     ) -> None:
         """`questions` will be asked from outside, so the events that they look back on are recorded too.
 

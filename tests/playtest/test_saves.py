@@ -9,7 +9,7 @@ from attrs import evolve
 from cardlang.diagnostics import InputError
 from cardlang.playtest.history import History
 from cardlang.playtest.saves import read_save
-from cardlang_engine.state.position import Position
+from cardlang_engine.state.position import Memory, Position
 from tests.games.bundled import GAMES, design_of
 from tests.playtest.tables import choose, dealt, giving, harbour, sit, wander, whole
 
@@ -40,11 +40,12 @@ def test_a_game_set_up_from_the_start_of_a_turn_plays_on_to_the_same_end(name, s
 
 
 def test_a_snapshot_accounts_for_every_part_of_a_position():
-    """A new part belongs in the snapshot unless, like these others, it means nothing between Turns."""
-    kept = "active asked counts flags hosts lasting loose next records seen skipped where zones"
-    passing = "busy chosen departed done firsts gaps jump layout live log luck phases playout reply stack"
-    passing += " waiting watched"
-    assert set(Position.__slots__) == {*kept.split(), *passing.split()}
+    """A new part belongs in the snapshot unless, like these others, it is worked out again, or passes with a Turn."""
+    kept = "active asked counts earlier flags hints hosts lasting loose memory next records seen skipped where zones"
+    worked_out = "borne borrowed firsts live looks met players"
+    passing = "around busy departed gaps jump last_turn layout limit log luck now phases playout reply result rolls"
+    passing += " stack steps waiting watched"
+    assert {*Position.__slots__, *Memory._fields} == {*kept.split(), *worked_out.split(), *passing.split()}
 
 
 HANDS = giving(North=["Toll", "Salt", "Net"], South=["Embargo", "Wave", "Spyglass"])

@@ -173,7 +173,7 @@ def test_an_endless_run_of_forced_choices_is_a_stall(tmp_path, monkeypatch):
     session = dealt(tmp_path, "\n    Repeat until the tide is high:\n      Choose a Gull card.")
     assert session.prompt().text == (
         "The game cannot go on: play goes round without end, in Set-up, "
-        "over the limit of 100,000 steps between two decisions."
+        "over the limit of 50 steps between two decisions."
     )
 
 

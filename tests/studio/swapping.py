@@ -1,6 +1,6 @@
 """Records all that a guest is sent, and plays the game again with the cards that were hidden from her swapped.
 
-`python -m tests.studio.swapping [SEEDS]` does so for each seat of every bundled game.
+`python -m tests.studio.swapping [SEEDS [GAME...]]` does so for each seat of every bundled game.
 """
 
 import sys
@@ -48,6 +48,8 @@ class Recording:
             if like and _has_parted(like.deeds[len(self.script)], self.deeds[-1], prompt.answers):
                 return
             self.seen = [old | new for old, new in zip(self.seen, session.history.game.position.seen, strict=True)]
+            for card, *_ in session.history.game.position.memory.hints:  # all have been told something of it
+                self.seen[card] = self.layout.everyone
             for seat, guest in dealt.guests.items():
                 self.sent[seat].append([_heard(guest.post("view")), _heard(guest.post("why"))])
             if session.over or len(self.script) == moves:
@@ -108,16 +110,16 @@ def compare(studio, players, seed, moves, pictures=()):
             yield first.sent[seat][: len(second.sent[seat])], second.sent[seat], changed, first, second
 
 
-def main(seeds=3):
+def main(seeds=3, *games):
     from tests.games.bundled import GAMES
     from tests.studio.serving import private_studio
 
     print("| Game | Views compared | Cards swapped | Seats that differ |\n|---|--:|--:|--:|")
     failed = False
-    for game in GAMES:
+    for game in games or GAMES:
         with private_studio(game) as studio:
             players = len(studio.studio.workshop.current().design.words().players)
-            found = [one[:3] for seed in range(seeds) for one in compare(studio, players, seed, 30)]
+            found = [one[:3] for seed in range(int(seeds)) for one in compare(studio, players, seed, 30)]
         differing = sum(before != after for before, after, _ in found)
         failed |= bool(differing)
         print(f"| {game} | {sum(len(one[1]) for one in found)} | {sum(one[2] for one in found)} | {differing} |")
@@ -125,4 +127,4 @@ def main(seeds=3):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

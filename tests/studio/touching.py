@@ -1,6 +1,7 @@
 """Plays at the table in a browser as a person does: by touching cards, and pressing the buttons that are in view."""
 
 READY = "#table:not([aria-busy])"
+_IS_MADE = "(asked) => !asked.isConnected || table.ariaBusy"
 
 
 def is_asked(page):
@@ -32,11 +33,13 @@ def _move(page, chance):
     if not lit or (buttons and chance.random() < 0.2):
         chance.choice(buttons).click()
         return "button"
+    asked = page.locator("#dock .asking").element_handle()
     chance.choice(lit).click()
+    if page.evaluate(_IS_MADE, asked):
+        return "space"
     while targets := page.locator("#table:not([aria-busy]) .target").all():
-        asked = page.locator("#dock .asking").element_handle()
         chance.choice(targets).click()
-        if page.evaluate("(asked) => !asked.isConnected || table.ariaBusy", asked):
+        if page.evaluate(_IS_MADE, asked):
             return "card and target"
     chance.choice(page.locator("#dock .choices [data-choice]:visible").all()).click()
     return "card"

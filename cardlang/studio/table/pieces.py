@@ -132,7 +132,9 @@ class Pieces:
     @property
     def touches(self) -> str:
         """What is lit at first."""
-        kinds = ("space" if card is None else "card" if zone else "player" for path in self._paths for zone, card in path[:1])
+        kinds = (
+            "space" if card is None else "card" if zone else "player" for path in self._paths for zone, card in path[:1]
+        )
         return " or ".join(dict.fromkeys(kinds))
 
     @property

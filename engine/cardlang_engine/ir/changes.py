@@ -185,7 +185,13 @@ def _hint(hint: i.Hint, w: Scope, preset: str | None) -> None:
         f"{w.constant(tell)}(s, {cards}, {w.constant(hint.stat)}, {value}, [{w.measure(hint.stat, 'c')} for c in {cards}])"
     )
     with out.when(cards):
-        _note(w, HINT, hint.stat, f"s.player({cards}[0])", [value, f"*{w.constant(pointed_at)}(s, {cards}, {w.constant(hint.stat)}, {value})"])
+        _note(
+            w,
+            HINT,
+            hint.stat,
+            f"s.player({cards}[0])",
+            [value, f"*{w.constant(pointed_at)}(s, {cards}, {w.constant(hint.stat)}, {value})"],
+        )
 
 
 @lower.register

@@ -112,4 +112,7 @@ def write_offer(w: Scope, offer: i.Offer) -> str:
 
 @lower.register
 def _offer(offer: i.Offer, w: Scope, preset: str | None) -> None:
-    write_offer(w, offer)
+    if offer.options or not w.out.hurried:  # an offer of nothing only makes a game stop
+        write_offer(w, offer)
+    else:
+        w.fall_short()

@@ -39,12 +39,19 @@ def _kind(listener: Listener) -> object:
     return listener.ability.body
 
 
+def _only_asks(listener: Listener) -> bool:
+    """An offer of nothing replaces nothing, so its place in the order does not matter."""
+    assert isinstance(listener.ability, Replacement)
+    return isinstance(listener.ability.body, i.Offer) and not listener.ability.body.options
+
+
 def orders(s: Position, action: Action, heard: Sequence[Heard]) -> list[Option]:
     """An option for each that could go first, where that matters. Its branch is its place among them."""
-    if len({_kind(one[0]) for one in heard}) < 2:
+    real = [(index, one) for index, one in enumerate(heard) if not _only_asks(one[0])]
+    if _only_asks(heard[0][0]) or len({_kind(one[0]) for _, one in real}) < 2:
         return []
     chooser = affected(s, action, heard[0][2])
-    firsts = {one[0]: (index, one[1][THIS]) for index, one in reversed(list(enumerate(heard)))}
+    firsts = {one[0]: (index, one[1][THIS]) for index, one in reversed(real)}
     return [
         (_choice(listener, index, bool(card)), chooser, (card,) if card else ())
         for listener, (index, card) in sorted(firsts.items(), key=lambda pair: pair[1])
