@@ -209,9 +209,9 @@ class Chronicle:
             yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
 
     def _is_clockwork(self, line: int) -> bool:
-        """Whether it is only how a verb that the designer did not write, such as one of a Trick's, keeps its books."""
+        """Whether it only repeats a verb that the designer did not write, as a Trick's "play" does its "lead"."""
         log, supplied = self.viewer.s.log or [], self._supplied
-        if not supplied or (entry := log[line]).verb not in (CHANGE, BECOME, *supplied):
+        if not supplied or (entry := log[line]).verb not in supplied:
             return False
         outer = next((log[n] for n in reversed(range(line)) if log[n].depth < entry.depth), entry)
         return outer.verb in supplied and outer.cause == entry.cause
@@ -222,6 +222,8 @@ class Chronicle:
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""
+        if told.name in self.english.vocabulary.untold:
+            return True
         verb = self.program.verbs.get(told.verb or "")
         return bool(verb and told.objects == ("0",) and verb.parameters[0].kind == "number")
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from attrs import evolve
-
 from cardlang.compile.texts import term
 from cardlang.lexicon.inflection import possessive
 from cardlang.lexicon.vocabulary import Vocabulary
@@ -59,8 +57,6 @@ class Perspective(Viewer):
     def card(self, card: int) -> CardView:
         """Copies that nothing can tell apart are looked at once."""
         s, kind = self.s, self.layout.zone_kind[self.s.where[card]]
-        if kind.seen_by == "others" and not kind.columns:  # its holder knows it only by its place
-            return evolve(super().card(card), spot=s.zones[s.where[card]].index(card))
         if not (s.where[card] and self._are_plain(kind, (card,)) and self.knows(card)):
             return super().card(card)
         if (face := self.layout.face_of[card]) not in self._copies:
@@ -94,9 +90,10 @@ class Perspective(Viewer):
     def place(self, zone: int) -> str:
         number = max(zone, ~zone)
         holder, noun = self.layout.holder[number], self.vocabulary.zone_nouns.get(self.layout.zone_kind[number].name)
-        if noun is None or number in self.layout.coordinates:
+        if noun is None:
             return super().place(zone)
-        return "the bottom of " * (zone < 0) + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
+        part = f"{self.layout.spot(number)} of " if number in self.layout.coordinates else "the bottom of " * (zone < 0)
+        return part + f"{possessive(self.name(holder)) if holder else 'the'} {noun}"
 
     def numbers(self, entity: int) -> Numbers:
         if entity in self.layout.players:

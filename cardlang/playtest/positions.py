@@ -28,20 +28,15 @@ class Position:
 
     def zone(self, zone: int) -> str:
         """With its preposition."""
+        if zone in self.layout.coordinates:
+            return f"{self.zone(self.layout.whole(zone))} in {self.layout.spot(zone)}"
         name, holder = self.layout.zone_kind[zone].name, self.layout.holder[zone]
         noun = self.english.vocabulary.zone_nouns.get(name)
-        if zone in self.layout.coordinates:
-            return f"in {self.space(zone)}"
         if noun is None:
             return f"{name} and held by {self.name(holder)}" if holder else name
         if holder >= self.layout.first_card:
             return f"in the {self.name(holder)} card's {noun}"
         return f"in {possessive(self.name(holder))} {noun}" if holder else f"in the {noun}"
-
-    def space(self, zone: int) -> str:
-        grid, row, column = self.layout.coordinates[zone]
-        words = f"row {row}, " * (self.layout.zone_kind[zone].rows > 1) + f"column {column}"
-        return words + f" of {self.zone(grid).removeprefix('in ')}" * (len(self.layout.spaces) > 1)
 
     def _zones(self) -> dict[str, list[int]]:
         """The zones that a ruling can name. It cannot tell apart those of two like cards."""
@@ -68,7 +63,7 @@ class Position:
                 twins = [x for x in twins if not (s.flags[x] ^ s.flags[card]) & bit]
         for name, counter in layout.counters.items():
             at = layout.offset[name]
-            if counter.of == "card" and any(s.counts[at + x] != s.counts[at + card] for x in twins):
+            if counter.of in ("card", "either") and any(s.counts[at + x] != s.counts[at + card] for x in twins):
                 after.append(f"whose {name} is {level_name(s.counts[at + card], counter.levels)}")
                 break
         else:
@@ -91,7 +86,7 @@ class Position:
         for name, counter in layout.counters.items():
             counts = s.counts[layout.span(name).start : layout.span(name).stop]
             alike: dict[str, list[int]] = {}
-            for entity in range(len(counts)):
+            for entity in range(min(len(counts), layout.size)):  # a ruling cannot set the counters on a zone
                 alike.setdefault(self._of(entity), []).append(entity)
             for of, entities in alike.items():
                 some = [counts[entity] for entity in entities]
@@ -133,7 +128,7 @@ class Position:
         s, layout, lines = self.s, self.layout, []
         for place, zones in self._zones().items():
             kind, cards = layout.zone_kind[zones[0]], [card for zone in zones for card in s.zones[zone]]
-            if kind.name != OUT_OF_GAME and zones[0] not in layout.spaces and (cards or zones[0] in layout.start):
+            if kind.name != OUT_OF_GAME and (cards or zones[0] in layout.start):
                 size = "is exactly 1 card" if len(cards) == 1 else f"are exactly {len(cards)} cards"
                 lines.append(f"There {size} {place}.")
                 lines += self._holding(place, cards) if kind.seen_by != "nobody" else ()

@@ -38,11 +38,10 @@ class Score:
 
 @frozen
 class FinalCount:
-    """A number that decides the game, with a score for each player or, if it is `shared`, one for them all."""
+    """A number that decides the game, with a score for each player."""
 
     name: str
     scores: tuple[Score, ...]
-    shared: bool = False
 
 
 def rankings_in(text: object, vocabulary: Vocabulary) -> list[Ranking]:
@@ -88,25 +87,22 @@ def final_counts(game: Game, vocabulary: Vocabulary) -> list[FinalCount]:
         if game.program.facts.keys().isdisjoint(one.name for one in find(ranking.measure, e.Measure)):
             scores = (_score(game, ranking, player, vocabulary) for player in game.program.layout.players)
             counts.append(FinalCount(ranking.name, tuple(scores)))
-    if book.score is not None and game.program.facts.keys().isdisjoint(one.name for one in find(book.score, e.Measure)):
-        parts = tuple(_parts(game, book.score, vocabulary))
-        counts.append(FinalCount("score", (Score(probes.amount(game, book.score), parts),), shared=True))
     return counts
 
 
 def _score(game: Game, ranking: Ranking, player: int, vocabulary: Vocabulary) -> Score:
     own = replace(ranking.measure, {ranking.each: e.Select(e.Named(game.program.layout.name(player)), players=True)})
-    parts = tuple((name, value) for name, value in _parts(game, own, vocabulary) if value)
+    parts = tuple((name, value) for name, value in parts_of(game, own, vocabulary) if value)
     total = probes.amount(game, ranking.measure, ranking.each, player)
     return Score(total, () if parts == ((ranking.name, total),) else parts)
 
 
-def _parts(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tuple[str, int]]:
+def parts_of(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tuple[str, int]]:
     match amount:
         case e.Arithmetic("plus" | "minus" as operator, left, right):
-            yield from _parts(game, left, vocabulary)
+            yield from parts_of(game, left, vocabulary)
             sign = 1 if operator == "plus" else -1
-            yield from ((name, sign * value) for name, value in _parts(game, right, vocabulary))
+            yield from ((name, sign * value) for name, value in parts_of(game, right, vocabulary))
         case e.Measure(stat, e.Select(players=False) as cards, None):
             copies, values = Counter[str](), Counter[str]()
             for card in probes.things(game, cards):
@@ -117,4 +113,8 @@ def _parts(game: Game, amount: e.Amount, vocabulary: Vocabulary) -> Iterator[tup
         case e.Measure(name):
             yield name, probes.amount(game, amount)
         case _:
-            yield English(vocabulary).amount(amount), probes.amount(game, amount)
+            english = English(vocabulary)
+            yield (
+                getattr(english.terms.number(amount), "name", None) or english.amount(amount),
+                probes.amount(game, amount),
+            )

@@ -22,7 +22,7 @@ GAME = {
     "simulate": "(self, *, games=100, seed=1, bots=None, jobs=1)",
     "print": "(self, out, *, paper='a4', backs='none', language=None)",
 }
-PLAY = dict.fromkeys(["over", "winners", "player", "prompt", "choices"]) | {
+PLAY = dict.fromkeys(["over", "winners", "tied", "player", "prompt", "choices"]) | {
     "choose": "(self, index)",
     "instruct": "(self, text)",
     "view": "(self, player)",

@@ -55,8 +55,7 @@ class Pieces:
         view, layout, found = self.view, self.viewer.layout, dict[str | None, tuple[Spread, ...]]()
         laid_out = {card.name for zone in view.zones if layout.zones[zone.zone].table for card in zone.cards}
         holders = {None, *(player.name for player in view.players), *laid_out}
-        numbers = (n for n in range(1, len(layout.holder)) if n not in layout.coordinates)
-        for number, zone in zip(numbers, view.zones, strict=True):
+        for number, zone in zip(layout.wholes, view.zones, strict=True):
             if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown or zone.columns):
                 is_hers = zone.side == view.player
                 if zone.columns:
@@ -127,7 +126,7 @@ class Pieces:
     def verbs(self) -> list[str]:
         """What touching a card can do."""
         touched = (option[0].verb for option, path in zip(self._options, self._paths, strict=True) if path)
-        return [verb.removesuffix(" player") for verb in dict.fromkeys(touched) if verb]
+        return list(dict.fromkeys(self.narrator.english.word(verb) for verb in touched if verb))
 
     @property
     def touches(self) -> str:
