@@ -17,7 +17,7 @@ from cardlang.playtest.figures import compared
 from cardlang_engine.effects.instructions import Act, ForEach
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import YOU, Pick, Select
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.rulebook import MOVE, TURN
 from cardlang_engine.rules.logbook import APPLIES
 from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
@@ -201,12 +201,19 @@ class Chronicle:
         worth = (
             (n, told)
             for n, told in log
-            if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told)
+            if (not told.implied or self._fills_a_space(n))
+            and told.verb not in ("affect", APPLIES)
+            and not self._is_nil(told)
         )
         for _, group in groupby(worth, kind):
             numbers, run = zip(*group, strict=True)
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
             yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
+
+    def _fills_a_space(self, line: int) -> bool:
+        """A verb that puts a card on a grid does not say where."""
+        entry = (self.viewer.s.log or [])[line]
+        return entry.verb == MOVE and entry.event[3] in self.viewer.layout.coordinates
 
     def _is_clockwork(self, line: int) -> bool:
         """Whether it only repeats a verb that the designer did not write, as a Trick's "play" does its "lead"."""
@@ -274,7 +281,8 @@ class Chronicle:
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")
         if told.verb == HINT:
             return _pointed_out(told.actor, values[0], values[1:])
-        opposite = english.vocabulary.states[name].items("Opposite") or [f"no longer {name}"]
+        state = english.vocabulary.states.get(name)  # being out of the game is the engine's own
+        opposite = (state and state.items("Opposite")) or [f"no longer {name}"]
         who = listing(counted(subjects), "and")
         are = f"{who} are" if len(subjects) > 1 else english.agree(who, "be")
         return f"{are} now {name if values == ('1',) else opposite[0]}".replace(" now no longer ", " no longer ")

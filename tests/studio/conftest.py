@@ -20,8 +20,8 @@ def serve(write, monkeypatch, tmp_path_factory):
     monkeypatch.setattr(sharing, "local_addresses", lambda: [LOOPBACK])
     started = []
 
-    def start(game=None, port=0):
-        started.append(Served(game, port))
+    def start(game=None, port=0, **more):
+        started.append(Served(game, port, **more))
         return started[-1]
 
     yield start

@@ -45,8 +45,8 @@ def call(port, method, path, body=None, headers=None):
 
 
 class Served:
-    def __init__(self, game=None, port=0):
-        self.studio = Studio(Path.cwd(), Edition(), fixed=game is not None)
+    def __init__(self, game=None, port=0, edition=None):
+        self.studio = Studio(Path.cwd(), edition or Edition(), fixed=game is not None)
         if game:
             self.studio.open(str(game))
         self.server = Server(self.studio, port)

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from cardlang.compile.loading import Edition
 from cardlang.playtest import session as sessions
 from cardlang.playtest.table_records import records_of
 from tests.games.bundled import GAMES, design_of
@@ -42,6 +43,38 @@ def test_a_move_is_made_by_touching_the_card_where_it_lies_and_has_its_price(ser
     supply = host.part("felt").partition("Supply")[2].partition("</section>")[0]
     assert f'data-piece="{path}" data-card="Estate"' in supply
     assert 'data-card="Estate"' in host.part("dock") and f'data-piece="{path}"' not in host.part("dock")
+
+
+def test_a_space_of_a_grid_is_touched_where_it_lies(serve):
+    host = Dealt(serve("siege"), "human", "random").host
+    while not any("column" in label for label in host.choices):
+        host.choose(next(iter(host.choices)))
+    spaces = dict(re.findall(r'data-piece="(\S+)" aria-label="Row (\d, column \d)"', host.part("felt")))
+    moves = re.findall(r'data-path="(?:\S+ )?(\S+)">[^<]* row (\d, column \d)', host.part("dock"))
+    assert list(spaces.values()) == [f"{row}, column {column}" for row in "4321" for column in "123"]
+    assert moves and all(spaces[piece] == words for piece, words in moves)
+
+
+def test_teammates_and_players_who_are_out_are_marked_and_a_team_wins_together(serve, write):
+    write_lanterns(write)
+    rules = RULES.replace(
+        "Players: 2 to 4", "Players: North, East, South, West\n  Teams: North and South; East and West"
+    )
+    write("lanterns/game.rules", rules + "Rule: Dusk\n  Text: At the end of each Turn, the player to your left loses.")
+    host = Dealt(serve("lanterns"), "human", "random", "random", "random").host.choose("Pass")
+    assert "North and South win together." in host.part("dock") and "Ended by Dusk" in host.part("felt")
+    assert re.search(r"East random bot (\w+ )?with West out of the game", text_of(host.part("top")))
+
+
+def test_the_studios_number_of_players_is_not_that_of_the_rulings(serve, write):
+    write_lanterns(write)
+    write(
+        "lanterns/all.rulings",
+        "Ruling: Two\n  Given: It is the Turn.\n  Do: Pass.\n  Then: There are exactly 2 players.",
+    )
+    studio = serve("lanterns", edition=Edition(players=3))
+    assert "Player 3" in studio.get("/play").text
+    assert "1 of 1" in text_of(studio.finished("/rulings/run")["html"])
 
 
 def test_between_two_people_the_screen_shows_no_hand_until_it_is_taken(studio):

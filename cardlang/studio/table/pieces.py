@@ -7,7 +7,7 @@ from attrs import frozen
 
 from cardlang.playtest.narration import Narrator
 from cardlang.playtest.session import Prompt
-from cardlang.studio.table.spreads import Spread, grid, pieces_in, spread
+from cardlang.studio.table.spreads import Spread, grid, looks_in, pieces_in, spread
 from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Measure
 from cardlang_engine.rulebook import NAME, OUT_OF_GAME
@@ -54,6 +54,8 @@ class Pieces:
         """By the player or card that holds them. A card's zones are shown while that card is on the table."""
         view, layout, found = self.view, self.viewer.layout, dict[str | None, tuple[Spread, ...]]()
         laid_out = {card.name for zone in view.zones if layout.zones[zone.zone].table for card in zone.cards}
+        program = self.viewer.game.program
+        looks = program.once("the zones' looks", lambda: looks_in(program.rulebook))
         holders = {None, *(player.name for player in view.players), *laid_out}
         for number, zone in zip(layout.wholes, view.zones, strict=True):
             if zone.zone != OUT_OF_GAME and zone.holder in holders and (zone.cards or zone.unknown or zone.columns):
@@ -61,8 +63,7 @@ class Pieces:
                 if zone.columns:
                     one = grid(zone, layout.spaces[number], is_hers)
                 else:
-                    kind, offers = layout.zones[zone.zone], tuple(self._offers.get(number, {}).items())
-                    one = spread(number, zone, kind.table, kind.seen_by, is_hers, offers)
+                    one = spread(number, zone, looks[zone.zone], is_hers, tuple(self._offers.get(number, {}).items()))
                 found[zone.holder] = (*found.get(zone.holder, ()), one)
         return found
 

@@ -43,6 +43,16 @@ class Screen:
         return hashlib.sha256(ascii((self.parts, self.asked)).encode()).hexdigest()[:16]
 
 
+@lru_cache(_ZONES_KEPT)
+def _draw_player(*parts: object) -> str:
+    return templates().get_template("player.html").render(parts=parts)
+
+
+def _order(spread: Spread) -> tuple[bool, bool]:
+    """Grids, piles, and then rows."""
+    return not spread.columns, not spread.is_pile
+
+
 class Painter:
     """Draws the screens of a game that is played with one version of the cards."""
 
@@ -60,7 +70,7 @@ class Painter:
         self._zones = lru_cache(_ZONES_KEPT)(self._draw_zones)
 
     def _draw_zones(self, spreads: tuple[Spread, ...], in_hand: bool) -> Markup:
-        shown = sorted((one for one in spreads if one.in_hand == in_hand), key=lambda one: not one.is_pile)
+        shown = sorted((one for one in spreads if one.in_hand == in_hand), key=_order)
         return Markup("\n").join(map(self._zone, shown))
 
     def _draw_zone(self, spread: Spread) -> Markup:
@@ -82,7 +92,7 @@ class Painter:
             **more,
         )
         turn = max((one.game.turn for one in session.history.turns if one.lines <= since.lines), default=0)
-        log = self.logs.drawn(seat, since, turn, _MOST_LINES)
+        log = self.logs.drawn(seat, since, turn - 1, _MOST_LINES)
         return Screen(parts | {"log": log}, seat, self.record.moves.get(seat, 0), pieces.faces())
 
     def past(self, narrator: Narrator, line: Line, **more: object) -> Screen:
@@ -92,10 +102,29 @@ class Painter:
 
     def _parts(self, pieces: Pieces, **values: object) -> dict[str, str]:
         values |= {"pieces": pieces, "view": pieces.view, "seat": max(pieces.viewer.player, 0), "record": self.record}
-        values |= {"roles": pieces.narrator.roles(), "teams": pieces.narrator.teams()}
         # A counter that nobody has any of would only crowd the scores out.
         counted = {name for player in pieces.view.players for name, value in player.counters if value != "0"}
-        values |= {"counted": counted | self._scores, "zones": self._zones}
+        roles, teams, view, counted = (
+            pieces.narrator.roles(),
+            pieces.narrator.teams(),
+            pieces.view,
+            counted | self._scores,
+        )
+        active = view.active if len(view.players) > 1 and not values["result"] else None
+        players = (
+            _draw_player(
+                one.number,
+                one.card.name,
+                self.record.who(seat),
+                (seat == values["seat"], seat == values["wanted"]),
+                tuple(roles[one.card.name]) or ("active",) * (one.card.name == active),
+                teams.get(one.card.name, ""),
+                one.card.states,
+                tuple(pair for pair in one.card.counters if pair[0] in counted),
+            )
+            for seat, one in enumerate(pieces.players, 1)
+        )
+        values |= {"players": Markup("".join(players)), "zones": self._zones}
         template = templates().get_template("parts.html")
         drawn = partial(template.render, values)
         return {part: drawn(part=part) for part in ("top", "felt", "dock")}

@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from attrs import frozen
 
+from cardlang_engine.effects.instructions import If
+from cardlang_engine.effects.trees import find
+from cardlang_engine.effects.values import Compare, Within
+from cardlang_engine.rulebook import Rulebook
 from cardlang_engine.views import CardView, ZoneView
 
 _STACK = 4
@@ -65,6 +70,20 @@ class Spread:
         return frozenset(piece.card.face for piece in self.all_pieces if piece.card.face)
 
 
+class Look(NamedTuple):
+    """A shared zone is `consulted` if what a verb does turns on the cards in it. They are then all shown."""
+
+    laid_out: bool
+    seen_by: str
+    consulted: bool
+
+
+def looks_in(book: Rulebook) -> dict[str, Look]:
+    conditions = tuple(step.condition for step in find(book.verbs, If))
+    read = {within.zone for within in find(tuple(find(conditions, Compare)), Within)}
+    return {one.name: Look(one.table, one.seen_by, one.holder is None and one.name in read) for one in book.zones}
+
+
 def pieces_in(zone: int, alike: Sequence[tuple[CardView, int]], prices: Mapping[CardView, str]) -> tuple[Piece, ...]:
     firsts: dict[CardView, str] = {}
     return tuple(
@@ -86,17 +105,18 @@ def grid(zone: ZoneView, numbers: Sequence[int], is_hers: bool) -> Spread:
 
 
 @lru_cache(maxsize=500)  # most zones look the same to every seat, and from one move to the next
-def spread(
-    number: int, zone: ZoneView, laid_out: bool, seen_by: str, is_hers: bool, offers: tuple[tuple[CardView, str], ...]
-) -> Spread:
+def spread(number: int, zone: ZoneView, look: Look, is_hers: bool, offers: tuple[tuple[CardView, str], ...]) -> Spread:
     """`offers` are the cards that a move is about, each with any price."""
-    numbered, prices = seen_by == "others", dict(offers)
+    (laid_out, seen_by, consulted), prices = look, dict(offers)
+    numbered = seen_by == "others"
     is_own = bool(zone.cards) and not laid_out and seen_by in ("owner", "others") and is_hers
     runs = [(card, len(list(run))) for card, run in groupby(zone.cards)]
     copies = Counter(zone.cards)
     # A shared zone that holds a few cards many times over is a row of piles to choose from.
     stacked = zone.holder is None and not zone.unknown and len(zone.cards) >= _STACK * len(copies)
-    is_pile = not (zone.cards and (laid_out or is_own or stacked or numbered))
+    fanned = consulted and not (laid_out or stacked or zone.unknown)
+    runs = sorted(runs, key=lambda run: run[0].name) if fanned else runs
+    is_pile = not (zone.cards and (laid_out or is_own or stacked or numbered or fanned))
     together = [(card, copies[card]) for card in dict(reversed(runs) if is_pile else runs)]
     pieces = pieces_in(number, runs if laid_out else together, prices)  # on the table, where a card lies can matter
     top = pieces[: not zone.unknown] if is_pile else pieces
