@@ -19,7 +19,7 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import YOU, Pick, Select
 from cardlang_engine.rulebook import MOVE, TURN
 from cardlang_engine.rules.logbook import APPLIES
-from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST
+from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST, Entry
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -201,7 +201,7 @@ class Chronicle:
         worth = (
             (n, told)
             for n, told in log
-            if (not told.implied or self._fills_a_space(n))
+            if (not told.implied or self._is_unsaid(n))
             and told.verb not in ("affect", APPLIES)
             and not self._is_nil(told)
         )
@@ -210,18 +210,25 @@ class Chronicle:
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
             yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
 
-    def _fills_a_space(self, line: int) -> bool:
-        """A verb that puts a card on a grid does not say where."""
-        entry = (self.viewer.s.log or [])[line]
-        return entry.verb == MOVE and entry.event[3] in self.viewer.layout.coordinates
+    def _is_unsaid(self, line: int) -> bool:
+        """Whether a move is news beside its verb: it is to a space, or an amount has done it, as damage may."""
+        if (entry := (self.viewer.s.log or [])[line]).verb != MOVE:
+            return False
+        verb = self.program.verbs.get(self._outer(line).verb)
+        return entry.event[3] in self.viewer.layout.coordinates or any(
+            one.kind == "number" for one in (verb.parameters[:1] if verb else ())
+        )
+
+    def _outer(self, line: int) -> Entry:
+        log = self.viewer.s.log or []
+        return next((log[n] for n in reversed(range(line)) if log[n].depth < log[line].depth), log[line])
 
     def _is_clockwork(self, line: int) -> bool:
         """Whether it only repeats a verb that the designer did not write, as a Trick's "play" does its "lead"."""
         log, supplied = self.viewer.s.log or [], self._supplied
         if not supplied or (entry := log[line]).verb not in supplied:
             return False
-        outer = next((log[n] for n in reversed(range(line)) if log[n].depth < entry.depth), entry)
-        return outer.verb in supplied and outer.cause == entry.cause
+        return (outer := self._outer(line)).verb in supplied and outer.cause == entry.cause
 
     @cached_property
     def _supplied(self) -> set[str]:

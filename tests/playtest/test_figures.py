@@ -83,4 +83,6 @@ def test_a_hint_says_which_cards_it_is_about():
 def test_what_a_phase_does_to_each_card_is_not_credited_to_a_player():
     session = sit(design_of("siege"), "human")
     list(wander(session, answers=20))
-    assert any(line.text.startswith("Volley deals") for line in session.narrator().log())
+    lines = [line.text for line in session.narrator().log()]
+    assert any(line.startswith("Volley deals") for line in lines)
+    assert any(line.endswith(" to the graveyard.") for line in lines)

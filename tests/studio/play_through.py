@@ -22,7 +22,7 @@ LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 760}
 def _photograph(page, path):
     for name, size in (("phone", PHONE), ("laptop", LAPTOP)):
         page.set_viewport_size(size)
-        page.wait_for_function("[...document.querySelectorAll('#dock img')].every((one) => one.complete)")
+        page.wait_for_function("() => [...document.querySelectorAll('#dock img')].every((one) => one.complete)")
         page.screenshot(path=f"{path}-{name}.png")
 
 

@@ -5,7 +5,10 @@ import json
 import re
 from urllib.parse import urlsplit
 
+from cardlang.compile.loading import Edition
+from cardlang.playtest.saves import Setup
 from cardlang.studio.guards import TOKEN
+from tests.games.bundled import CARDS, design_of
 from tests.studio.serving import call
 
 FRIEND = "by link"
@@ -91,3 +94,11 @@ class Dealt:
     def settle(self):
         """Waits until every screen has been drawn."""
         self.table.call(int).result()
+
+
+def seated(studio, game):
+    """The studio's screen at a bundled game against random bots. The game is compiled once for all the tests."""
+    design = design_of(game)
+    seats = ("human", *["random"] * (len(design.words().players) - 1))
+    table = studio.studio.tables.deal(CARDS / game, design, Setup(game, design.title, Edition(), seats, True, 1))
+    return Dealt(studio, table=table.record.id).host

@@ -16,6 +16,8 @@ from cardlang_engine.effects.values import Named, Place, Select
 from cardlang_engine.rulebook import Stock
 from tests.studio.seats import FRIEND, Dealt
 
+_LENGTHS = (4, 30)  # in a game with few different cards, 30 moves name them all, and leave none to swap
+
 
 def _heard(reply):
     return reply.status, [pair for pair in reply.headers.items() if pair[0] != "date"], reply.body
@@ -119,9 +121,10 @@ def main(seeds=3, *games):
     for game in games or GAMES:
         with private_studio(game) as studio:
             players = len(studio.studio.workshop.current().design.words().players)
-            found = [one[:3] for seed in range(int(seeds)) for one in compare(studio, players, seed, 30)]
+            deals = [(seed, moves) for seed in range(int(seeds)) for moves in _LENGTHS]
+            found = [one[:3] for seed, moves in deals for one in compare(studio, players, seed, moves)]
         differing = sum(before != after for before, after, _ in found)
-        failed |= bool(differing)
+        failed |= bool(differing) or not any(one[2] for one in found)
         print(f"| {game} | {sum(len(one[1]) for one in found)} | {sum(one[2] for one in found)} | {differing} |")
     sys.exit(failed)
 

@@ -11,9 +11,9 @@ import pytest
 from cardlang.compile.loading import Edition
 from cardlang.playtest import session as sessions
 from cardlang.playtest.table_records import records_of
-from tests.games.bundled import GAMES, design_of
+from tests.games.bundled import GAMES
 from tests.studio.lanterns import CARDS, RULES, held, shown, write_lanterns
-from tests.studio.seats import Dealt, text_of
+from tests.studio.seats import Dealt, seated, text_of
 
 
 @pytest.fixture
@@ -27,8 +27,7 @@ def first_play(screen):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_bundled_game_can_be_played(serve, game):
-    others = ["random"] * (len(design_of(game).words().players) - 1)
-    host = Dealt(serve(game), "human", *others).host.play(Random(1), 4)
+    host = seated(serve(), game).play(Random(1), 4)
     assert 'src="face?card=' in host.whole
     assert "Since your last move" in host.part("log")
     assert len(host.post("moment", moment=host.lines[-2][0]).json["parts"]) == 3
@@ -46,7 +45,7 @@ def test_a_move_is_made_by_touching_the_card_where_it_lies_and_has_its_price(ser
 
 
 def test_a_space_of_a_grid_is_touched_where_it_lies(serve):
-    host = Dealt(serve("siege"), "human", "random").host
+    host = seated(serve(), "siege")
     while not any("column" in label for label in host.choices):
         host.choose(next(iter(host.choices)))
     spaces = dict(re.findall(r'data-piece="(\S+)" aria-label="Row (\d, column \d)"', host.part("felt")))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache, partial
 from urllib.parse import urlencode
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 from markupsafe import Markup
 
 from cardlang.playtest.asides import Bookmark
@@ -59,6 +59,7 @@ class Painter:
     def __init__(self, session: Session, record: Record) -> None:
         self.session, self.record = session, record
         self._names = {card.face.id: card.name for card in session.design.cards}
+        self._ranks: dict[str | None, int] = {face: rank for rank, face in enumerate(self._names)}
         book = session.history.rulebook
         ranked = rankings_in(tuple(find((book.rules, book.phases, book.verbs), Finish)), session.design.words())
         self._scores = {*session.design.words().terms, *(ranking.name for ranking in ranked)}
@@ -74,6 +75,10 @@ class Painter:
         return Markup("\n").join(map(self._zone, shown))
 
     def _draw_zone(self, spread: Spread) -> Markup:
+        if spread.in_hand and not spread.numbered:  # in the order of the game's list, which keeps a suit together
+            spread = evolve(
+                spread, pieces=tuple(sorted(spread.pieces, key=lambda one: self._ranks.get(one.card.face, 0)))
+            )
         values = {"names": self._names, "text": self._text, "address": self._address}
         return Markup(templates().get_template("zone.html").render(values, spread=spread))
 
