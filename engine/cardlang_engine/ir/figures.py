@@ -16,9 +16,8 @@ if TYPE_CHECKING:
 def write(w: Scope, comparison: Comparison, known: list[Figure]) -> None:
     named = tupled(f"*{w.many(one)}" for one in comparison.named)
     figures = tupled(f"*{_values(w, figure, known.index(figure))}" for figure in comparison.figures)
-    ranked = any(figure.each for figure in comparison.figures)
     is_open = f"{w.constant(logbook.all_see)}(s, {w.constant(comparison.zones)}, {named})"
-    w.log(f"{is_open} and {w.constant(logbook.compare)}(s, {w.read(e.THIS)}, {w.cause}, {figures}, {ranked})")
+    w.log(f"{is_open} and {w.constant(logbook.compare)}(s, {w.read(e.THIS)}, {w.cause}, {figures})")
 
 
 def _values(w: Scope, figure: Figure, number: int) -> str:

@@ -111,7 +111,7 @@ def _compared(head: object) -> Iterator[tuple[Figure, ...]]:
             case e.Compare(left, _, right) | e.Arithmetic("minus", left, right) if id(node) not in inside:
                 inside.update(map(id, walk(node)))
                 terms = list(dict.fromkeys((*_terms(left), *_terms(right))))
-                if len(terms) > 1 and (figures := tuple(filter(None, map(_figure, terms)))):
+                if len(figures := tuple(filter(None, map(_figure, terms)))) > 1:
                     yield figures
 
 

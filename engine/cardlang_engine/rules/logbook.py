@@ -81,7 +81,7 @@ def all_see(s: Position, zones: Collection[str], named: Sequence[int]) -> bool:
     return all(s.seen[card] & layout.everyone == layout.everyone for card in (*named, *laid))
 
 
-def compare(s: Position, this: int, cause: str, figures: Sequence[tuple[int, int, int]], ranked: bool) -> None:
+def compare(s: Position, this: int, cause: str, figures: Sequence[tuple[int, int, int]]) -> None:
     """Each is a figure's number, whose it is, and its value. All but the first are `implied`: they go with it."""
-    for index, (figure, entity, value) in enumerate(figures if len(figures) > 1 or not ranked else ()):
+    for index, (figure, entity, value) in enumerate(figures if len(figures) > 1 else ()):
         s.record(FIGURE, (entity, this, value, figure), (s.seen[entity], s.seen[this], -1), cause, None, index > 0)
