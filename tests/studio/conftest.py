@@ -1,9 +1,11 @@
 """Studios that close with their test, and a real Chromium in which any console error fails the test."""
 
 import shutil
+from contextlib import nullcontext
 
 import pytest
 
+from cardlang.studio import workshop
 from cardlang.studio.guards import LOOPBACK
 from cardlang.studio.table import sharing
 from tests.studio.serving import Served
@@ -18,6 +20,7 @@ def serve(write, monkeypatch, tmp_path_factory):
     monkeypatch.setattr(sharing, "EVERY_NETWORK", LOOPBACK)
     monkeypatch.setattr(sharing, "USUAL_PORT", 0)
     monkeypatch.setattr(sharing, "local_addresses", lambda: [LOOPBACK])
+    monkeypatch.setattr(workshop, "_settling", nullcontext)  # it would go through all that the other tests have made
     started = []
 
     def start(game=None, port=0, **more):

@@ -111,17 +111,14 @@ class Table:
             self._looking = wanted if wanted in self.here else self._looking
         elif (wanted in self.here and wanted != self._looking) or (session.over and len(self.here) > 1):
             self._looking = 0
-        watched = {*record.away, HOST} if self.here or not record.away else record.away
-        for screens in (watched, {HOST} - watched):  # nothing can be sent while a screen is being drawn
-            for screen in screens:
-                seat, is_host = self.seat_at(screen), screen == HOST
-                handing = is_host and wanted in self.here and seat != wanted
-                notice = " ".join(filter(None, (self._unsaved, self._notice))) if is_host else ""
-                more = {"host": is_host, "handing": handing, "notice": notice}
-                drawn = self.painter.screen(seat, self.since(seat), wanted, **more)
-                self.shown[screen] |= drawn.faces
-                self.screens[screen] = drawn
-            self.wake()
+        for screen in (*record.away, HOST):
+            seat, is_host = self.seat_at(screen), screen == HOST
+            handing = is_host and wanted in self.here and seat != wanted
+            notice = " ".join(filter(None, (self._unsaved, self._notice))) if is_host else ""
+            drawn = self.painter.screen(seat, self.since(seat), wanted, host=is_host, handing=handing, notice=notice)
+            self.shown[screen] |= drawn.faces
+            self.screens[screen] = drawn
+        self.wake()  # only now, since sending and drawing would each hold the other up
 
     def take_screen(self, seat: int) -> bool:
         if self._busy or seat != self.session.player or seat not in self.here or seat == self.seat_at(HOST):

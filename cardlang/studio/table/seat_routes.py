@@ -113,17 +113,18 @@ class SeatRoutes:
 
     async def _view(self, request: Request, table: Table, screen: int, asked: Asked) -> Json:
         """Answers once there is something new to see, or after a while with nothing."""
-        loop, woken = asyncio.get_running_loop(), asyncio.Event()
+        loop, woken, has_waited = asyncio.get_running_loop(), asyncio.Event(), False
         with table.watched(lambda: loop.call_soon_threadsafe(woken.set)), suppress(TimeoutError):
             async with asyncio.timeout(_LONGEST_WAIT):
                 while not (table.closed or self._is_closing(request)):
                     woken.clear()
                     drawn = table.screens.get(screen)
-                    if self._private:
+                    is_news = drawn and drawn.mark != asked.seen
+                    if self._private and (is_news or has_waited):
                         self._find(request)
-                    if drawn and drawn.mark != asked.seen:
+                    if drawn and is_news:
                         return {"mark": drawn.mark, "seat": drawn.seat, "asked": drawn.asked, "parts": drawn.parts}
-                    await woken.wait()
+                    has_waited = await woken.wait()
         return {}
 
     async def _move(self, request: Request, table: Table, screen: int, asked: Asked) -> Json:
