@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,12 +13,13 @@ from cardlang.explain.english import English
 from cardlang.explain.noun_phrases import listing, with_article
 from cardlang.lexicon.inflection import possessive, singular, with_s
 from cardlang.playtest.asides import START, Aside, Bookmark
-from cardlang_engine.effects.instructions import Act
+from cardlang.playtest.figures import compared
+from cardlang_engine.effects.instructions import Act, ForEach
 from cardlang_engine.effects.trees import find
-from cardlang_engine.effects.values import Pick
-from cardlang_engine.rulebook import TURN
+from cardlang_engine.effects.values import YOU, Pick, Select
+from cardlang_engine.rulebook import MOVE, TURN
 from cardlang_engine.rules.logbook import APPLIES
-from cardlang_engine.state.position import BECOME, CHANGE, HINT, ROLL, TEST
+from cardlang_engine.state.position import BECOME, CHANGE, FIGURE, HINT, ROLL, TEST, Entry
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -62,6 +64,13 @@ def counted(names: Sequence[str]) -> list[str]:
     ]
 
 
+def _pointed_out(player: str, value: str, places: Sequence[str]) -> str:
+    several = len(places) > 1
+    if not places or "0" in places:
+        return f"{len(places) or 'none'} of {possessive(player)} cards {'are' if several else 'is'} {value}"
+    return f"{possessive(player)} card{'s' * several} {listing(places, 'and')} {'are' if several else 'is'} {value}"
+
+
 class Chronicle:
     def __init__(self, viewer: Viewer, english: English, asides: Sequence[Aside] = ()) -> None:
         self.viewer, self.english, self.program, self.asides = viewer, english, viewer.game.program, asides
@@ -90,7 +99,13 @@ class Chronicle:
                 if told.verb == "begin":  # one that a verb begins is part of that verb
                     heading = heading if told.depth else Line(told.cause, depth=1, heading=True, turn=turn, at=at)
                     continue
-                line = self._line(part, moves.pop(told.verb, None))
+                if told.verb == FIGURE:
+                    words = capital(compared(self.viewer, self.english.vocabulary, part.start))
+                    if any(one.line == part.start and one.text.startswith(words) for one in self.asides):
+                        continue  # the phase has opened with it
+                    line = Line(words, self._cause(told), told.depth, figures=True)
+                else:
+                    line = self._line(part, moves.pop(told.verb, None))
                 if line.task and lines and lines[-1].task == line.task:  # once is enough for several in a row
                     lines[-1] = evolve(lines[-1], task="")
             elif (aside := self.asides[part]).kind == "move":
@@ -108,11 +123,16 @@ class Chronicle:
     def _was_forced(self, move: Aside | None) -> bool:
         return move is not None and move.forced and move.player == self.viewer.player
 
+    def _cause(self, told: Happening) -> str:
+        return "" if told.cause in (*self.program.phases, told.actor) else told.cause
+
     def _line(self, run: _Run, move: Aside | None) -> Line:
         told, verb = run.told, self.program.verbs.get(run.told.verb or "")
-        cause = "" if told.cause in (*self.program.phases, told.actor) else told.cause
+        cause = self._cause(told)
         if verb and not move and self._is_upkeep(run):
             told = evolve(told, actor=_NOBODY)
+        elif verb and not move and told.actor in self.english.vocabulary.players and self._is_automatic(told):
+            told, cause = evolve(told, actor=told.cause), ""
         words = capital(self._deed(told, run.firsts) if verb else self._outcome(told, run.firsts))
         forced = self._was_forced(move) and run.end == run.start + 1
         return Line(
@@ -125,7 +145,9 @@ class Chronicle:
         That is so when it merely moves or shuffles them, or sends them to the pile of a player who is not acting.
         """
         told, s, layout = run.told, self.viewer.s, self.viewer.layout
-        entries = (s.log or [])[run.start : run.end + 1]
+        log = s.log or []
+        end = next((n for n in range(run.end, len(log)) if not log[n].implied), len(log))
+        entries = log[run.start : end]
         actor, by_a_phase = entries[0].event[0], told.cause in self.program.phases
         if not (by_a_phase or told.cause in self._rules) or actor not in layout.players or not run.firsts:
             return False
@@ -134,6 +156,19 @@ class Chronicle:
         cards = {entry.event[2] for entry in entries if entry.verb == told.verb}
         places = [entry.event[3] for entry in entries if entry.verb == "move" and entry.event[2] in cards]
         return len({s.player(layout.holder[max(place, ~place)]) for place in places} - {0, actor}) > 0
+
+    def _is_automatic(self, told: Happening) -> bool:
+        """Whether the rule or phase only does this as it goes through some cards, with nobody named or choosing."""
+        book = self.program.rulebook
+
+        def work_out() -> bool:
+            causes = tuple(one for some in (book.phases, book.rules) for one in some if one.name == told.cause)
+            loops = (one for one in find(causes, ForEach) if isinstance(one.things, Select) and not one.things.players)
+            within = {id(act) for loop in loops for act in find(loop.body, Act)}
+            acts = [act for act in find(causes, Act) if act.verb == told.verb]
+            return bool(acts) and all(id(act) in within and act.actor == YOU and not find(act, Pick) for act in acts)
+
+        return self.program.once(("automatic", told.verb, told.cause), work_out)
 
     def _story(self, since: Bookmark) -> Iterator[_Run | int]:
         """The runs, with the number of each aside in its place among them."""
@@ -161,16 +196,43 @@ class Chronicle:
                 return told.verb, told.actor, told.objects[1:], told.cause, told.depth, bisect_right(breaks, number)
             return evolve(told, actor="") if told.verb == BECOME else number
 
-        log = enumerate(self.viewer.log(since), since)
+        log: Iterator[tuple[int, Happening]] = enumerate(self.viewer.log(since), since)
+        log = ((n, told) for n, told in log if not (told.depth and self._is_clockwork(n)))
         worth = (
             (n, told)
             for n, told in log
-            if not told.implied and told.verb not in ("affect", APPLIES) and not self._is_nil(told)
+            if (not told.implied or self._is_unsaid(n))
+            and told.verb not in ("affect", APPLIES)
+            and not self._is_nil(told)
         )
         for _, group in groupby(worth, kind):
             numbers, run = zip(*group, strict=True)
             firsts = [told.actor if told.verb == BECOME else told.objects[0] for told in run if told.objects]
             yield _Run(run[0], firsts, numbers[0], numbers[-1] + 1)
+
+    def _is_unsaid(self, line: int) -> bool:
+        """Whether a move is news beside its verb: it is to a space, or an amount has done it, as damage may."""
+        if (entry := (self.viewer.s.log or [])[line]).verb != MOVE:
+            return False
+        verb = self.program.verbs.get(self._outer(line).verb)
+        return entry.event[3] in self.viewer.layout.coordinates or any(
+            one.kind == "number" for one in (verb.parameters[:1] if verb else ())
+        )
+
+    def _outer(self, line: int) -> Entry:
+        log = self.viewer.s.log or []
+        return next((log[n] for n in reversed(range(line)) if log[n].depth < log[line].depth), log[line])
+
+    def _is_clockwork(self, line: int) -> bool:
+        """Whether it only repeats a verb that the designer did not write, as a Trick's "play" does its "lead"."""
+        log, supplied = self.viewer.s.log or [], self._supplied
+        if not supplied or (entry := log[line]).verb not in supplied:
+            return False
+        return (outer := self._outer(line)).verb in supplied and outer.cause == entry.cause
+
+    @cached_property
+    def _supplied(self) -> set[str]:
+        return {name for name, verb in self.english.vocabulary.verbs.items() if verb.block and verb.block.generated}
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""
@@ -221,12 +283,13 @@ class Chronicle:
             results = [f"{value.lstrip('-')} {'fails' if value.startswith('-') else 'passes'}" for value in values]
             tests = with_article(name) if len(values) == 1 else f"{len(values)} {with_s(name)}"
             return f"{english.agree(told.actor, 'take')} {tests}: {', '.join(results)}"
-        if told.verb == HINT:
-            return f"{english.agree(told.actor, 'be')} shown which cards are {values[0]}"
         if told.verb == CHANGE:
             whose = "" if told.actor == _NOBODY else f"{possessive(told.actor)} "
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")
-        opposite = english.vocabulary.states[name].items("Opposite") or [f"no longer {name}"]
+        if told.verb == HINT:
+            return _pointed_out(told.actor, values[0], values[1:])
+        state = english.vocabulary.states.get(name)  # being out of the game is the engine's own
+        opposite = (state and state.items("Opposite")) or [f"no longer {name}"]
         who = listing(counted(subjects), "and")
         are = f"{who} are" if len(subjects) > 1 else english.agree(who, "be")
         return f"{are} now {name if values == ('1',) else opposite[0]}".replace(" now no longer ", " no longer ")

@@ -57,12 +57,12 @@ def rankings_in(text: object, vocabulary: Vocabulary) -> list[Ranking]:
                 continue
         bound = {getattr(part, "each", None) for part in walk(node)}
         if bound.issuperset(find(node, e.Ref)) and not find(node, e.Involved):
-            name = _name_of(measure, each, vocabulary)
+            name = name_of(measure, each, vocabulary)
             found.append(Ranking(node, each, measure, name, _title_of(node, vocabulary)))
     return list({one.name: one for one in found}.values())
 
 
-def _name_of(measure: e.Amount, each: e.Ref, vocabulary: Vocabulary) -> str:
+def name_of(measure: e.Amount, each: e.Ref, vocabulary: Vocabulary) -> str:
     shape = normalise(replace(measure, {each: e.YOU}))
     for name in vocabulary.terms:
         one = term(name, vocabulary)
