@@ -33,6 +33,7 @@ def measure(name, games):
     said = []
     for label, bot in (("search", search), ("random", random_bot)):
         ends = [played(program, [bot] * len(seats), number) for number in range(games)]
+        assert not any(game.waiting.stall for game in ends)
         scores, wins = [probes.amount(game, score) for game in ends], sum(bool(game.waiting.winners) for game in ends)
         said.append(f"{label} scores {fmean(scores):.2f} ± {stdev(scores) / games**0.5:.2f} and wins {wins} of {games}")
     return "; ".join(said)

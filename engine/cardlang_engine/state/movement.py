@@ -77,6 +77,8 @@ def move(s: Position, actor: int, card: int, place: int, origin: int = 0, before
         relisten(s, card)
     if s.live & MARKED and not layout.zone_kind[zone].table:
         _strip(s, card)
+    elif s.memory.hints and not layout.zone_kind[origin].table:
+        _forget_hints(s, (card,))
     if before or s.memory.departed:
         last_known.note(s, card, before or {})
     if s.hosts and origin in layout.coordinates and zone in layout.coordinates:
