@@ -37,8 +37,7 @@ def check(game: str, play: bool, edition: Edition, as_json: bool) -> None:
         report.diagnostics = [*result.diagnostics, *(idle_cards(design, edition.options, Ticker()) if play else ())]
         if read := result.read:
             report.opening = read.summary()
-            missing = [{"word": word, "cards": names} for word, names in read.by_word().items()]
-            report.data.update(understood=read.understood, missing=missing)
+            report.data.update(read.as_json())
         severities = [diagnostic.severity for diagnostic in report.diagnostics]
         found = [count(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
         size = f"{count(len(cards), 'card')}, {count(copies, 'copy', 'copies')}"
@@ -46,5 +45,5 @@ def check(game: str, play: bool, edition: Edition, as_json: bool) -> None:
         if design.vocabulary is None:
             report.lines.append("A card list alone has no rules, so its text was not compiled.")
 
-    with reported(as_json, cards=0, copies=0, understood=0, missing=[]) as report:
+    with reported(as_json, cards=0, copies=0, understood=0, missing=[], questions=[]) as report:
         report.recall(edition, game, ("check", play), work, reads_files=True)

@@ -46,11 +46,11 @@ def new(
         raise click.UsageError(
             f"{'--like ' + str(like) if like in kinds() else '--column'} needs a card list: add --from SHEET."
         )
-    with reported(as_json, files=[], cards=0, understood=0, waiting=[]) as report:
+    with reported(as_json, files=[], cards=0, understood=0, waiting=[], missing=[], questions=[]) as report:
         started = start_game(folder, expands, sheet, like, columns)
         read, name = understanding(started.design), argument(folder.as_posix())
         files = [str(file) for file in started.files]
-        report.data.update(files=files, cards=read.cards, understood=read.understood, waiting=started.waiting)
+        report.data.update(files=files, cards=read.cards, waiting=started.waiting, **read.as_json())
         report.diagnostics = [one for one in started.diagnostics if one.code != "waiting"]
         report.lines = [f"{started.design.title} is in {folder}:"]
         report.lines += dict.fromkeys(f"  {file.relative_to(folder).parts[0]}" for file in started.files)

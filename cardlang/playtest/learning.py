@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from cardlang.playtest.payoffs import leads, shares
+from cardlang.playtest.payoffs import payoffs_in
 from cardlang.playtest.policies import LATENESS, Cell, Policy, Table
 from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
@@ -30,7 +30,9 @@ _MOST_TRIALS = 400
 _MANY_CELLS = 60  # a game with fewer has less to learn
 _FIRST_STEP, _LAST_STEP = 0.45, 0.2
 _WIN = 1.0  # what winning is worth, in standard deviations of the score
-_FORESIGHT = 1 / 3  # the part of a game over which later changes in the score fade
+_FORESIGHT = 0.15  # the part of a game over which later changes in the score fade
+_LASTING = 0.5  # what is left of them then. They are mostly noise, but a move may be made only for their sake
+_REACH = 30  # decisions, after which a move's effect is hard to tell from luck
 
 
 class _Move(NamedTuple):
@@ -54,6 +56,7 @@ class _Played(NamedTuple):
 def _play(table: Table, random: Random) -> _Played:
     program, fraction = table.program, random.random
     game, scores, layout = Game.boxed(program), scores_in(program), program.layout
+    payoffs = payoffs_in(program)
     s, moves, ahead, met = game.position, list[_Move](), dict[int, list[float]](), list[Cell]()
 
     def seat(player: int) -> Seat:
@@ -65,7 +68,7 @@ def _play(table: Table, random: Random) -> _Played:
             moves.append(_Move(player, turn, options, met[:], totals, chosen))
             met.clear()
             if scores and turn not in ahead:
-                ahead[turn] = leads(scores(game), layout)
+                ahead[turn] = payoffs.leads(scores(game))
             return chosen
 
         return Seat(choose)
@@ -73,8 +76,8 @@ def _play(table: Table, random: Random) -> _Played:
     table_says = partial(probes.simulated, game, luck=random.randrange)
     over, _ = game.play_out([seat(player) for player in layout.players], fraction, table_says)
     if scores:
-        ahead[-1] = leads(scores(game), layout)
-    won = [0.0] * len(layout.players) if over.stall else shares(over, layout)
+        ahead[-1] = payoffs.leads(scores(game))
+    won = [0.0] * len(layout.players) if over.stall else payoffs.shares(over)
     return _Played(moves, ahead, won, game.turn, _work(game, len(moves)), over.stall)
 
 
@@ -84,10 +87,12 @@ def _surprises(games: Sequence[_Played], fading: float) -> list[dict[int, list[f
     for played in games:
         later = [0.0] * len(played.shares)
         growths.append({})
+        final = played.leads.get(-1, later)
         for (_, after), (turn, before) in pairwise(reversed(played.leads.items())):
             later = [new - old + fading * rest for new, old, rest in zip(after, before, later, strict=True)]
-            growths[-1][turn] = later
-            by_turn[turn].append(later)
+            parts = zip(later, before, final, strict=True)
+            growths[-1][turn] = [soon + _LASTING * (last - now - soon) for soon, now, last in parts]
+            by_turn[turn].append(growths[-1][turn])
     usual = {turn: [sum(some) / (len(some) + 1) for some in zip(*rows, strict=True)] for turn, rows in by_turn.items()}
     for growth in growths:
         for turn, row in growth.items():
@@ -139,7 +144,7 @@ def _improve(table: Table, games: Sequence[_Played], step: float) -> None:
 def _trial(table: Table, random: Random, budget: float) -> tuple[int, int]:
     """The learner takes each side in turn. Where all are on one side, every game counts."""
     layout, won, decided, work, played = table.program.layout, 0, 0, 0.0, 0
-    sides = sorted(set(layout.side[1:]))
+    sides = payoffs_in(table.program).sides
     while played % len(sides) or (work < budget and played < _MOST_TRIALS):
         game, side = Game.boxed(table.program), sides[played % len(sides)]
         seats = [table.seat(game.position, one, random.random) if one in side else Seat() for one in layout.players]
@@ -148,6 +153,13 @@ def _trial(table: Table, random: Random, budget: float) -> tuple[int, int]:
         if not (over.stall or over.tied) and (over.winners or len(sides) == 1):
             won, decided = won + (side[0] in over.winners), decided + 1
     return won, decided
+
+
+def _horizon(games: Sequence[_Played]) -> int:
+    """So many Turns, or as many as it takes for the score to change."""
+    turns, decisions = sum(one.turns for one in games), sum(len(one.moves) for one in games)
+    changes = sum(old != new for one in games for old, new in pairwise(one.leads.values()))
+    return max(1, _REACH * turns // (decisions or 1), round(turns / max(changes, len(games))))
 
 
 def _work(game: Game, decisions: int) -> float:
@@ -170,7 +182,7 @@ def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object
         _improve(table, games, _FIRST_STEP + (_LAST_STEP - _FIRST_STEP) * min(1, work / budget))
         ended = known.games + sum(not one.stall for one in games)
         spread = fmean([abs(lead) for one in games for lead in one.leads.get(-1, [0])])
-        table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01)
+        table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01, _horizon(games))
         tick(min(1, work / budget))
     weights = {feature: (table.weights[at][0], table.weights[at][1]) for feature, at in table.numbers.items()}
     table = Table(evolve(table.policy, weights=weights), program)

@@ -5,7 +5,6 @@ same luck, and the worse half is dropped. A move is judged by how much the learn
 put it above the others, so a few noisy tries do not overturn what was learned.
 """
 
-import os
 from functools import partial
 from itertools import pairwise
 from math import ceil, log, log2, sqrt
@@ -15,7 +14,7 @@ from statistics import fmean
 from attrs import Factory, frozen
 
 from cardlang.playtest.learner import LearnerBot
-from cardlang.playtest.payoffs import leads, shares
+from cardlang.playtest.payoffs import payoffs_in
 from cardlang.playtest.policies import Table
 from cardlang.playtest.scores import scores_in
 from cardlang_engine import probes
@@ -24,13 +23,12 @@ from cardlang_engine.redealing import redealt
 from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.waiting import Decision
 
-P = lambda k, d: float(os.environ.get(k, d))
 ITERATIONS = 40
-_FEWEST_TRIES = P("FT", 8)  # of the budget, for each move that is in the running
-_WIN = P("SW", 1)  # what winning is worth, in standard deviations of a final lead
-_TRUST = P("TR", 2)  # what one standard error in the tries is worth, in the logarithm of the learner's weights
-_LEAST_FAITH = 0.1
-_FORESIGHT = P("FS", 1 / 3)
+_FEWEST_TRIES = 5  # of the budget, for each move that is in the running
+_WIN = 1  # what winning is worth, in standard deviations of a final lead
+_TRUST = 2  # what one standard error in the tries is worth, in the logarithm of the learner's weights
+_LEAST_FAITH, _ALLIES_FAITH = 0.1, 0.5
+_LONGEST = 3  # usual games, for a try in a game with no score
 
 
 @frozen
@@ -46,7 +44,7 @@ class SearchBot:
         faith = _faith(table)
         liking = [faith * log(max(high - low, 1e-12 * totals[-1])) for low, high in pairwise([0.0, *totals])]
         running = sorted(range(len(liking)), key=lambda option: log(seeds.expovariate(1) + 1e-300) - liking[option])
-        del running[max(2, int(self.iterations // _FEWEST_TRIES)) :]
+        del running[max(2, self.iterations // _FEWEST_TRIES) :]
         results: dict[int, list[float]] = {option: [] for option in running}
         left, luck = self.iterations, Random()
         while len(running) > 1:
@@ -65,8 +63,10 @@ class SearchBot:
 
 def _faith(table: Table) -> float:
     """From 0, for a learner that did no better than random play, to 1 for one that always beat it."""
-    (won, decided), sides = table.policy.trial, len(set(table.program.layout.side[1:]))
-    fair = 1 / sides if sides > 1 else 0
+    (won, decided), sides = table.policy.trial, len(payoffs_in(table.program).sides)
+    if sides == 1:  # there was nobody to beat
+        return _ALLIES_FAITH
+    fair = 1 / sides
     return max(_LEAST_FAITH, ((won + fair) / (decided + 1) - fair) / (1 - fair))
 
 
@@ -83,10 +83,11 @@ def _sureness(results: list[list[float]]) -> list[float]:
 
 def _try(game: Game, option: int, player: int, table: Table, luck: Random) -> float:
     layout, scores, policy = game.program.layout, scores_in(game.program), table.policy
-    ahead = int(policy.turns * (_FORESIGHT if scores else 3))
+    ahead = policy.horizon if scores else ceil(_LONGEST * policy.turns)
+    payoffs = payoffs_in(game.program)
     game.give(option)
     seats = [table.seat(game.position, one, luck.random) for one in layout.players]
     table_says = partial(probes.simulated, game, luck=luck.randrange)
     over, _ = game.play_out(seats, luck.random, table_says, min(game.turn + ahead, MOST_TURNS))
-    share = 0 if over.stall else shares(over, layout)[player - 1]
-    return _WIN * policy.spread * share + leads(scores(game), layout)[player - 1] if scores else share
+    share = 0 if over.stall else payoffs.shares(over)[player - 1]
+    return _WIN * policy.spread * share + payoffs.leads(scores(game))[player - 1] if scores else share
