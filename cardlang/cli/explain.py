@@ -27,7 +27,6 @@ def explain(game: str, text: str, example: bool, edition: Edition, as_json: bool
 
     Example: cardlang explain great-war "Draw 2 cards."
     """
-    from cardlang.explain.notes import Notes
 
     def work(design: Design) -> None:
         from cardlang.compile.explanation import explanation
@@ -43,7 +42,15 @@ def explain(game: str, text: str, example: bool, edition: Edition, as_json: bool
             report.data.update(example=shown.ruling)
             report.lines += ["", (shown.ruling or shown.why_not).rstrip()]
 
-    with reported(as_json, meaning="", text=None, effects=[], **asdict(Notes())) as report:
+    with reported(as_json, meaning="", text=None, effects=[]) as report:
         if example:
             report.data.update(example=None)
-        report.recall(edition, game, ("explain", text, example), work)
+        try:
+            report.recall(edition, game, ("explain", text, example), work)
+        except BaseException:
+            from cardlang.explain.notes import (
+                Notes,
+            )  # it loads the compiler, which an answer that is kept has no need of
+
+            report.data = asdict(Notes()) | report.data
+            raise

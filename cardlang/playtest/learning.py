@@ -27,6 +27,7 @@ from cardlang_engine.waiting import PAST_A_LIMIT, Option
 EFFORT = 100  # in thousands of decisions
 _ROUNDS, _FEWEST_GAMES = 60, 3
 _MOST_TRIALS = 400
+_SURE, _AGAIN, _CAUTION = 3, 4, 0.4  # standard errors, times the effort, and times the step
 _MANY_CELLS = 60  # a game with fewer has less to learn
 _FIRST_STEP, _LAST_STEP = 0.45, 0.2
 _WIN = 1.0  # what winning is worth, in standard deviations of the score
@@ -167,7 +168,20 @@ def _work(game: Game, decisions: int) -> float:
 
 
 def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object] = float) -> Policy:
-    """`tick` hears what part of the work is done. A game that only goes over a limit teaches nothing."""
+    """`tick` hears what part of the work is done. Where luck has drowned the lesson, it starts again with more games."""
+    policy, sides = _learned(program, effort, 1, tick), len(payoffs_in(program).sides)
+    won, decided = policy.trial
+    if (
+        decided >= _MOST_TRIALS / 2
+        and sides > 1
+        and won - decided / sides < _SURE * sqrt(decided * (sides - 1)) / sides
+    ):
+        return _learned(program, _AGAIN * effort, _CAUTION, tick)
+    return policy
+
+
+def _learned(program: Program, effort: int, pace: float, tick: Callable[[float], object]) -> Policy:
+    """A game that only goes over a limit teaches nothing."""
     random, table, work = Random(0), Table(Policy(), program), 0.0
     while work < (budget := 1000 * effort * min(1, (len(table.cells) + 1) / _MANY_CELLS)):
         games, work_before = list[_Played](), work
@@ -179,7 +193,7 @@ def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object
         known, turns = table.policy, max(1, fmean(one.turns for one in games))
         if not work_before:
             table.policy = known = evolve(known, turns=turns)
-        _improve(table, games, _FIRST_STEP + (_LAST_STEP - _FIRST_STEP) * min(1, work / budget))
+        _improve(table, games, pace * (_FIRST_STEP + (_LAST_STEP - _FIRST_STEP) * min(1, work / budget)))
         ended = known.games + sum(not one.stall for one in games)
         spread = fmean([abs(lead) for one in games for lead in one.leads.get(-1, [0])])
         table.policy = Policy({}, (known.turns + turns) / 2, ended, (known.spread + spread) / 2 + 0.01, _horizon(games))

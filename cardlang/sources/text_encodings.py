@@ -24,11 +24,14 @@ _OLDER = {
     "mac-roman": "Western European (Mac)",
     "cp850": "Western European (DOS)",
 }
+_ODD = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|^\xef\xbb\xbf")
 _MOST_EXAMPLES = 6
 _LONGEST_WORD = 40
 
 
 def encoding_of(data: bytes, file: str) -> str:
+    if data and not _ODD.search(data) and data.decode(errors="replace").encode() == data:
+        return "ascii" if data.isascii() else "utf-8"  # most files, which need not wait for the detector to load
     import chardet
 
     encoding = chardet.detect(

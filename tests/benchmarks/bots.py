@@ -84,6 +84,7 @@ def learner(*games):
 
 
 def timed_match(game, first, second, games, release=None):
+    """Each searching bot's milliseconds for a decision come last."""
     design, thinking = design_of(game), Counter()
     program = program_for(design, ())
 

@@ -1,5 +1,6 @@
 """Play and commands, beside release 0.1.0: `python -m tests.benchmarks.release FOLDER [WORK...] [GAME...]`.
 
+For the commands, give `commands` as the work, and then any of their names.
 FOLDER is a checkout of the release. Each side plays its own copy of a game. They take turns at the same short batch of
 seeds, after a round that compiles what those need.
 """
@@ -117,12 +118,12 @@ def play(release, wanted):
                 print(f"| {WORK[work]} | `{game}` | {before:,.0f} | {now:,.0f} | {now / before:.2f} |", flush=True)
 
 
-def commands(release):
+def commands(release, wanted):
     """Each has been run once before, so today's `check`, `odds` and `explain` find their answers kept."""
     start = "import runpy, sys; sys.path[:0] = ['.', 'engine']; runpy.run_module('cardlang', run_name='__main__')"
     print("| CPU seconds | 0.1.0 | Today | Multiple |\n|---|--:|--:|--:|")
     with TemporaryDirectory() as ENVIRONMENT["XDG_CACHE_HOME"]:
-        for name, game, *rest in COMMANDS:
+        for name, game, *rest in [one for one in COMMANDS if one[0] in wanted] or COMMANDS:
             line = (sys.executable, "-c", start, name, f"cards/{game}", *rest)
             costs = measure({folder: command(*line, cwd=folder) for folder in (release, ".")}, 1 if rest[1:] else 3)
             before, now = (cost.seconds for cost in costs.values())
@@ -133,7 +134,7 @@ def commands(release):
 
 def main(release, *wanted):
     if "commands" in wanted:
-        commands(release)
+        commands(release, wanted)
     else:
         play(release, wanted)
 
