@@ -168,7 +168,7 @@ def _work(game: Game, decisions: int) -> float:
 
 
 def learn(program: Program, effort: int = EFFORT, tick: Callable[[float], object] = float) -> Policy:
-    """`tick` hears what part of the work is done. Where luck has drowned the lesson, it starts again with more games."""
+    """`tick` hears what part of the work is done. Where luck drowns the lesson, it starts again with more games."""
     policy, sides = _learned(program, effort, 1, tick), len(payoffs_in(program).sides)
     won, decided = policy.trial
     if (

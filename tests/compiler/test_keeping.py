@@ -36,3 +36,27 @@ def test_a_damaged_cache_is_passed_over(load, tmp_path):
     (kept,) = (tmp_path / "cache/games").iterdir()
     kept.write_bytes(kept.read_bytes()[:200])
     assert load(2) == first
+
+
+@pytest.mark.parametrize("asked", [("check",), ("explain", "Bucket"), ("odds",)])
+def test_an_answer_is_kept_until_the_game_changes(cardlang, write, monkeypatch, asked):
+    def answer():
+        return cardlang(asked[0], "well", *asked[1:], "--json").data
+
+    def game(count, more=""):
+        write("well/game.rules", f"{GAME.format(count)}{more}Question: Luck\n  Ask: {count}d6\n")
+
+    game(2)
+    first = answer()
+    with monkeypatch.context() as patch:
+        patch.delattr("cardlang.compile.loading.Edition._compiled")
+        assert answer() == first
+    game(3, "Card: Rope\n")
+    assert answer() != first
+
+
+def test_a_kept_check_notices_a_file_that_is_no_part_of_the_rules(cardlang, write):
+    write("well/game.rules", GAME.format(2).replace("Draw 2 cards.", "You win."))
+    assert "de.csv" not in cardlang("check", "well", "--json").stdout
+    write("well/translations/de.csv", "Card,Name\nSpade,Spaten\n")
+    assert "de.csv" in cardlang("check", "well", "--json").stdout

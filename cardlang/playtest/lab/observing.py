@@ -10,7 +10,7 @@ from cardlang.playtest.payoffs import payoffs_in
 from cardlang.playtest.scores import scores_in
 from cardlang_engine.game import Game
 from cardlang_engine.program import Program
-from cardlang_engine.rulebook import MOVE, TURN
+from cardlang_engine.rulebook import MOVE, OUT_OF_GAME, TURN
 from cardlang_engine.state.position import BEGIN
 from cardlang_engine.state.trace import Trace
 from cardlang_engine.waiting import Decision, Over
@@ -33,7 +33,11 @@ class _Words:
         for card in layout.cards:
             for name in layout.bearing[card]:
                 standing[name].add(card)
-        # For each zone but a hand, the cards whose standing text applies there.
+        events = [card for card in layout.cards if layout.face(card).ownerless]
+        for _, kind in kinds:
+            if events and kind.seen_by == "everyone" and kind.name != OUT_OF_GAME:
+                standing[kind.name].update(events)
+        # For each zone but a hand, the cards whose standing text applies there, or that have come up as events.
         self.standing = {n: standing[kind.name] for n, kind in kinds if kind.name in standing and n not in self.hands}
 
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from cardlang.diagnostics import InputError
+from cardlang.playtest.lab import running
 from cardlang.playtest.lab.page import report_page
 from cardlang.playtest.lab.plans import plan_for
 from cardlang.playtest.lab.running import run
@@ -19,12 +20,22 @@ GAMES = 150
 
 @pytest.fixture(scope="module")
 def plan():
-    return plan_for(design_of("shedding"), detailed=True)
+    return plan_for(design_of("shedding"), bots=["learner:1", "random"], detailed=True, strength=True)
 
 
 @pytest.fixture(scope="module")
 def alone(plan):
     return run(plan, GAMES)
+
+
+def test_a_long_run_moves_to_more_processes_with_the_same_results(plan, alone, monkeypatch):
+    started, processes = [], running._processes
+    monkeypatch.setattr(running, "_processes", lambda jobs: started.append(jobs) or processes(jobs))
+    monkeypatch.setattr(running, "_cores", lambda: 2)
+    for name in ("_WARMING", "_LONG"):
+        monkeypatch.setattr(running, name, -1)
+    assert run(plan, GAMES, jobs=None) == alone
+    assert started == [2]
 
 
 def test_two_processes_give_the_report_of_one(plan, alone):

@@ -78,16 +78,6 @@ def test_a_strength_is_the_true_change_in_the_chance_of_winning(cardlang, write)
     assert found["Dust"]["low"] < 0 < found["Dust"]["high"]
 
 
-def test_several_processes_find_the_same_strengths_with_the_learner(cardlang, write):
-    fair(write)
-    one, two = (
-        cardlang("simulate", "fair", "--strength", "--bots", "learner:2", "--games", 60, "--jobs", jobs, "--json").data
-        for jobs in (1, 2)
-    )
-    assert one == two
-    assert sorted(one["strength"]) == sorted(NAMES)
-
-
 def test_an_erratum_is_drafted_that_evens_a_card_out_and_names_the_ruling_that_it_breaks(cardlang, write):
     fair(write, Piper=12)
     write("fair/own.rulings", OWN)
