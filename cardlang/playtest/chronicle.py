@@ -17,7 +17,7 @@ from cardlang_engine.effects.trees import find
 from cardlang_engine.effects.values import Pick
 from cardlang_engine.rulebook import TURN
 from cardlang_engine.rules.logbook import APPLIES
-from cardlang_engine.state.position import BECOME, CHANGE, ROLL, TEST
+from cardlang_engine.state.position import BECOME, CHANGE, HINT, ROLL, TEST
 from cardlang_engine.views import HIDDEN, SECRET, Happening, Viewer
 
 _NOBODY = "nobody"
@@ -174,6 +174,8 @@ class Chronicle:
 
     def _is_nil(self, told: Happening) -> bool:
         """Such as "suffers 0 hits"."""
+        if told.name in self.english.vocabulary.untold:
+            return True
         verb = self.program.verbs.get(told.verb or "")
         return bool(verb and told.objects == ("0",) and verb.parameters[0].kind == "number")
 
@@ -219,6 +221,8 @@ class Chronicle:
             results = [f"{value.lstrip('-')} {'fails' if value.startswith('-') else 'passes'}" for value in values]
             tests = with_article(name) if len(values) == 1 else f"{len(values)} {with_s(name)}"
             return f"{english.agree(told.actor, 'take')} {tests}: {', '.join(results)}"
+        if told.verb == HINT:
+            return f"{english.agree(told.actor, 'be')} shown which cards are {values[0]}"
         if told.verb == CHANGE:
             whose = "" if told.actor == _NOBODY else f"{possessive(told.actor)} "
             return f"{whose}{name}: " + (SECRET if SECRET in values else f"{values[1]} (was {values[0]})")
