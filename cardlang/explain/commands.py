@@ -84,8 +84,8 @@ class CommandEnglish(StandingEnglish):
             case i.ChangeRoll(how, amount):
                 less = isinstance(amount, int) and amount < 0
                 change = f"subtract {-amount} from" if less else f"add {self.amount(amount)} to"  # type: ignore[operator]
-                said = {"again": "re-roll the roll", "set": f"set the roll to {self.amount(amount)}"}
-                return f"you {modal} " * bool(modal) + said.get(how, f"{change} the roll")
+                ways = {"again": "re-roll the roll", "set": f"set the roll to {self.amount(amount)}"}
+                return f"you {modal} " * bool(modal) + ways.get(how, f"{change} the roll")
             case i.BreakTie(highest=highest):
                 return "re-roll ties" + " for the lowest" * (not highest)
             case i.Share():
@@ -203,7 +203,8 @@ class CommandEnglish(StandingEnglish):
         if change.how == "set":
             return f"set {self.amount(e.Measure(counter, of))} to {self.amount(amount)}"
         if isinstance(of, e.Place):
-            return f"{'remove' if lost else 'put'} {self.so_much(amount, counter)} {'from' if lost else 'on'} {self.place(of)}"
+            verb, to = ("remove", "from") if lost else ("put", "on")
+            return f"{verb} {self.so_much(amount, counter)} {to} {self.place(of)}"
         if of is None:
             return f"{'subtract' if lost else 'add'} {self.amount(amount)} {'from' if lost else 'to'} the {counter}"
         if (

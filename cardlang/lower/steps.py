@@ -80,7 +80,7 @@ def _nothing(word: Word, qualifiers: Sequence[Adjunct], scope: Scope) -> list[Pa
     if word.meaning == "the choices must be different":  # as those of one menu always are
         if not any(offer.count > 1 for offer in find(scope.so_far, i.Offer)) or qualifiers:
             raise senseless(word, 'It goes after "Choose two:".')
-        return scope.use(word) and []  # type: ignore[no-any-return]
+        return scope.use(word) and []
     return _wrapped([i.NOTHING if scope.use(word) == "nothing happens" else Follow("tie", CHOSEN)], qualifiers, scope)
 
 
@@ -116,7 +116,9 @@ def _sitting_out(clause: Clause, scope: Scope) -> Clause:
     if clause.verbs or clause.helpers != ("be",) or clause.past or not told or not told.last:
         return clause
     state = states[told.last.name] if told.last.kind == "state" else None
-    if not state or not (state.flag("Sits out") or ((scope.timed or not scope.standing) and state.text("Of").casefold() == "players")):
+    if not state or not (
+        state.flag("Sits out") or ((scope.timed or not scope.standing) and state.text("Of").casefold() == "players")
+    ):
         return clause
     return so.helped(clause._replace(verbs=(so.verb("become"),)))
 

@@ -27,7 +27,7 @@ def toll(
     paying, doing = clause_in(price), clause_in(body)
     if not (paying and doing and paying.helpers == ("must",) and paying.subject and scope.home in ("card", "rule")):
         return None
-    if not (scope.standing or scope.timed) or getattr(price, "adjuncts", ()) or getattr(body, "adjuncts", ()):
+    if not (scope.standing or scope.timed) or any(getattr(one, "adjuncts", None) for one in (price, body)):
         return None
     scope.take(paying, "must")
     event = events.pattern(doing, scope, description(paying.subject, scope))
@@ -43,5 +43,5 @@ def toll(
     if verb and stat and not event.verbs[1:] and scope.vocabulary.stats[stat].text("Paid in") == counter:
         card = event.objects[0].name or e.THIS  # its own price comes out of the same purse
         due, barred = calculate("plus", e.Measure(stat, card), due), evolve(event, verbs=(verb,))
-    short = compare(e.Measure(counter, payer), "<", due)
+    short = compare(e.Measure(counter, payer), "<=", calculate("minus", due, 1))
     return [Restriction("cannot", barred, short), Trigger(event, payment)]
