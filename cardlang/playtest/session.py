@@ -14,7 +14,7 @@ from cardlang.diagnostics import error
 from cardlang.playtest import saves
 from cardlang.playtest.asides import START, Bookmark
 from cardlang.playtest.bluffing import NO_CHOICE, Owed, Pause, is_empty, with_bluffs
-from cardlang.playtest.bots import bot_called, simulated_answer
+from cardlang.playtest.bots import bot_called, simulated_answer, teach
 from cardlang.playtest.chronicle import Line, capital
 from cardlang.playtest.commentary import Commentator
 from cardlang.playtest.history import History, unlogged
@@ -69,6 +69,7 @@ class Session:
             raise error("bad-seats", message, None, "Say who sits in each with --bots.")
         headers = filter(None, [design.sources.header, *reversed(design.sources.bases)])
         self.solo = next((header.flag("Solo") for header in headers if header.get("Solo")), False)
+        self._rulebook = rulebook  # which bots learn, with no bluffs in it
         bluffs = bluffs and len(self.people) > 1
         self.commentator = Commentator(rulebook, design.words())
         played = with_bluffs(rulebook) if bluffs else rulebook
@@ -130,6 +131,7 @@ class Session:
                 return True
             if monotonic() > self._saved_at + _UNSAVED:  # a bot can think for a long time
                 self.save()
+            teach(self._bots.values(), self._rulebook)
             self._give(self._bots[waiting.player](game, waiting, random))
             has_decided = True
         wanted = getattr(self.game.waiting, "player", self.game.position.active)
