@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from math import ceil
 from random import Random
 
 from cardlang.compile.design import Design
@@ -12,7 +11,7 @@ from cardlang.playtest.learning import EFFORT
 from cardlang.playtest.payoffs import Payoffs
 from cardlang.playtest.policies import Policy
 from cardlang.playtest.priorities import StrategyBot
-from cardlang.playtest.search import ITERATIONS, SearchBot
+from cardlang.playtest.search import SearchBot
 from cardlang.spelling import did_you_mean
 from cardlang_engine import probes
 from cardlang_engine.game import Game, Seat
@@ -20,6 +19,7 @@ from cardlang_engine.rulebook import Rulebook
 from cardlang_engine.waiting import Decision, Question
 
 Bot = Callable[[Game, Decision, Random], int]
+_EARNEST = 6  # tries. A search with fewer is only a quick look, and is not kept waiting for a good learner
 
 
 def random_bot(game: Game, decision: Decision, random: Random) -> int:
@@ -84,7 +84,7 @@ def bot_called(name: str, design: Design) -> Bot:
         budget = int(found[2])
         if found[1] == "learner":
             return LearnerBot(budget)
-        return SearchBot(budget, LearnerBot(min(EFFORT, ceil(EFFORT * budget / ITERATIONS))))
+        return SearchBot(budget, LearnerBot(EFFORT if budget >= _EARNEST else 2 * budget))
     bots = bots_of(design)
     if name not in bots:
         listing = f'The bots are: {", ".join(bots)}. "search:200" searches with a budget of 200 iterations.'

@@ -24,7 +24,7 @@ from cardlang_engine.state.layout import MOST_TURNS
 from cardlang_engine.waiting import Decision
 
 ITERATIONS = 40
-_FEWEST_TRIES = 5  # of the budget, for each move that is in the running
+_FEWEST_TRIES = 3  # of the budget, for each move that is in the running
 _WIN = 1  # what winning is worth, in standard deviations of a final lead
 _TRUST = 2  # what one standard error in the tries is worth, in the logarithm of the learner's weights
 _LEAST_FAITH, _ALLIES_FAITH = 0.1, 0.5
