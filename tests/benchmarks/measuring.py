@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import time
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 CARDLANG = (sys.executable, "-m", "cardlang")
@@ -23,12 +24,18 @@ class Cost(NamedTuple):
     megabytes: float | None = None
 
 
-def command(*arguments, cwd=None, status=0):
-    """A job that runs a program. A run that ends with another status is no measurement."""
+def command(*arguments, cwd=None, status=0, keeping=False):
+    """A job that runs a program. A run that ends with another status is no measurement.
+
+    Only with `keeping` does a command find the answer that it gave last time.
+    """
+    afresh = not keeping and any(name in arguments for name in ("check", "odds", "explain"))
 
     def job():
-        with subprocess.Popen([*map(str, arguments)], cwd=cwd, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
-            return cost_of(process, status)
+        with TemporaryDirectory() as empty:
+            env = ENVIRONMENT | {"XDG_CACHE_HOME": empty} if afresh else ENVIRONMENT
+            with subprocess.Popen([*map(str, arguments)], cwd=cwd, env=env, stdout=subprocess.DEVNULL) as process:
+                return cost_of(process, status)
 
     return job
 

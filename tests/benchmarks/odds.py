@@ -46,9 +46,11 @@ def main():
             expected = subprocess.check_output(theirs, text=True).split()
             assert list(map(Fraction, outcomes.values())) == list(map(Fraction, expected))
             jobs[f"icepool, {dice} dice"] = command(*theirs)
-            jobs[f"`cardlang odds`, {dice} dice, with nothing kept"] = without(cache, command(*ours))
-            jobs[f"The same, {dice} dice, with the compiled game kept"] = without(cache / "answers", command(*ours))
-            jobs[f"The same, {dice} dice, asked again"] = command(*ours)
+            jobs[f"`cardlang odds`, {dice} dice, with nothing kept"] = without(cache, command(*ours, keeping=True))
+            jobs[f"The same, {dice} dice, with the compiled game kept"] = without(
+                cache / "answers", command(*ours, keeping=True)
+            )
+            jobs[f"The same, {dice} dice, asked again"] = command(*ours, keeping=True)
         report(measure(jobs, rounds=3))
 
 

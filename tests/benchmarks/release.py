@@ -125,7 +125,9 @@ def commands(release, wanted):
     with TemporaryDirectory() as ENVIRONMENT["XDG_CACHE_HOME"]:
         for name, game, *rest in [one for one in COMMANDS if one[0] in wanted] or COMMANDS:
             line = (sys.executable, "-c", start, name, f"cards/{game}", *rest)
-            costs = measure({folder: command(*line, cwd=folder) for folder in (release, ".")}, 1 if rest[1:] else 3)
+            costs = measure(
+                {folder: command(*line, cwd=folder, keeping=True) for folder in (release, ".")}, 1 if rest[1:] else 3
+            )
             before, now = (cost.seconds for cost in costs.values())
             print(
                 f"| `{' '.join([name, game, *rest[:2]])}` | {before:.2f} | {now:.2f} | {before / now:.1f} |", flush=True
