@@ -58,7 +58,7 @@ class Dial:
 
 @frozen
 class Draft:
-    """`tried` is the card's strength at each value. There is no erratum if none did better than the card as it stands."""
+    """`tried` is the card's strength at each value. There is no erratum if none was clearly better."""
 
     dial: Dial
     tried: dict[int, Strength]
@@ -108,7 +108,7 @@ def evened_out(
     load: Callable[[Path], Design],
     play: Callable[[Plan], Run],
 ) -> Draft:
-    """`found` is what the plan's experiment has shown. `load` lays a file over the game, so a draft is tried as written."""
+    """`found` is what the plan's experiment has shown. `load` lays a draft, as written, over the game."""
     stands = next((one for one in found if one.name == dial.card.name), None)
     if stands is None:
         hint = "It must be in play, in a deck or on sale, and act for one side. A few games may not have tried it."
@@ -126,7 +126,7 @@ def evened_out(
         run = play(evolve(plan, versions=(Version("", rulebook),), detailed=False, experiment=experiment))
         if run.cut_short and run.cut_short.code != "limit":
             raise InputError(evolve(run.cut_short, severity="error"))
-        tried.update({value: one for one in strengths(experiment, run.results) if one.name == stands.name})
+        tried.update((value, one) for one in strengths(experiment, run.results) if one.name == stands.name)
 
     for value in dial.candidates(stands.surplus.value > 0):
         try_out(value)

@@ -40,7 +40,16 @@ KINDS = {
     },
 }
 NAMES = ["Juggler", "Piper", "Fiddler", "Tumbler", "Jester", "Mime", "Bard", "Dancer"]
-OWN = "Ruling: A Piper is famous\n  Given: Player 1 has Piper in hand.\n  When: Player 1 plays Piper.\n  Then: Player 1 has 12 fame."
+OWN = """
+Ruling: A Piper is famous
+  Given: Player 1 has Piper in hand.
+  Do: Player 1 plays Piper.
+  Then: Player 1 has 12 fame.
+Ruling: A Mime is not
+  Given: Player 1 has Mime in hand.
+  Do: Player 1 plays Mime.
+  Then: Player 1 has 5 fame.
+"""
 
 
 def fair(write, kind="own decks", says="Text: Gain {} fame.", **odd):
