@@ -12,6 +12,7 @@ from cardlang.lower.scope import Scope
 from cardlang.resolve import defaults, outcomes, pronouns, references
 from cardlang.resolve.descriptions import Description, merged
 from cardlang.resolve.sorts import sort_of
+from cardlang.resolve.verb_zones import zones_of
 from cardlang.semantics import spelling_out as so
 from cardlang.semantics.forms import (
     Bounded,
@@ -32,6 +33,7 @@ from cardlang.semantics.forms import (
 from cardlang.semantics.mistakes import Mistake, dangling, misfit, senseless
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import replace
+from cardlang_engine.rulebook import IN_PLAY
 
 _CARD = frozenset(["card"])
 
@@ -50,6 +52,7 @@ def description(value: Value, scope: Scope) -> Description:
     several = joiner == "and" and not any(other.indefinite for other in found)
     if several and scope.home == "card" and any(one.known is not None and not one.players for one in found):
         found = [defaults.placed(one, scope) for one in found]  # "it and each other Beast" says where only of one
+    found = [defaults.placed(one, scope) if one.extreme and scope.home != "card" else one for one in found]
     return merged(found)._replace(plural=True, extent="all") if several else merged(found)
 
 
@@ -135,7 +138,15 @@ def qualified(found: Description, posts: Sequence[Post], scope: Scope) -> Descri
         if index > 1 and is_word(post, "more"):
             raise senseless(post)
         found = scope.compiler.qualified(found, post, posts[index:], scope)
+    if posts[1:] and e.Within(IN_PLAY) in found.tests and any(_have_left(test, scope) for test in found.tests):
+        raise senseless(posts, 'Those cards are no longer in play. Say whose they are with "friendly" or "enemy".')
     return found
+
+
+def _have_left(test: e.Test, scope: Scope) -> bool:
+    done = outcomes.known_as(test.things, scope) if isinstance(test, e.Among) else None
+    zones = zones_of(done.verb, scope) if done and done.verb else ()
+    return bool(zones) and not any(zone.table for zone in zones)
 
 
 def _described(phrase: Phrase, scope: Scope) -> list[Description]:

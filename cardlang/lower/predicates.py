@@ -20,7 +20,7 @@ from cardlang.semantics.forms import (
     Word,
     plain,
 )
-from cardlang.semantics.mistakes import Mistake, misfit, senseless
+from cardlang.semantics.mistakes import Mistake, misfit, senseless, unclear
 from cardlang_engine.effects import values as e
 from cardlang_engine.effects.abilities import Modifier
 from cardlang_engine.effects.instructions import Act, Change
@@ -57,9 +57,7 @@ def predicates(subject: Description, clause: Clause, scope: Scope) -> list[e.Tes
         raise senseless(clause)
     elif _is_attached(clause, scope):
         hosts = e.Count(e.Related("host", subject.things))
-        found = [
-            attached(subject.things, clause.arguments[0], scope) if clause.arguments else e.Compare(hosts, ">=", 1)
-        ]
+        found = [attached(subject.things, verb, one, scope) for one in clause.arguments] or [e.Compare(hosts, ">=", 1)]
     elif verb == "win" and scope.home == "ruling" and clause.looks_back and not (period or told):
         found = [e.Won(subject.things)]
     elif period is None and verb and (earlier := history.outcome_of(clause, scope)):
@@ -188,9 +186,13 @@ def _is_attached(clause: Clause, scope: Scope) -> bool:
     return (signature.attaches and not is_a_type) or (clause.verb == "attach" and bool(clause.arguments))
 
 
-def attached(card: e.Things, argument: Argument, scope: Scope) -> e.Test:
+def attached(card: e.Things, verb: str | None, argument: Argument, scope: Scope) -> e.Test:
     if argument.preposition != "to":
         raise senseless(argument)
+    other = plain(value_of(argument))
+    by_name = other is not None and other.last is not None and other.last.kind == "card"
+    if by_name and verb != "attach" and card != e.THIS and scope.home == "card":
+        raise unclear("Is it on {}, or is that card on it?", other, 'If it is on that card, write "attached to".')
     return e.Matches(card, e.Among(e.Related("attachment", everyone(value_of(argument), scope))))
 
 

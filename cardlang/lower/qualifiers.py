@@ -219,7 +219,7 @@ def _done(card: e.Ref, post: Done, scope: Scope) -> e.Test:
     signature, when = scope.vocabulary.verbs[verb := scope.use(post.participle)], post.when
     said = [argument.preposition for argument in post.arguments]
     if (verb == "attach" or signature.attaches) and said == ["to"] and when is None:
-        return predicates.attached(card, post.arguments[0], scope)
+        return predicates.attached(card, verb, post.arguments[0], scope)
     if said == ["by"] and when is None and scope.pricing and not isinstance(payer := post.arguments[0].value, Word):
         return e.Matches(card, paid_for_by(everyone(payer, scope), scope))
     if isinstance(when, Period) and not said and signature.main is not None and events.is_an_event(signature):

@@ -28,9 +28,9 @@ from cardlang.semantics.mistakes import Mistake
 from cardlang.verify.sense import require_sense
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.abilities import Ability, CountsAs, Meaning, Modifier, Replacement, StateRule, Trigger
-from cardlang_engine.effects.normal_forms import negate
+from cardlang_engine.effects.normal_forms import calculate, negate
 from cardlang_engine.effects.trees import find, rewrite, walk
-from cardlang_engine.effects.values import ALWAYS, THIS, Level, Matches, Pattern, Ref, Related, Within
+from cardlang_engine.effects.values import ALWAYS, THIS, Among, Level, Matches, Measure, Pattern, Ref, Related, Within
 from cardlang_engine.rulebook import IN_PLAY
 
 T = TypeVar("T")
@@ -173,6 +173,8 @@ def _final(effect: T, scope: Scope) -> T:
             return prevention.by_choice(node)
         if not isinstance(node, i.Lasting) or not isinstance(change := node.ability, Modifier):
             return node
+        if change.how == "multiply" and scope.home == "card" and change.condition == ALWAYS:
+            return _as_a_bonus(node, change, effect, scope)
         if isinstance(change.amount, int | Ref | Level) or change.subject.name in find(change.amount, Ref):
             return node
         name = scope.fresh("that many")
@@ -185,6 +187,20 @@ def _final(effect: T, scope: Scope) -> T:
     if any(_is_unsettled(node) for node in nodes if node.__class__ in (i.Lasting, Replacement, Related)):
         return with_plain_names(rewrite(effect, settled))
     return with_plain_names(effect, nodes)
+
+
+def _as_a_bonus(lasting: i.Lasting, change: Modifier, whole: object, scope: Scope) -> i.Instruction:
+    """To double a card's Might once is to add what it is now, so a later bonus is not doubled."""
+    cards = change.subject.test.things if isinstance(change.subject.test, Among) else None
+    if not (isinstance(cards, Ref) and isinstance(change.amount, int) and change.measure):
+        return lasting
+    picks = (act.objects[0] for act in find(whole, i.Act) if act.result == cards and act.objects)
+    each = cards if cards == THIS or any(getattr(one, "most", 0) == 1 for one in picks) else scope.fresh("it")
+    name = scope.fresh("that many")
+    more = i.Note(calculate("times", Measure(change.measure, each), change.amount - 1), name)
+    bonus = evolve(change, subject=evolve(change.subject, test=Among(each)), how="add", amount=name)
+    body = i.sequence([more, evolve(lasting, ability=bonus)])
+    return body if each == cards else i.ForEach(each, cards, body)
 
 
 def _is_unsettled(node: object) -> bool:

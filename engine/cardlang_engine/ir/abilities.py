@@ -168,10 +168,11 @@ class Lowered:
         return "(0,)"
 
     def _amended(self, q: Queries, left: e.Test, act: i.Act) -> str:
+        """It is still the same event, so whoever and whatever did it stay as they were, unless the text says."""
         action = self.program.actions[act.verb]
-        event = q.event(
-            action, q.one(act.actor), list(map(q.value, act.objects, action.kinds)), q.one(act.source or e.THIS)
-        )
+        actor = "event[0]" if act.actor == e.YOU and action.main else q.one(act.actor)
+        source = q.one(act.source) if act.source else "event[1]"
+        event = q.event(action, actor, list(map(q.value, act.objects, action.kinds)), source)
         return f"{tupled(event)} if {q.test(left)} else None"
 
     # Bodies
