@@ -67,7 +67,7 @@ def test_playouts_take_the_same_course_as_the_steps(program):
 
 def test_a_position_with_all_that_lasts_is_saved_and_set_up_again(program):
     camera, kinds = Camera(program, {}), set()
-    for seed in range(8):
+    for seed in range(20):
         game, random = Game.boxed(program, watched=True), Random(seed)
         waiting = game.run(random.randrange)
         while not isinstance(waiting, Over):
