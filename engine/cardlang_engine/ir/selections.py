@@ -11,6 +11,7 @@ from cardlang_engine.rulebook import Kind
 from cardlang_engine.rules.limits import few_numbers
 from cardlang_engine.rules.lookups import RELATIONS, extreme, involved
 from cardlang_engine.state.grids import space_of
+from cardlang_engine.state.last_known import CONTROLLER, last_controllers
 
 
 class Selections(Bindings, ABC):
@@ -83,6 +84,8 @@ class Selections(Bindings, ABC):
                 return f"{self.constant(self.layout.opponents)}[{self.player(of)}]"
             case e.Related("opponent", e.Related("opponent", of)) if self.is_single(of) and is_a_duel(self):
                 return f"{self.constant(self.program.once('selves', lambda: [(1, 2), (1,), (2,)]))}[{self.player(of)}]"
+            case e.Related("controller", of) if CONTROLLER in self.program.recalled and self.points_back(of):
+                return f"{self.constant(last_controllers)}(s, {self.many(of)})"
             case e.Related(relation, of):
                 return f"{self.constant(RELATIONS[relation])}(s, {self.many(of)})"
             case e.Group(members):
@@ -95,7 +98,7 @@ class Selections(Bindings, ABC):
         return f"[{self.constant(space_of)}(s, c) for c in {self.many(things)}]"
 
     def printed_part(self, tests: Sequence[e.Test]) -> tuple[frozenset[int] | None, list[e.Test]]:
-        """The cards that pass those tests which the printed face decides, if there are any such, and the other tests."""
+        """The cards that pass those tests which the printed face decides, if any, and the other tests."""
         program = self.program
         static = [test for test in tests if not program.has_copies and program.is_static(test, self.about)]
         return program.fit_set(e.all_of(static)) if static else None, [test for test in tests if test not in static]
@@ -105,7 +108,7 @@ class Selections(Bindings, ABC):
         return self.test_of(groups, e.all_of(tests), x)
 
     def going_through(self, things: e.Things, x: str) -> str:
-        """The clauses of a comprehension. They need no list of their own, unless the table's questions have an order."""
+        """The clauses of a comprehension. They need no list, unless the table's questions have an order."""
         if not isinstance(things, e.Select) or self.program.facts or self.is_single(things):
             return f" for {x} in {self.many(things)}"
         source, tests = narrowest_source(self, things)

@@ -1,6 +1,6 @@
 """What a card leaves behind when it changes zone: the values that it had, its neighbours, and what waited for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cardlang_engine.effects.abilities import Trigger
 from cardlang_engine.effects.instructions import Moment
@@ -9,6 +9,8 @@ from cardlang_engine.state.index import relive
 from cardlang_engine.state.layout import MARKED
 from cardlang_engine.state.listeners import GONE, REMEMBERED, THIS, InForce
 from cardlang_engine.state.position import Position
+
+CONTROLLER = "its controller"  # is kept like a measure
 
 
 def leaves_table(s: Position, card: int, zone: int) -> bool:
@@ -37,6 +39,11 @@ def last_known(s: Position, card: int, name: str, now: int) -> int:
     return now
 
 
+def last_controllers(s: Position, cards: Iterable[int]) -> list[int]:
+    found = (last_known(s, card, CONTROLLER, s.player(card)) for card in cards)
+    return [player for player in dict.fromkeys(found) if player]
+
+
 def note_gap(s: Position, card: int, zone: int) -> None:
     row, gaps = s.zones[s.where[card]], {other: sides for other, sides in s.memory.gaps.items() if other != card}
     if leaves_table(s, card, zone) and s.where[card] in s.layout.coordinates:
@@ -51,7 +58,7 @@ def lose_track(s: Position, card: int, zone: int) -> None:
     """A card that leaves the table is a new card to every lasting effect. To one that waits, so is any that moves."""
     kinds = s.layout.zone_kind
     old, new = kinds[s.where[card]], kinds[zone]
-    if old is new or (old.table and new.table) or not any([card in effect.follows for effect in s.lasting]):
+    if old is new or (old.table and new.table) or not any(card in effect.follows for effect in s.lasting):
         return
     _forget(s, card, lambda effect: old.table or _waits(effect))
 
