@@ -56,6 +56,8 @@ def log(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def final_scores(session: Session) -> Iterator[str]:
+    if ending := session.ending():
+        yield wrapped(ending)
     for count in session.final_counts():
         yield click.style(f"{capital(count.name)}:", bold=True)
         for player, score in zip(session.history.rulebook.players, count.scores, strict=True):
@@ -184,9 +186,9 @@ class Display:
         session, view = self.session, self.session.view()
         if self._look != (view.player, view.turn):
             self.forget()
-        draw = partial(
-            Table, view, session.history.program.layout.zones, session.inquiries().summary, session.narrator().roles()
-        )
+        teams = (narrator := session.narrator()).teams()
+        roles = {name: [*some, *filter(None, [teams.get(name)])] for name, some in narrator.roles().items()}
+        draw = partial(Table, view, session.history.program.layout.zones, session.inquiries().summary, roles)
         table, brief = draw(self._read), draw(self._read | draw(self._read).faces())
         parts, briefly = table.parts(), brief.parts()
         changed = [part for part, short in zip(parts, briefly, strict=True) if short not in self._parts]

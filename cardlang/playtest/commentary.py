@@ -7,12 +7,13 @@ from cardlang.explain.noun_phrases import listing
 from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.asides import Aside
 from cardlang.playtest.chronicle import capital
+from cardlang.playtest.figures import by_player
 from cardlang.playtest.perspective import Perspective
 from cardlang.playtest.rankings import rankings_in
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game
-from cardlang_engine.rulebook import GAME_END, TURN, Rulebook
+from cardlang_engine.rulebook import TURN, Rulebook
 from cardlang_engine.views import EVERYONE
 from cardlang_engine.waiting import PASS, Decision, Milestone
 
@@ -24,10 +25,11 @@ class Commentator:
         self.vocabulary, self.english = vocabulary, English(vocabulary)
         texts = (rulebook.phases, rulebook.verbs, rulebook.rules, tuple(face.meaning for face in rulebook.faces))
         self._secret = [offer for loop in find(texts, i.ForEach) if loop.secret for offer in find(loop.body, i.Offer)]
-        # A later step of a phase may compare numbers that the steps before it have changed.
-        self._compared = {one.name: rankings_in(i.steps_of(one.body)[:1], vocabulary) for one in rulebook.phases}
-        if i.Moment(GAME_END, True) in find(texts, i.Moment):  # the numbers still change before the winner is found
-            self._compared |= {one.name: [] for one in rulebook.phases if find(one.body, i.Finish)}
+        # The engine's log has those of later steps, and the final count has those that decide the game.
+        openings = {one.name: i.steps_of(one.body)[:1] for one in rulebook.phases}
+        self._compared = {
+            name: [] if find(step, i.Finish) else rankings_in(step, vocabulary) for name, step in openings.items()
+        }
         self._phases = {phase.name for phase in rulebook.phases}
 
     def is_open(self, waiting: object) -> bool:
@@ -62,7 +64,7 @@ class Commentator:
         for ranking in self._compared[phase]:
             if found := public.compared(ranking):
                 picked = f" {capital(ranking.title)}: {listing(map(public.name, found[1]), 'and') or 'nobody'}."
-                figures = f"{capital(ranking.name)} compared: {_by_player(public, found[0])}."
+                figures = f"{capital(ranking.name)} compared: {by_player(public, found[0])}."
                 yield Aside(line, "figures", figures + picked * bool(ranking.title))
 
     def _standings(self, public: Perspective, line: int, earlier: Sequence[Aside]) -> Iterator[Aside]:
@@ -74,12 +76,6 @@ class Commentator:
             values = {player: own.get(name, "?") for player, own in terms.items()}
             opening = f"{capital(name)}: "
             said = next((one.text for one in reversed(earlier) if one.text.startswith(opening)), None)
-            words = f"{opening}{_by_player(public, values)}."
+            words = f"{opening}{by_player(public, values)}."
             if words != said and (said or set(values.values()) != {"0"}):
                 yield Aside(line, "figures", words)
-
-
-def _by_player(public: Perspective, values: dict[int, str]) -> str:
-    """A player's name may end in a number."""
-    named = ((public.name(player), value) for player, value in values.items())
-    return ", ".join(f"{name} has {value}" if name[-1].isdigit() else f"{name} {value}" for name, value in named)

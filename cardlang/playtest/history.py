@@ -13,7 +13,7 @@ from cardlang.diagnostics import InputError, error
 from cardlang.explain.english import English
 from cardlang.lexicon.vocabulary import Vocabulary
 from cardlang.playtest.asides import Aside, Bookmark
-from cardlang.playtest.bluffing import Pause, with_pause
+from cardlang.playtest.bluffing import Pause, with_bluffs, with_pause
 from cardlang.playtest.simulation import MOST_DECISIONS
 from cardlang.sources.limits import MOST_CHARACTERS
 from cardlang.sources.passages import Passage
@@ -98,7 +98,9 @@ class History:
         self._start()
 
     def _start(self) -> None:
-        self.program = Program(self.rulebook, tuple(self.typed.values()))
+        played = with_bluffs(self.rulebook) if self._bluffs else self.rulebook
+        self.program = Program(played, tuple(self.typed.values()), figures=True)
+        self.program.as_given = self.rulebook  # so that what a bot has learnt of the game holds
         self.camera = Camera(self.program, self.typed)
         self.names, self._photograph = self.camera.names, lru_cache(maxsize=1)(self.camera.take)
         self.turns: list[TurnStart] = []
