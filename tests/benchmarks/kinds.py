@@ -4,13 +4,14 @@ import sys
 from random import Random
 from statistics import fmean, stdev
 
-from cardlang.playtest.bots import random_bot, teach
-from cardlang.playtest.search import SearchBot
+from cardlang.playtest.bots import bot_called, random_bot, teach
 from cardlang.playtest.simulation import program_for
 from cardlang_engine import probes
 from cardlang_engine.game import Game
 from cardlang_engine.waiting import Over
 from tests.games.bundled import design_of
+
+BOTS = {"hearts": "search:4"}  # a match is long, and takes the usual budget most of a minute
 
 
 def played(program, bots, number):
@@ -22,7 +23,7 @@ def played(program, bots, number):
 
 
 def measure(name, games):
-    program, search = program_for(design_of(name), ()), SearchBot()
+    program, search = program_for(design_of(name), ()), bot_called(BOTS.get(name, "search"), design_of(name))
     teach([search], program.rulebook)
     seats, score = program.layout.players, program.rulebook.score
     if score is None:
