@@ -107,7 +107,7 @@ class Scope(Queries):
             return
         if self.program.comparisons and self.out.logged and self.planning is None:
             for comparison in self.program.comparisons.at(self.text.name, instruction):
-                figures.write(self, comparison, self.program.comparisons.figures)
+                self.log(figures.logging(self, comparison, self.program.comparisons.figures, self.cause))
         lower(instruction, self, preset)
 
     def _set_apart(self, instruction: i.Instruction, preset: str | None) -> None:
