@@ -70,8 +70,8 @@ class Text:
         if (
             isinstance(part, Trigger | Replacement)
             and scope.home == "card"
-            and refers_into(part.event, (self.own, current))
-        ):  # type: ignore[arg-type]
+            and refers_into(part.event, (self.own, current))  # type: ignore[arg-type]
+        ):
             if not (waits or (scope.bearer and scope.bearer.stays and current is None)) and not opens_line:
                 part = i.Lasting(part, None)  # "Choose a Beast. Whenever it raids, ..."
         if waits and refers_into(part, (self.own, current)):

@@ -21,7 +21,7 @@ def compared(viewer: Viewer, vocabulary: Vocabulary, line: int) -> str:
     """The comparison that starts at this line of the log."""
     first, *later = (viewer.s.log or [])[line:]
     entries = [first, *takewhile(lambda entry: entry.verb == FIGURE and entry.implied, later)]
-    parts, known = [], viewer.game.program.comparisons
+    parts, known = list[str](), viewer.game.program.comparisons
     assert known
     if (figure := known.figures[first.event[3]]).each:
         values = {entry.event[0]: str(entry.event[2]) for entry in entries}

@@ -13,7 +13,7 @@ from cardlang.playtest.perspective import Perspective
 from cardlang.playtest.rankings import parts_of
 from cardlang_engine import probes
 from cardlang_engine.effects import instructions as i
-from cardlang_engine.effects.values import YOU, Arithmetic
+from cardlang_engine.effects.values import YOU, Arithmetic, Things
 from cardlang_engine.game import Game
 from cardlang_engine.ir.asking import lead_of
 from cardlang_engine.rules.logbook import APPLIES
@@ -80,7 +80,7 @@ class Narrator:
         lead = lead_of(instruction)
         doer = lead.actor if isinstance(lead, i.Act) else None
         if isinstance(lead, i.Change) and lead.of and self.viewer.layout.counters[lead.counter].of == "player":
-            doer = lead.of if lead.of == self._chooser() else None
+            doer = lead.of if isinstance(lead.of, Things) and lead.of == self._chooser() else None
         if doer and self.viewer.s.player(actor) == self.viewer.player:
             instruction = _replaced(instruction, doer, YOU)
         return instruction

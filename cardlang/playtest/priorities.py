@@ -11,6 +11,7 @@ from cardlang_engine.effects import values as e
 from cardlang_engine.effects.trees import find
 from cardlang_engine.game import Game, Seat
 from cardlang_engine.ir.asking import lead_of
+from cardlang_engine.ir.linker import Linker
 from cardlang_engine.ir.queries import Queries
 from cardlang_engine.program import Program
 from cardlang_engine.redealing import redealt
@@ -121,7 +122,7 @@ def _fits(move: i.Act | i.Pass, q: Queries) -> str:
     return " and ".join(tests)
 
 
-def _faces(move: i.Act, program: Program) -> set[int] | None:
+def _faces(move: i.Act, program: Linker) -> set[int] | None:
     """The faces that a move's first object could have, where it is described as a kind of card."""
     first = next(iter(_objects(move)), None)
     among = first.among if isinstance(first, e.Extreme) else first

@@ -280,6 +280,8 @@ class Script:
         raise self._failure(f"The ruling does not answer this: {self.narrator.question(question)}")
 
     def _asks(self, question: Question, measure: e.Measure) -> bool:
-        first, second = ((0,) if of is None else probes.things(self.game, of) for of in (measure.of, measure.to))
+        first, second = (
+            probes.things(self.game, of) if isinstance(of, e.Things) else (0,) for of in (measure.of, measure.to)
+        )
         pairs = [(question.about, question.other), (question.other, question.about)]
         return measure.name == question.fact.name and any(a in first and b in second for a, b in pairs)

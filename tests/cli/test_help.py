@@ -26,7 +26,7 @@ PROMISED = {
     "play": f"{GAME} --bots --table --seed --game --save --resume --ruling --leave-out",
     "print": f"{GAME} --json {CARDS} --out --paper --backs --flip --offset --calibrate --bleed --marks --since",
     "simulate": f"{GAME} --json --games --seed --bots --report --compare --edition --sweep --leave-out "
-    "--jobs --cluster",
+    "--jobs --cluster --strength --even-out --erratum",
     "studio": f"{GAME} --port --no-browser --share",
     "test": f"{GAME} --json",
     "translate": f"{GAME} --json --out",

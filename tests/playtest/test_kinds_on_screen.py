@@ -28,7 +28,7 @@ def test_a_hint_stays_beside_the_cards_that_it_was_and_was_not_about():
     told = [colours[0] if colour == colours[0] else f"not {colours[0]}" for colour in colours]
     assert len(set(told)) == 2
     assert [f"{n}. a hidden card [{hint}]" in screen(session) for n, hint in enumerate(told, 1)] == [True] * 5
-    assert f"Player 2 is shown which cards are {colours[0]}." in [line.text for line in session.news()]
+    assert "Player 2's cards 1 and 3 are blue." in [line.text for line in session.news()]
 
 
 def test_a_final_score_adds_up_from_its_parts():

@@ -79,7 +79,7 @@ class Comparisons:
             free = {part for part in parts if isinstance(part, e.Ref)} - bound
             if free.issubset(known) and (zones := self._zones(read, set())) is not None:
                 self.figures += figures
-                named = (*known, *dict.fromkeys(find(read, e.Involved)))
+                named: tuple[e.Things, ...] = (*known, *dict.fromkeys(find(read, e.Involved)))
                 self._found.setdefault((text, id(step)), []).append(Comparison(figures, frozenset(zones), named))
 
     def _zones(self, read: object, followed: set[str]) -> set[str] | None:
