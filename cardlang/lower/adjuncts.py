@@ -51,7 +51,7 @@ from cardlang.semantics.forms import (
 from cardlang.semantics.mistakes import Mistake, misfit, senseless
 from cardlang_engine.effects import instructions as i
 from cardlang_engine.effects import values as e
-from cardlang_engine.effects.abilities import Ability, CountsAs, Modifier
+from cardlang_engine.effects.abilities import Ability, Modifier
 from cardlang_engine.effects.normal_forms import negate
 from cardlang_engine.effects.trees import find
 from cardlang_engine.rulebook import TURN
@@ -224,9 +224,8 @@ def _label(form: Printed, command: Command, scope: Scope) -> Wrap:
     foresee(opening, scope)
     wrap = adjunct(opening, scope, command)
 
-    # A label that is a keyword too is one that other texts can ask about.
     names = [word.meaning for word in (form.word, form.other) if word]
-    badge = [CountsAs(keywords.ITSELF, name) for name in names if name in scope.vocabulary.keywords]
+    badge = [part for name in names for part in keywords.of_a_label(name, form, scope)]
 
     def labelled(parts: list[Part]) -> list[Part]:
         try:

@@ -35,6 +35,17 @@ def keyword(form: Printed, scope: Scope) -> list[Ability | i.Instruction]:
     return [*found.abilities, *i.steps_of(found.instructions), *badge]
 
 
+def of_a_label(name: str, form: Printed, scope: Scope) -> list[Ability]:
+    """A label that is a keyword too gives its card that keyword, and all that the keyword says."""
+    if (block := scope.vocabulary.keywords.get(name)) is None:
+        return []
+    number = form.number.meaning if form.number and takes_a_number(block) else None
+    found = scope.borrow(scope.compiler.keyword(block, number, scope.vocabulary))
+    if found.instructions != i.NOTHING:
+        raise senseless(form, f'The keyword "{name}" is also a label, so its "Means" can only be standing text.')
+    return [*found.abilities, *(CountsAs(ITSELF, one) for one in (name, *found.keywords))]
+
+
 def shorthand(word: Word, number: e.Amount, holder: e.Things, scope: Scope) -> i.Instruction:
     if not isinstance(number, int) or number <= 0:
         raise senseless(word, "A shorthand can only add.")
