@@ -109,4 +109,5 @@ def test_a_double_click_is_one_move_and_a_moment_can_be_looked_at_and_noted(serv
     page.locator(".brand").click()
     page.get_by_text("1 note from unfinished games").click()
     button(page, "Replay from here").click()
+    button(page, "Replay all the same").click()
     expect(page.locator("#prompt")).to_contain_text("Player 1 to choose")

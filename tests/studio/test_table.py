@@ -255,3 +255,12 @@ def test_a_manual_card_is_resolved_by_typed_instructions(studio, write):
     assert "not a word" in host.post("move", asked=host.view["asked"], text="Frolic.").json["message"]
     host.post("move", asked=host.view["asked"], text="Roll 1d6.")
     assert "Player 1 rolls" in host.wait().part("log")
+
+
+def test_a_replay_from_inside_a_turn_offers_the_move_that_came_next(serve):
+    dealt = Dealt(serve("masquerade"), "human", "random")
+    offered = dealt.host.choices
+    moment = [moment for moment, words in dealt.host.lines if words.startswith("Player 1 draws")][-1]
+    dealt.host.play(Random(1), 3)
+    assert dealt.host.choices != offered
+    assert Dealt(dealt.studio, table=dealt.ask("replay", moment=moment)["table"]).host.choices == offered

@@ -1,5 +1,7 @@
 """What can be done with a moment in the log: look back at it, pin a note to it, or keep it as a ruling."""
 
+from collections.abc import Container
+
 from attrs import frozen
 
 from cardlang.diagnostics import error
@@ -13,6 +15,7 @@ from cardlang.review.transcripts import transcript
 from cardlang.studio.table.live_table import HOST, Table
 from cardlang.studio.table.screens import Screen
 from cardlang_engine.game import Game
+from cardlang_engine.waiting import Decision
 
 MOST_IN_A_NAME, MOST_IN_A_NOTE = 40, 1_000  # characters
 MOST_NOTES = 100  # from one seat in one game
@@ -34,10 +37,18 @@ def _line(table: Table, screen: int, moment: Moment) -> Line:
     raise error("bad-value", "That moment is no longer in the log")
 
 
-def _then(table: Table, screen: int, line: Line) -> tuple[Game, int]:
-    """The game just after a line, and its steps so far. It is never later than what the seat is being shown."""
+def _then(table: Table, screen: int, line: Line, choosers: Container[int]) -> tuple[Game, int]:
+    """The game just after a line, and its steps so far. It is never later than what the seat is being shown.
+
+    It stops where everyone knows that the game does, or where one of the `choosers` is asked.
+    """
     session, present = table.session, table.session.narrator(table.seat_at(screen))
-    found = session.history.look_back(line.at.lines, session.commentator.is_open)
+
+    def stops(waiting: object) -> bool:
+        asked = isinstance(waiting, Decision) and waiting.player in choosers and not waiting.response
+        return asked or session.commentator.is_open(waiting)
+
+    found = session.history.look_back(line.at.lines, stops)
     if found and len(found[0].position.log or ()) < present.place.lines:
         return found
     return present.viewer.game, len(session.history.steps)
@@ -45,7 +56,7 @@ def _then(table: Table, screen: int, line: Line) -> tuple[Game, int]:
 
 def look_back(table: Table, screen: int, moment: Moment) -> Screen:
     line, words = _line(table, screen, moment), table.session.design.words()
-    game, _ = _then(table, screen, line)
+    game, _ = _then(table, screen, line, [table.seat_at(screen)])
     narrator = Narrator(game, words, Perspective(game, table.seat_at(screen), words))
     drawn = table.painter.past(narrator, line, host=screen == HOST, handing=False, notice="")
     table.shown[screen] |= drawn.faces
@@ -53,7 +64,8 @@ def look_back(table: Table, screen: int, moment: Moment) -> Screen:
 
 
 def save_at(table: Table, screen: int, moment: Moment) -> Save:
-    return table.session.as_saved(_then(table, screen, _line(table, screen, moment))[1])
+    everyone = table.session.game.position.layout.players
+    return table.session.as_saved(_then(table, screen, _line(table, screen, moment), everyone)[1])
 
 
 def _typed(text: str, what: str, most: int) -> str:

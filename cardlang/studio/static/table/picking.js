@@ -27,7 +27,7 @@ function show() {
   }
   next.delete(undefined);
   const hint = document.querySelector("#hint");
-  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : `Touch a lit ${hint.dataset.touches}: ${hint.dataset.verbs}.`;
+  if (hint) hint.textContent = !next.size ? "" : picked.length ? "Now touch its target." : `Touch a lit ${hint.dataset.touches} to ${hint.dataset.verbs}.`;
   for (const part of ["#felt", "#dock"]) {
     const lit = all(`${part} .target, ${part} .offered`);
     const view = document.querySelector(part).getBoundingClientRect();
